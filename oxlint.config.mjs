@@ -1,0 +1,136 @@
+/** What each workspace may import of the others. Imports run one way, from apps to packages. */
+const MAY_IMPORT = {
+  'packages/shared': [],
+  'packages/db': ['shared'],
+  'packages/network': ['shared'],
+  'packages/lab': ['shared', 'network'],
+  'packages/connectors': ['shared', 'network'],
+  'packages/core': ['shared', 'db', 'network', 'connectors'],
+  'apps/api': ['shared', 'db', 'core'],
+  'apps/worker': ['shared', 'db', 'network', 'core'],
+  'apps/cli': ['shared', 'db', 'network', 'core', 'api', 'worker'],
+  'apps/web': ['shared'],
+};
+
+/** Where the handle that sees every tenant may be used: sign-in, dispatch, feeds and the operator's pages. */
+const SYSTEM_CODE = [
+  'packages/core/src/{accounts,teams,portfolio,operator,feeds,sources}/**',
+  'apps/worker/src/{feeds,jobs,engine/dispatch}/**',
+];
+
+/** Where sockets may be opened. Everything else goes through the guard in packages/network. */
+const SOCKET_CODE = new Set(['packages/network', 'packages/lab', 'packages/db']);
+const SOCKET_MODULES = [
+  'node:net',
+  'node:tls',
+  'node:dgram',
+  'node:dns',
+  'node:dns/promises',
+  'node:http',
+  'node:https',
+  'node:http2',
+  'undici',
+];
+
+/** @typedef {{ group: string[], message: string, allowTypeImports?: boolean }} Ban */
+
+/** @type {Ban} */
+const SYSTEM_BAN = { group: ['@foreshore/db/system'], message: 'Use a tenant handle here.' };
+
+/**
+ * @param {string} workspace
+ * @returns {Ban[]}
+ */
+function bansFor(workspace) {
+  const allowed = /** @type {Record<string, string[]>} */ (MAY_IMPORT)[workspace] ?? [];
+  const others = Object.keys(MAY_IMPORT)
+    .map((folder) => folder.split('/')[1] ?? '')
+    .filter((name) => !allowed.includes(name));
+  const isWeb = workspace === 'apps/web';
+  return [
+    ...others.map((name) => ({
+      group: [`@foreshore/${name}`, `@foreshore/${name}/**`],
+      message: `${workspace} may import only: ${allowed.join(', ') || 'no other workspace'}.`,
+      allowTypeImports: isWeb && name === 'api',
+    })),
+    { group: ['../**/src/**'], message: 'Import another workspace by its package name.' },
+    ...(isWeb || workspace === 'packages/shared'
+      ? [{ group: ['node:*'], message: 'This code runs in the browser.' }]
+      : []),
+    ...(SOCKET_CODE.has(workspace)
+      ? []
+      : [{ group: SOCKET_MODULES, message: 'Connect through @foreshore/network.', allowTypeImports: true }]),
+  ];
+}
+
+/**
+ * @param {string} files
+ * @param {Ban[]} patterns
+ * @returns {import('oxlint').OxlintOverride}
+ */
+const restrict = (files, patterns) => ({ files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } });
+
+/** For any one file the last entry that matches decides, so each repeats its workspace's bans. */
+const importRules = [
+  ...Object.keys(MAY_IMPORT).map((workspace) => restrict(`${workspace}/src/**`, [...bansFor(workspace), SYSTEM_BAN])),
+  ...SYSTEM_CODE.map((files) => restrict(files, bansFor(files.split('/src/')[0] ?? ''))),
+  restrict('apps/worker/src/checks/**', [
+    ...bansFor('apps/worker'),
+    {
+      group: ['@foreshore/db', '@foreshore/db/**', '@foreshore/core/**'],
+      message: 'A check is a pure function.',
+      allowTypeImports: true,
+    },
+  ]),
+  restrict('apps/web/src/ui/**', [
+    ...bansFor('apps/web'),
+    { group: ['**/features/**', '**/app/**'], message: 'ui/ knows nothing of the features or the shell.' },
+  ]),
+];
+
+/** @type {import('oxlint').OxlintConfig} */
+export default {
+  plugins: ['typescript', 'unicorn', 'oxc', 'import', 'react', 'jsx-a11y', 'vitest'],
+  categories: { correctness: 'error' },
+  rules: {
+    eqeqeq: 'error',
+    'no-shadow': 'error',
+    'no-nested-ternary': 'error',
+    'prefer-const': 'error',
+    'import/no-cycle': 'error',
+    'import/no-duplicates': 'error',
+    'import/no-unassigned-import': ['error', { allow: ['**/*.css', '@fontsource*/**', 'reflect-metadata'] }],
+    'react/no-danger': 'error',
+    'react/rules-of-hooks': 'error',
+    'typescript/no-explicit-any': 'error',
+    'typescript/no-non-null-assertion': 'error',
+    'typescript/ban-ts-comment': 'error',
+    'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
+    'typescript/no-misused-promises': ['error', { checksVoidReturn: { attributes: false } }],
+    'typescript/no-unsafe-argument': 'error',
+    'typescript/no-unsafe-assignment': 'error',
+    'typescript/no-unsafe-member-access': 'error',
+    'typescript/no-unsafe-return': 'error',
+    'unicorn/no-array-sort': 'error',
+    'unicorn/prefer-node-protocol': 'error',
+    'vitest/no-standalone-expect': 'off',
+    'vitest/require-mock-type-parameters': 'off',
+    'vitest/valid-expect': ['error', { maxArgs: 2 }],
+  },
+  overrides: [
+    ...importRules,
+    { files: ['**/*.mjs'], rules: { 'typescript/explicit-function-return-type': 'off' } },
+    {
+      // Tests carry no type annotations, and reach across workspaces to set the scene.
+      files: ['**/*.test.ts', '**/*.test.tsx', 'tests/**'],
+      rules: {
+        'no-restricted-imports': 'off',
+        'typescript/explicit-function-return-type': 'off',
+        'typescript/no-unsafe-argument': 'off',
+        'typescript/no-unsafe-assignment': 'off',
+        'typescript/no-unsafe-member-access': 'off',
+        'typescript/no-unsafe-return': 'off',
+      },
+    },
+  ],
+};

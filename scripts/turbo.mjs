@@ -1,0 +1,3 @@
+import { turbo } from './prepare.mjs';
+
+turbo(process.argv.slice(2));
