@@ -1,0 +1,1 @@
+export { type LocalPostgres, startLocalPostgres, startScratchPostgres } from './cluster.ts';

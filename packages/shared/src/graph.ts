@@ -1,0 +1,81 @@
+export const ASSET_TYPES = ['domain', 'ipv4', 'ipv6', 'port', 'ssl', 'cidr', 'email', 'cloud', 'organization'] as const;
+export type AssetType = (typeof ASSET_TYPES)[number];
+
+/** An asset's natural key within a tenant. The value is canonical. */
+export interface AssetKey {
+  type: AssetType;
+  value: string;
+}
+
+/** How far the scanner may go with an asset, least first. `web` is ports 80 and 443, under the customer's name. */
+export const ACCESS_LEVELS = ['none', 'passive', 'web', 'full'] as const;
+export type Access = (typeof ACCESS_LEVELS)[number];
+
+export const allows = (held: Access, needed: Access): boolean =>
+  ACCESS_LEVELS.indexOf(held) >= ACCESS_LEVELS.indexOf(needed);
+
+export const SCAN_MODES = ['disabled', 'inherit', 'passive', 'active'] as const;
+export type ScanMode = (typeof SCAN_MODES)[number];
+
+export interface RelationRule {
+  /** Reads as "<from> label <to>". */
+  label: string;
+  from: readonly AssetType[];
+  to: readonly AssetType[];
+  /** The most access that the link hands on. A name takes its access from the root that it lies under instead. */
+  passes: Access;
+  /** How many complete answers in a row must lack the link before it counts as gone. Two when not given. */
+  goneAfter?: number;
+}
+
+const NAME = ['domain'] as const;
+const ADDRESS = ['ipv4', 'ipv6'] as const;
+const HOST = [...NAME, ...ADDRESS] as const;
+
+/** Every link that can exist. */
+export const RELATIONS = {
+  hasSubdomain: { label: 'has subdomain', from: NAME, to: NAME, passes: 'none' },
+  resolvesTo: { label: 'resolves to', from: NAME, to: ADDRESS, passes: 'full' },
+  hostedAt: { label: 'is hosted by a third party at', from: NAME, to: ADDRESS, passes: 'web' },
+  aliasOf: { label: 'is an alias of', from: NAME, to: NAME, passes: 'none' },
+  mailHandledBy: { label: 'has its mail handled by', from: NAME, to: NAME, passes: 'none' },
+  delegatedTo: { label: 'has name server', from: NAME, to: NAME, passes: 'none' },
+  reverseName: { label: 'has reverse name', from: ADDRESS, to: NAME, passes: 'none' },
+  contains: { label: 'contains', from: ['cidr', 'cloud'], to: ADDRESS, passes: 'full' },
+  listensOn: { label: 'listens on', from: ADDRESS, to: ['port'], passes: 'full', goneAfter: 3 },
+  presents: { label: 'presents', from: [...HOST, 'port'], to: ['ssl'], passes: 'passive', goneAfter: 1 },
+  certifies: { label: 'names', from: ['ssl'], to: NAME, passes: 'none' },
+  linksTo: { label: 'links to', from: HOST, to: NAME, passes: 'none' },
+  mentions: { label: 'mentions', from: HOST, to: ['email'], passes: 'none' },
+  suggests: { label: 'shares an owner with', from: ASSET_TYPES, to: ['domain', 'cidr'], passes: 'none' },
+} as const satisfies Record<string, RelationRule>;
+export type Relation = keyof typeof RELATIONS;
+
+/** How a link was found, with the name shown for it. */
+export const DISCOVERY_METHODS = {
+  dns: 'DNS records',
+  www_prefix: 'www prefix',
+  subdomains1: 'Certificate transparency',
+  subdomains2: 'Passive DNS and web archives',
+  subdomains3: 'Word list',
+  subdomains4: 'Permutations of known names',
+  ssl: 'Served certificate',
+  ssl2: 'Certificate naming the organisation',
+  web_crawling: 'Web crawl',
+  email_parsing: 'Email address in a page',
+  whois: 'WHOIS',
+  reversewhois: 'Reverse WHOIS',
+  reverseip: 'Reverse IP',
+  reversenetblocks: 'Network blocks',
+  reversemx: 'Reverse MX',
+  reversens: 'Reverse NS',
+  reversecname: 'Reverse CNAME',
+  ip_enrichment: 'IP enrichment',
+  cidr: 'Address range',
+  port_scan: 'Port scan',
+  aws_scan: 'AWS',
+  gcp_scan: 'Google Cloud',
+  azure_scan: 'Azure',
+  do_scan: 'DigitalOcean',
+} as const;
+export type DiscoveryMethod = keyof typeof DISCOVERY_METHODS;

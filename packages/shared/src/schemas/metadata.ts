@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+export const dnsMetadata = z.array(
+  z.object({ name: z.string(), type: z.string(), content: z.string(), ttl: z.int(), lastSeenAt: z.iso.datetime() }),
+);
+
+export const portMetadata = z.object({
+  protocol: z.enum(['tcp', 'udp']),
+  isOpen: z.boolean(),
+  service: z.string().nullable().describe('What it speaks, inside TLS if it has that: http, ssh, smtp and so on.'),
+  isTls: z.boolean(),
+  product: z.string().nullish(),
+  version: z.string().nullish(),
+  os: z.string().nullish(),
+  deviceType: z.string().nullish(),
+  extraInfo: z.object({ server: z.string().nullish(), data: z.string().nullish() }),
+});
+
+/** Every kind of metadata that an asset can have. */
+export const assetMetadata = z
+  .object({
+    dns: dnsMetadata,
+    port: portMetadata,
+  })
+  .partial();
+
+export type AssetMetadata = z.input<typeof assetMetadata>;

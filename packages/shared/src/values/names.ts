@@ -1,0 +1,52 @@
+import { getDomain, parse } from 'tldts';
+
+const MAX_NAME_LENGTH = 253;
+const LABEL = /^(?!-)[a-z0-9_-]{1,63}(?<!-)$/;
+const TOP_LEVEL_LABEL = /^([a-z]{2,}|xn--[a-z0-9-]+)$/;
+const SUFFIX_OPTIONS = { allowPrivateDomains: true, extractHostname: false };
+
+/**
+ * The one spelling of a host name: lower case, ASCII, no final dot and no leading `*.`. A pasted URL gives its host.
+ * Undefined when the text is no host name.
+ */
+export function canonicalName(text: string): string | undefined {
+  const trimmed = text.trim().replace(/^\*\./, '');
+  const isUrl = /^[a-z][a-z0-9+.-]*:\/\//i.test(trimmed);
+  if (/\s/.test(trimmed) || (!isUrl && trimmed.includes('@'))) return undefined;
+
+  const url = isUrl ? trimmed.replace(/^[^:]+/, 'http') : `http://${trimmed}`;
+  if (!URL.canParse(url)) return undefined;
+  const name = new URL(url).hostname.replace(/\.$/, '');
+  const labels = name.split('.');
+  const isValid =
+    name.length <= MAX_NAME_LENGTH &&
+    labels.length > 1 &&
+    labels.every((label) => LABEL.test(label)) &&
+    TOP_LEVEL_LABEL.test(labels.at(-1) ?? '');
+  return isValid ? name : undefined;
+}
+
+/** Whether a name is the domain or lies below it. Whole labels count: `myshop.example` is not under `shop.example`. */
+export const isUnder = (name: string, domain: string): boolean => name === domain || name.endsWith(`.${domain}`);
+
+export const parentOf = (name: string): string => name.slice(name.indexOf('.') + 1);
+
+/** The name itself, then each name above it, nearest first. */
+export function lineageOf(name: string): string[] {
+  return name.split('.').map((_, index, labels) => labels.slice(index).join('.'));
+}
+
+export const isWildcard = (name: string): boolean => name.startsWith('*.');
+
+export const isPublicSuffix = (name: string): boolean => parse(name, SUFFIX_OPTIONS).publicSuffix === name;
+
+/** The part of a name that somebody registered: `example.co.uk` for `www.example.co.uk`. */
+export const registrableDomain = (name: string): string | undefined => getDomain(name, SUFFIX_OPTIONS) ?? undefined;
+
+export function canonicalEmail(text: string): string | undefined {
+  const [, mailbox, host] = /^([a-z0-9._%+'-]{1,64})@([^@/:?#\\*\s]+)$/i.exec(text.trim()) ?? [];
+  const domain = host && canonicalName(host);
+  return mailbox && domain ? `${mailbox.toLowerCase()}@${domain}` : undefined;
+}
+
+export const domainOfEmail = (email: string): string => email.slice(email.lastIndexOf('@') + 1);
