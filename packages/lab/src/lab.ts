@@ -1,0 +1,85 @@
+import type { Transport } from '@foreshore/network';
+import { type Endpoint, familyOf } from '@foreshore/shared/values/addresses';
+import { type Authority, createAuthority } from './authority.ts';
+import { dialler, switchboard } from './dialler.ts';
+import { dnsServer } from './dns-server.ts';
+import { Host } from './host.ts';
+import { type Records, Zone } from './zone.ts';
+
+/** The documentation ranges, from which hosts get their addresses. Put them in `ALLOWED_NETWORKS`. */
+export const LAB_NETWORKS = ['203.0.113.0/24', '198.51.100.0/24', '192.0.2.0/24', '2001:db8::/32'];
+
+const RESOLVER = { address: '192.0.2.53', port: 53 };
+
+export interface Lab {
+  transport: Transport;
+  authority: Authority;
+  dns: Zone;
+  /** Everything that was dialled, whether or not a host is there. The resolver is left out. */
+  readonly dialled: Endpoint[];
+  /** Every DNS question, as `name TYPE`. */
+  questions: string[];
+  /** Adds or replaces record types of a name. `*.name` is a wildcard. */
+  zone(name: string, records: Records): void;
+  /** A machine with a record for each of its names. Naming an address again gives the same machine. */
+  host(names: string | string[], address?: string): Host;
+  close(): void;
+}
+
+function freeAddress(hosts: ReadonlyMap<string, Host>): string {
+  for (let index = 0; index < 490; index++) {
+    const address = `${index < 245 ? '203.0.113' : '198.51.100'}.${10 + (index % 245)}`;
+    if (!hosts.has(address)) return address;
+  }
+  throw new Error('The practice network has no free address');
+}
+
+export async function startLab(): Promise<Lab> {
+  const authority = await createAuthority();
+  const dns = new Zone();
+  const hosts = new Map<string, Host>();
+  const dialled: Endpoint[] = [];
+  const questions: string[] = [];
+  const tarpit = new Host('', authority).tcp(0, (socket) => socket.destroy());
+
+  function host(names: string | string[], address = freeAddress(hosts)): Host {
+    const machine = hosts.get(address) ?? new Host(address, authority);
+    hosts.set(address, machine);
+    for (const name of [names].flat()) {
+      machine.names.push(name);
+      dns.set(name, familyOf(address) === 'ipv4' ? { A: address } : { AAAA: address });
+    }
+    return machine;
+  }
+
+  const server = dnsServer(dns, (name, type) => questions.push(`${name} ${type}`));
+  host([], RESOLVER.address)
+    .udp(RESOLVER.port, (message) => server.answerDatagram(message))
+    .tcp(RESOLVER.port, (socket) => server.serveStream(socket));
+
+  function lookup(name: string): Promise<string[]> {
+    const answers = ['A', 'AAAA'].flatMap((type) => dns.resolve(name, type).answers);
+    const addresses = answers.flatMap((answer) => (answer.type === 'A' || answer.type === 'AAAA' ? [answer.data] : []));
+    if (hosts.has(name)) return Promise.resolve([name]);
+    if (addresses.length > 0) return Promise.resolve(addresses);
+    return Promise.reject(Object.assign(new Error(`getaddrinfo ENOTFOUND ${name}`), { code: 'ENOTFOUND' }));
+  }
+
+  return {
+    transport: {
+      nameServers: [RESOLVER],
+      authorities: [authority.certificate.toString('pem')],
+      lookup,
+      ...dialler(switchboard(hosts, tarpit, dialled)),
+    },
+    authority,
+    dns,
+    get dialled() {
+      return dialled.filter(({ address }) => address !== RESOLVER.address);
+    },
+    questions,
+    zone: (name, records) => dns.set(name, records),
+    host,
+    close: () => [tarpit, ...hosts.values()].forEach((machine) => machine.close()),
+  };
+}

@@ -1,0 +1,72 @@
+import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
+import { createResolver } from './dns/resolver.ts';
+import { type AddressRules, refusalOf } from './guard.ts';
+import { createFetch, type Fetch } from './http/fetch.ts';
+import { createPacers } from './pacer.ts';
+import { type Grant, openScanNetwork, type ScanNetwork, type Shared } from './scan-network.ts';
+import { lenientTls } from './tls.ts';
+import type { Transport } from './transport.ts';
+
+export type { Fetch };
+
+export interface NetworkPolicy {
+  /** Special ranges that tenants with the operator's grant may scan. */
+  allowedNetworks: readonly string[];
+  /** Special ranges that users' integrations may reach. */
+  integrationNetworks: readonly string[];
+  userAgent: string;
+}
+
+export interface Network {
+  /** The network for one run of a probe. */
+  open(grant: Grant): ScanNetwork;
+  /** Why a tenant may not scan an address, or undefined when it may. */
+  refusalOf(address: string, tenant: Pick<Grant, 'mayScanAllowedNetworks'>): string | undefined;
+  /** Replaces the operator's block list. It holds from the next connection on. */
+  block(ranges: readonly string[]): void;
+  /** For what the operator configures, such as feeds. */
+  fetchTrusted: Fetch;
+  /** For URLs that users supply, such as webhooks. */
+  fetchGuarded: Fetch;
+  close(): Promise<void>;
+}
+
+export function createNetwork(transport: Transport, policy: NetworkPolicy): Network {
+  let blocked: readonly string[] = [];
+  const rulesFor = ({ mayScanAllowedNetworks }: Pick<Grant, 'mayScanAllowedNetworks'>): AddressRules => ({
+    opened: mayScanAllowedNetworks ? policy.allowedNetworks : [],
+    blocked,
+  });
+  const lookup = (host: string): Promise<string[]> => transport.lookup(host);
+  const routeBy =
+    (addressesOf: (host: string) => Promise<string[]>): Route =>
+    async (host, port) =>
+      dialFirst(await addressesOf(host), (address) => dial(transport, { address, port }));
+
+  const trusted = createFetch(transport, routeBy(lookup), policy.userAgent);
+  const guarded = createFetch(
+    transport,
+    routeBy((host) => allowedAddresses(host, lookup, { opened: policy.integrationNetworks, blocked })),
+    policy.userAgent,
+  );
+  const shared: Shared = {
+    transport,
+    rulesFor,
+    dns: createResolver(transport),
+    secure: lenientTls(transport),
+    pacerOf: createPacers(),
+    fetch: trusted.fetch,
+    userAgent: policy.userAgent,
+  };
+
+  return {
+    open: (grant) => openScanNetwork(shared, grant),
+    refusalOf: (address, tenant) => refusalOf(address, rulesFor(tenant)),
+    block: (ranges) => void (blocked = ranges),
+    fetchTrusted: trusted.fetch,
+    fetchGuarded: guarded.fetch,
+    async close() {
+      await Promise.all([trusted.close(), guarded.close()]);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { constants } from 'node:crypto';
+import { isIP, type Socket } from 'node:net';
+import tls from 'node:tls';
+import { seconds } from '@foreshore/shared/time';
+import { untilReady } from './dial.ts';
+import type { Transport } from './transport.ts';
+
+const HANDSHAKE_TIMEOUT = seconds(8);
+
+export interface TlsOptions extends Pick<tls.ConnectionOptions, 'ALPNProtocols' | 'session'> {
+  /** The name to ask for. An address is not sent. */
+  host?: string;
+  requestOCSP?: boolean;
+  timeout?: number;
+  /** Sees the socket before the handshake, to listen for events such as `OCSPResponse`. */
+  onSocket?: (socket: tls.TLSSocket) => void;
+}
+
+export type Secure = (socket: Socket, options?: TlsOptions) => Promise<tls.TLSSocket>;
+
+/**
+ * TLS for looking at a host: it accepts old protocols, weak ciphers and any certificate, because those are what a scan
+ * is there to find. `authorized` on the socket still says whether the chain is trusted.
+ */
+export function lenientTls(transport: Transport): Secure {
+  let secureContext: tls.SecureContext | undefined;
+  return (socket, { host, timeout = HANDSHAKE_TIMEOUT, onSocket, ...options } = {}) => {
+    secureContext ??= tls.createSecureContext({
+      ca: transport.authorities,
+      minVersion: 'TLSv1',
+      ciphers: 'ALL:@SECLEVEL=0',
+      secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
+    });
+    const secured = tls.connect({
+      ...options,
+      socket,
+      secureContext,
+      servername: host && !isIP(host) ? host : undefined,
+      minDHSize: 512,
+      rejectUnauthorized: false,
+      checkServerIdentity: () => undefined,
+    });
+    onSocket?.(secured);
+    return untilReady(secured, 'secureConnect', timeout, 'The TLS handshake');
+  };
+}
+
+/** TLS for trusting a service: Node's defaults, with the chain and the name verified. */
+export function verifiedTls(transport: Transport, socket: Socket, host: string): Promise<tls.TLSSocket> {
+  const secured = tls.connect({ socket, host, servername: isIP(host) ? undefined : host, ca: transport.authorities });
+  return untilReady(secured, 'secureConnect', HANDSHAKE_TIMEOUT, `The TLS handshake with ${host}`);
+}

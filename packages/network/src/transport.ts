@@ -1,0 +1,31 @@
+import dgram from 'node:dgram';
+import dns from 'node:dns';
+import net from 'node:net';
+import { type Endpoint, parseEndpoint } from '@foreshore/shared/values/addresses';
+
+/** The one layer that touches the operating system's network. The practice network replaces it; the guard sits above. */
+export interface Transport {
+  /** The recursive resolvers. */
+  nameServers: readonly Endpoint[];
+  /** Certificate authorities to trust in place of Node's, as PEM. */
+  authorities?: string[];
+  /** A service's addresses, the way other programs on the machine would find them. */
+  lookup(host: string): Promise<string[]>;
+  /** A socket that is connecting. */
+  connect(to: Endpoint): net.Socket;
+  /** A UDP socket that is connecting. */
+  connectUdp(to: Endpoint): dgram.Socket;
+}
+
+export function systemTransport(): Transport {
+  return {
+    nameServers: dns.getServers().map((server) => parseEndpoint(server) ?? { address: server, port: 53 }),
+    lookup: async (host) => (await dns.promises.lookup(host, { all: true })).map(({ address }) => address),
+    connect: ({ address, port }) => net.connect({ host: address, port, noDelay: true }),
+    connectUdp({ address, port }) {
+      const socket = dgram.createSocket(net.isIPv6(address) ? 'udp6' : 'udp4');
+      socket.connect(port, address);
+      return socket;
+    },
+  };
+}
