@@ -1,0 +1,92 @@
+import { type Action, abilityFor, type Subject } from '@foreshore/shared/abilities';
+import { forbidden, invalid, UserError } from '@foreshore/shared/errors';
+import { isStorable } from '@foreshore/shared/text';
+import { initTRPC, TRPCError } from '@trpc/server';
+import type { Caller, Context } from './context.ts';
+import { describeError } from './http/errors.ts';
+
+export interface Meta {
+  /** The method and the path under `/api`, such as `GET /assets/{id}`. */
+  rest?: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`;
+  summary?: string;
+  /** Absent for what anyone may call. */
+  permission?: { action: Action; subject: Subject };
+}
+
+const trpc = initTRPC
+  .context<Context>()
+  .meta<Meta>()
+  .create({
+    errorFormatter({ shape, error }) {
+      const { code, message, fields, status } = describeError(error);
+      return { code: shape.code, message, data: { code, fields, httpStatus: status } };
+    },
+  });
+
+export const { router, createCallerFactory } = trpc;
+
+function refuseUnstorable(value: unknown, path: string[]): void {
+  if (path.length > 20) throw invalid(path[0] ?? 'input', 'The input is nested more than 20 levels deep.');
+  if (typeof value === 'string' && !isStorable(value)) {
+    throw invalid(path.join('.'), 'Text cannot hold a NUL or half of a surrogate pair.');
+  }
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;
+  for (const [key, inner] of Object.entries(value)) {
+    refuseUnstorable(key, path);
+    refuseUnstorable(inner, [...path, key]);
+  }
+}
+
+/** A procedure that needs no login. */
+export const anyone = trpc.procedure.use(async (call) => {
+  refuseUnstorable(await call.getRawInput(), []);
+  const result = await call.next();
+  if (!result.ok && result.error.cause instanceof UserError) {
+    const { cause } = result.error;
+    throw new TRPCError({ code: cause.code, cause });
+  }
+  return result;
+});
+
+/** Throws unless the caller may do it. For a procedure whose fields need more than the permission that it starts from. */
+export function requirePermission({ tenant, isOperator }: Caller, action: Action, subject: Subject): void {
+  if (abilityFor({ role: tenant?.role ?? null, isMaster: tenant?.isMaster ?? false, isOperator }).can(action, subject))
+    return;
+  throw forbidden(
+    tenant || subject === 'Instance'
+      ? `You may not ${action} this (${subject}).`
+      : 'You are not a member of this tenant.',
+  );
+}
+
+/* oxlint-disable typescript/explicit-function-return-type -- a builder's type is too long to write, and callers need all of it */
+
+/** A procedure for the caller's own account or the instance, with no tenant. */
+export const signedIn = (action: Action, subject: Subject) =>
+  anyone.meta({ permission: { action, subject } }).use(({ ctx: { caller, mayWrite }, type, next }) => {
+    if (!caller) throw new UserError('UNAUTHORIZED', 'Log in, or send an API key as a bearer token.');
+    if (type === 'mutation' && !mayWrite)
+      throw forbidden('A change made with the session cookie needs the X-Requested-With header.');
+    requirePermission(caller, action, subject);
+    return next({ ctx: { caller } });
+  });
+
+/** A procedure that waits on the network or a stream, and so opens its own short transactions with `inTenant`. */
+export const permittedInSteps = (action: Action, subject: Subject) =>
+  signedIn(action, subject).use(({ ctx: { caller, runtime }, next }) => {
+    if (!caller.tenant) throw forbidden('You are not a member of this tenant.');
+    const tenantId = caller.tenant.id;
+    const inTenant = <T>(work: Parameters<typeof runtime.database.inTenant<T>>[1]): Promise<T> =>
+      runtime.database.inTenant(tenantId, work, caller.id);
+    return next({ ctx: { tenantId, inTenant } });
+  });
+
+/** The usual procedure: it runs in one transaction, `ctx.db`, that sees the caller's tenant. */
+export const permitted = (action: Action, subject: Subject) =>
+  permittedInSteps(action, subject).use(({ ctx, next }) =>
+    ctx.inTenant(async (db) => {
+      const result = await next({ ctx: { db } });
+      if (!result.ok) throw result.error;
+      return result;
+    }),
+  );

@@ -1,0 +1,80 @@
+import type { AddressInfo } from 'node:net';
+import fastifyCookie from '@fastify/cookie';
+import fastifyHelmet from '@fastify/helmet';
+import fastifyJwt from '@fastify/jwt';
+import type { Runtime } from '@foreshore/core/runtime';
+import { installedPath } from '@foreshore/db';
+import { megabytes } from '@foreshore/shared/bytes';
+import { codeOf, messageOf, SetupError } from '@foreshore/shared/errors';
+import { fastifyTRPCPlugin, type FastifyTRPCPluginOptions } from '@trpc/server/adapters/fastify';
+import fastify, { type FastifyInstance } from 'fastify';
+import { serveConsole } from './http/console.ts';
+import { describeError } from './http/errors.ts';
+import { serveRest } from './http/rest.ts';
+import { contextFor } from './http/sign-in.ts';
+import { type AppRouter, appRouter } from './routers/index.ts';
+
+export interface Api {
+  port: number;
+  stop(): Promise<void>;
+}
+
+/** Styles are inline because MUI writes them at run time. Scripts never are. */
+const CONTENT_SECURITY_POLICY = {
+  defaultSrc: ["'self'"],
+  styleSrc: ["'self'", "'unsafe-inline'"],
+  imgSrc: ["'self'", 'data:', 'blob:'],
+  objectSrc: ["'none'"],
+  baseUri: ["'none'"],
+  formAction: ["'self'"],
+  frameAncestors: ["'none'"],
+};
+
+async function createServer(runtime: Runtime): Promise<FastifyInstance> {
+  const server = fastify({
+    bodyLimit: megabytes(1),
+    forceCloseConnections: 'idle',
+    routerOptions: { maxParamLength: 5000 },
+  });
+  const logIfUnexpected = (error: unknown, route?: string): void => {
+    if (describeError(error).status === 500) runtime.log.error({ err: error, route }, 'A request failed');
+  };
+
+  server.setErrorHandler((error, request, reply) => {
+    logIfUnexpected(error, request.routeOptions.url);
+    const { status, ...described } = describeError(error);
+    return reply.status(status).send({ error: described });
+  });
+  await server.register(fastifyHelmet, {
+    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
+    hsts: runtime.settings.PUBLIC_URL?.startsWith('https:') ?? false,
+  });
+  await server.register(fastifyCookie);
+  await server.register(fastifyJwt, { secret: runtime.secrets.keyFor('sessions') });
+
+  await server.register(fastifyTRPCPlugin, {
+    prefix: '/trpc',
+    trpcOptions: {
+      router: appRouter,
+      maxBatchSize: 50,
+      createContext: ({ req, res }) => contextFor(runtime, req, res),
+      onError: ({ error, path }) => logIfUnexpected(error, path),
+    },
+  } satisfies FastifyTRPCPluginOptions<AppRouter>);
+  serveRest(server, runtime, appRouter);
+  await serveConsole(server, installedPath('apps/web/dist'));
+  return server;
+}
+
+export async function startApi(runtime: Runtime): Promise<Api> {
+  const { HOST: host, PORT: port } = runtime.settings;
+  const server = await createServer(runtime);
+  await server.listen({ host, port }).catch((error: unknown) => {
+    throw new SetupError(
+      codeOf(error) === 'EADDRINUSE'
+        ? `Port ${port} is taken. Stop what is using it, or set PORT.`
+        : `Cannot listen on ${host} port ${port}: ${messageOf(error)}. Check HOST and PORT.`,
+    );
+  });
+  return { port: (server.server.address() as AddressInfo).port, stop: () => server.close() };
+}

@@ -1,0 +1,3 @@
+export { openIssueCounts } from './issue-counts.ts';
+export { getAsset, listAssets } from './read.ts';
+export { isScannable } from './view.ts';

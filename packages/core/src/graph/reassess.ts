@@ -1,0 +1,116 @@
+import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { unique } from '@foreshore/shared/collections';
+import { lineageOf } from '@foreshore/shared/values/names';
+import { computeReach, type GraphLink, type GraphNode, isSameReach, type Reach, type ReachRules } from './reach.ts';
+
+export interface ReachChange {
+  asset: Pick<GraphNode, 'id' | 'type' | 'value' | 'isRoot'>;
+  before: Reach;
+  after: Reach;
+}
+
+const REACH_COLUMNS = sql`
+  a.standing, a.root_asset_id AS "rootAssetId", a.is_false_positive AS "isFalsePositive", a.is_exposed AS "isExposed",
+  a.ceiling, a.access`;
+
+const LINK_COLUMNS = sql`
+  l.from_id AS "fromId", l.to_id AS "toId", l.relation, l.misses = 0 AS "isCurrent", l.gone_at IS NOT NULL AS "isGone"`;
+
+function loadNodes(db: TenantDb, condition: Sql): Promise<(GraphNode & Reach)[]> {
+  return db.$queryRaw`
+    SELECT a.id, a.type, a.value, a.is_root AS "isRoot", a.scan_mode AS "scanMode", a.misses,
+           a.marked_false_positive AS "markedFalsePositive", a.access_limit AS "accessLimit",
+           a.confirmed_at IS NOT NULL AS "isConfirmed", ${REACH_COLUMNS}
+    FROM assets a WHERE a.tenant_id = ${db.tenantId}::uuid AND ${condition}`;
+}
+
+/** `nodes` must include every root and every name above the names that are being assessed. */
+async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> {
+  const { tenantId } = db;
+  const tenant = await db.tenant.findUniqueOrThrow({
+    where: { id: tenantId },
+    select: { scanMode: true, approvedAt: true },
+  });
+  const verified = await db.root.findMany({
+    where: { tenantId, verifiedAt: { not: null } },
+    select: { assetId: true },
+  });
+  const deciding = nodes.filter(
+    ({ type, isRoot, scanMode }) => type === 'domain' && (isRoot || scanMode !== 'inherit'),
+  );
+  return {
+    tenantMode: tenant.scanMode,
+    isTenantApproved: tenant.approvedAt !== null,
+    verifiedRootIds: new Set(verified.map(({ assetId }) => assetId)),
+    namesAbove: new Map(deciding.map((node) => [node.value, node])),
+  };
+}
+
+async function save(db: TenantDb, nodes: (GraphNode & Reach)[], reaches: Map<string, Reach>): Promise<ReachChange[]> {
+  const changes = nodes.flatMap((node) => {
+    const after = reaches.get(node.id);
+    return after && !isSameReach(node, after) ? [{ asset: node, before: node, after }] : [];
+  });
+  if (changes.length === 0) return [];
+
+  const given = rowsOf(
+    changes.map(({ asset, after }) => ({ id: asset.id, ...after })),
+    {
+      id: 'uuid',
+      standing: 'standing',
+      rootAssetId: 'uuid',
+      isFalsePositive: 'bool',
+      isExposed: 'bool',
+      ceiling: 'access',
+      access: 'access',
+    },
+  );
+  await db.$executeRaw`
+    UPDATE assets a
+    SET standing = given.standing, root_asset_id = "rootAssetId", is_false_positive = "isFalsePositive",
+        is_exposed = "isExposed", ceiling = given.ceiling, access = given.access
+    FROM ${given} WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = given.id`;
+  return changes;
+}
+
+async function reassessOnly(db: TenantDb, ids: string[]): Promise<ReachChange[]> {
+  const nodes = await loadNodes(db, sql`a.id = ANY(${ids}::uuid[])`);
+  const names = unique(nodes.flatMap(({ type, value }) => (type === 'domain' ? lineageOf(value) : [])));
+  const above = names.length > 0 ? await loadNodes(db, sql`a.value = ANY(${names}::text[])`) : [];
+  const links = await db.$queryRaw<(GraphLink & Reach)[]>`
+    SELECT ${LINK_COLUMNS}, ${REACH_COLUMNS}
+    FROM links l JOIN assets a ON a.tenant_id = l.tenant_id AND a.id = l.from_id
+    WHERE l.tenant_id = ${db.tenantId}::uuid AND l.to_id = ANY(${ids}::uuid[])`;
+  const outside = new Map(links.map((link) => [link.fromId, link]));
+  return save(db, nodes, computeReach(nodes, links, outside, await loadRules(db, above)));
+}
+
+/**
+ * Brings assets up to date after a probe changed them or their links, and goes on to their children while anything
+ * changes. Cutting a path to a root is beyond it, since a cycle would keep its old values: that takes `reassessAll`.
+ * The caller holds the inventory lock.
+ */
+export async function reassess(db: TenantDb, assetIds: string[]): Promise<ReachChange[]> {
+  const changes = new Map<string, ReachChange>();
+  for (let ids = unique(assetIds); ids.length > 0;) {
+    const changed = await reassessOnly(db, ids);
+    if (changed.length === 0) break;
+    for (const change of changed) {
+      changes.set(change.asset.id, { ...change, before: changes.get(change.asset.id)?.before ?? change.before });
+    }
+    const children = await db.$queryRaw<{ id: string }[]>`
+      SELECT DISTINCT to_id AS id FROM links
+      WHERE tenant_id = ${db.tenantId}::uuid AND from_id = ANY(${changed.map(({ asset }) => asset.id)}::uuid[])`;
+    ids = children.map(({ id }) => id);
+  }
+  return [...changes.values()];
+}
+
+/** Works out the whole tenant again, after someone changed a root, a mode or a mark. The caller holds the inventory lock. */
+export async function reassessAll(db: TenantDb): Promise<ReachChange[]> {
+  const nodes = await loadNodes(db, sql`true`);
+  const links = await db.$queryRaw<
+    GraphLink[]
+  >`SELECT ${LINK_COLUMNS} FROM links l WHERE l.tenant_id = ${db.tenantId}::uuid`;
+  return save(db, nodes, computeReach(nodes, links, new Map(), await loadRules(db, nodes)));
+}

@@ -1,0 +1,81 @@
+import { type Confidence, rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { uniqueBy } from '@foreshore/shared/collections';
+import type { AffectedSoftware, CapturedRequest } from '@foreshore/shared/schemas/issues';
+import { type NewEvent, recordEvents } from '../events/index.ts';
+
+/** An issue as one task saw it. */
+export interface Sighting {
+  assetId: string;
+  definitionId: string;
+  location: string;
+  taskId: string;
+  confidence: Confidence;
+  evidence: string;
+  requests?: CapturedRequest[];
+  software?: AffectedSoftware;
+  /** When the observation behind it was made, if that was not just now. */
+  seenAt?: Date;
+}
+
+/**
+ * Opens the issues that are new, reopens those that were fixed, and refreshes the rest, leaving `accepted` and `fp`
+ * alone. Returns the ids of them all. The caller holds the inventory lock.
+ */
+export async function openIssues(db: TenantDb, sightings: Sighting[]): Promise<string[]> {
+  if (sightings.length === 0) return [];
+  const given = rowsOf(
+    uniqueBy(sightings, ({ assetId, definitionId, location }) => `${assetId} ${definitionId} ${location}`),
+    {
+      assetId: 'uuid',
+      definitionId: 'text',
+      location: 'text',
+      taskId: 'uuid',
+      confidence: 'confidence',
+      evidence: 'text',
+      requests: 'jsonb',
+      software: 'jsonb',
+      seenAt: 'timestamptz',
+    },
+  );
+  // The outer query still sees the table as it was before the insert.
+  const rows = await db.$queryRaw<{ id: string; assetId: string; was: string | null }[]>`
+    WITH written AS (
+      INSERT INTO issues AS i
+        (tenant_id, asset_id, definition_id, location, task_id, confidence, evidence, requests, software, score, is_kev, last_seen_at)
+      SELECT ${db.tenantId}::uuid, "assetId", d.id, location, "taskId", confidence, evidence, coalesce(requests, '[]'),
+             software, d.score, d.kev IS NOT NULL, coalesce("seenAt", now())
+      FROM ${given} JOIN definitions d ON d.id = "definitionId"
+      ON CONFLICT (tenant_id, asset_id, definition_id, location) DO UPDATE
+      SET task_id = excluded.task_id, confidence = excluded.confidence, evidence = excluded.evidence,
+          requests = excluded.requests, software = excluded.software, score = excluded.score, is_kev = excluded.is_kev,
+          last_seen_at = excluded.last_seen_at, closed_at = NULL, closed_reason = NULL,
+          status = CASE i.status WHEN 'fixed' THEN 'open' ELSE i.status END
+      RETURNING id, asset_id
+    )
+    SELECT w.id, w.asset_id AS "assetId", before.status AS was
+    FROM written w LEFT JOIN issues before ON before.tenant_id = ${db.tenantId}::uuid AND before.id = w.id`;
+
+  await recordEvents(
+    db,
+    rows
+      .filter(({ was }) => was === null || was === 'fixed')
+      .map(({ id, assetId, was }): NewEvent => ({
+        action: was ? 'issue-reopened' : 'issue-opened',
+        issueId: id,
+        assetId,
+      })),
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Closes the open issues that meet a condition on `issues i`. The caller holds the inventory lock. */
+export async function closeIssues(db: TenantDb, condition: Sql, reason: string): Promise<void> {
+  const closed = await db.$queryRaw<{ issueId: string; assetId: string }[]>(sql`
+    UPDATE issues i SET status = 'fixed', closed_at = now(), closed_reason = ${reason}
+    WHERE i.tenant_id = ${db.tenantId}::uuid AND i.status = 'open' AND (${condition})
+    RETURNING i.id AS "issueId", i.asset_id AS "assetId"`);
+  await recordEvents(
+    db,
+    closed.map((issue) => ({ action: 'issue-closed', ...issue, data: { reason } })),
+  );
+}

@@ -1,0 +1,46 @@
+import type { Queues } from '@foreshore/db';
+import type { JobDefinition } from '@foreshore/shared/jobs/define';
+import { seconds } from '@foreshore/shared/time';
+
+const QUEUE = 'jobs';
+
+/** Several attempts, or a restart of the database would fail every job in flight. */
+const OPTIONS = {
+  attempts: 5,
+  backoff: { type: 'exponential', delay: seconds(2) },
+  removeOnComplete: true,
+  removeOnFail: { count: 1000 },
+};
+
+/**
+ * Background jobs outside the scanning engine. The queue can lose them, as Redis does when it restarts empty, so keep
+ * what must be done in a table, and have a recurring job pick up what is left over.
+ */
+export interface Jobs {
+  /** While a job with the same `key` waits or runs, another is not added. */
+  enqueue<Payload>(
+    job: JobDefinition<Payload>,
+    payload: Payload,
+    options?: { key?: string; delay?: number },
+  ): Promise<void>;
+  /** Makes a job with no payload run now and then at an interval, once across all workers. */
+  repeat(name: string, every: number): Promise<void>;
+  work(concurrency: number, handle: (name: string, payload: unknown) => Promise<void>): () => Promise<void>;
+}
+
+export function jobsOn(queues: Queues): Jobs {
+  return {
+    async enqueue({ name }, payload, { key, delay } = {}) {
+      const deduplication = key === undefined ? undefined : { id: `${name}-${key}` };
+      await queues.queue(QUEUE).add(name, payload, { ...OPTIONS, delay, deduplication });
+    },
+
+    async repeat(name, every) {
+      const queue = queues.queue(QUEUE);
+      if ((await queue.getJobScheduler(name))?.every === every) return;
+      await queue.upsertJobScheduler(name, { every }, { name, opts: { ...OPTIONS, attempts: 2 } });
+    },
+
+    work: (concurrency, handle) => queues.work(QUEUE, concurrency, ({ name, data }) => handle(name, data)),
+  };
+}

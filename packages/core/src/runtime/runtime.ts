@@ -1,0 +1,52 @@
+import { type Database, openDatabase, openQueues, type Queues } from '@foreshore/db';
+import { createNetwork, type Network, type Transport } from '@foreshore/network';
+import { type Logger, pino } from 'pino';
+import { type Jobs, jobsOn } from './jobs.ts';
+import { openSecrets, type Secrets } from './secrets.ts';
+import type { Settings } from './settings.ts';
+import { VERSION } from './version.ts';
+
+export type Log = Logger;
+
+/** The connections that one process holds. */
+export interface Runtime {
+  settings: Settings;
+  log: Log;
+  database: Database;
+  queues: Queues;
+  jobs: Jobs;
+  network: Network;
+  secrets: Secrets;
+  close(): Promise<void>;
+}
+
+export async function openRuntime(
+  settings: Settings & { DATABASE_URL: string },
+  transport: Transport,
+): Promise<Runtime> {
+  const log = pino({ level: settings.LOG_LEVEL, base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime });
+  const secrets = openSecrets(settings.DATA_DIR);
+  const queues = await openQueues({ databaseUrl: settings.DATABASE_URL, redisUrl: settings.REDIS_URL }, (error) =>
+    log.warn({ err: error }, 'The queue reported an error'),
+  );
+  const database = openDatabase(settings.DATABASE_URL);
+  const contact = settings.SCANNER_CONTACT ?? settings.PUBLIC_URL;
+  const network = createNetwork(transport, {
+    allowedNetworks: settings.ALLOWED_NETWORKS ?? [],
+    integrationNetworks: settings.INTEGRATION_NETWORKS ?? [],
+    userAgent: `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`,
+  });
+
+  return {
+    settings,
+    log,
+    database,
+    queues,
+    jobs: jobsOn(queues),
+    network,
+    secrets,
+    async close() {
+      await Promise.all([network.close(), queues.close(), database.close()]);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { SetupError } from '@foreshore/shared/errors';
+import { PACES } from '@foreshore/shared/pace';
+import { bracketed } from '@foreshore/shared/values/addresses';
+import { z } from 'zod';
+import { oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
+
+/** Root runs Postgres as another user, who cannot reach root's home. */
+const defaultDataDir = (): string =>
+  process.getuid?.() === 0 ? '/var/lib/foreshore' : join(homedir(), '.local/share/foreshore');
+
+/** Every environment variable that the product reads. The settings page of the manual is generated from it. */
+export const settingsSchema = z.object({
+  PORT: wholeNumber(0, 65_535).default(3000).describe('The port of the console and the API.'),
+  HOST: z.string().default('127.0.0.1').describe('The address to listen on.'),
+  PUBLIC_URL: urlOf('http', 'https')
+    .optional()
+    .describe('Where people reach the console, when that is behind a proxy.'),
+  DATA_DIR: z
+    .string()
+    .transform((path) => resolve(path))
+    .optional()
+    .transform((path) => path ?? defaultDataDir())
+    .describe(
+      'Holds the private database, the encryption key and files. By default `~/.local/share/foreshore`, or `/var/lib/foreshore` for root.',
+    ),
+  DATABASE_URL: urlOf('postgres', 'postgresql')
+    .optional()
+    .describe(
+      'Postgres 14 or later, in place of the private one. The user must own the database and be able to create a role.',
+    ),
+  REDIS_URL: urlOf('redis', 'rediss').optional().describe('Runs the queues on Redis, in place of Postgres.'),
+  SIGNUP: oneOf(['first', 'open'])
+    .default('first')
+    .describe('`first` lets only the first person sign up; `open` lets anyone.'),
+  LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent'])
+    .default('info')
+    .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
+
+  SCAN_PACE: oneOf(PACES)
+    .default('normal')
+    .describe(
+      'For one address, each second: `gentle` is 50 connections and 5 requests, `normal` 1,000 and 50; `fast` has no cap.',
+    ),
+  SCAN_CONCURRENCY: wholeNumber(1, 1000)
+    .default(32)
+    .describe('How many addresses and sources one worker deals with at a time.'),
+  SCANNER_CONTACT: z
+    .string()
+    .regex(/^[ -~]{1,200}$/, 'must be at most 200 printable ASCII characters')
+    .optional()
+    .describe('An email address or URL for the User-Agent, so that those who are scanned can reach you.'),
+  ALLOWED_NETWORKS: ranges
+    .optional()
+    .describe('Private ranges that may be scanned, by the tenants that the operator allows to.'),
+  INTEGRATION_NETWORKS: ranges.optional().describe('Private ranges that URLs given by users may point into.'),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+/** An empty variable counts as unset. The error never repeats a value, since URLs hold passwords. */
+export function readSettings(environment: Record<string, string | undefined>): Settings {
+  const result = settingsSchema.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  if (result.success) return result.data;
+  throw new SetupError(
+    `${result.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`).join('; ')}.`,
+  );
+}
+
+export function publicUrlOf({ PUBLIC_URL, HOST, PORT }: Settings): string {
+  const host = HOST === '0.0.0.0' || HOST === '::' ? 'localhost' : bracketed(HOST);
+  return (PUBLIC_URL ?? `http://${host}:${PORT}`).replace(/\/+$/, '');
+}

@@ -1,0 +1,72 @@
+import { lockInventory, type Prisma, type Scan, type TenantDb } from '@foreshore/db';
+import { conflict, notFound } from '@foreshore/shared/errors';
+import type { newScan, ScanView } from '@foreshore/shared/schemas/scans';
+import { days, fromNow } from '@foreshore/shared/time';
+import type { z } from 'zod';
+import { recordEvents } from '../events/index.ts';
+import { scanView } from './read.ts';
+
+export const ENGINE_CHANNEL = 'foreshore_engine';
+
+/** Within a lane, lower runs first. */
+export const PRIORITY = { retest: 0, scan: 10, background: 20 };
+
+const RESCAN_INTERVAL = days(1);
+const MAX_UNFINISHED_SCANS = 3;
+
+/** Tells the workers, once the transaction commits, that there is something to do. */
+export async function wakeEngine(db: TenantDb): Promise<void> {
+  await db.$executeRaw`SELECT pg_notify(${ENGINE_CHANNEL}, '')`;
+}
+
+/** Queues a scan of a root, unless the same one is waiting already. The caller holds the inventory lock. */
+export async function queueScan(db: TenantDb, rootAssetId: string, allPorts = false): Promise<Scan> {
+  const data = { tenantId: db.tenantId, rootAssetId, allPorts };
+  await db.root.updateMany({
+    where: { tenantId: db.tenantId, assetId: rootAssetId },
+    data: { nextScanAt: fromNow(RESCAN_INTERVAL) },
+  });
+  await wakeEngine(db);
+  return (await db.scan.findFirst({ where: { ...data, state: 'queued' } })) ?? db.scan.create({ data });
+}
+
+export async function requestScan(db: TenantDb, { rootAssetId, ports }: z.output<typeof newScan>): Promise<ScanView> {
+  const { tenantId } = db;
+  await lockInventory(db);
+  const root = await db.root.findFirst({ where: { tenantId, assetId: rootAssetId }, include: { asset: true } });
+  if (!root) throw notFound('Root asset');
+  if (!root.verifiedAt) throw conflict(`Verify that you own ${root.asset.value} before scanning it.`);
+  if (root.asset.access === 'none') throw conflict(`Scanning is turned off for ${root.asset.value}.`);
+  if ((await db.scan.count({ where: { tenantId, rootAssetId, endedAt: null } })) >= MAX_UNFINISHED_SCANS) {
+    throw conflict(`${root.asset.value} has ${MAX_UNFINISHED_SCANS} scans under way. Wait for one to end.`);
+  }
+  return scanView(await queueScan(db, rootAssetId, ports === 'all'));
+}
+
+/** Ends unfinished scans, and drops the work that only they were waiting for. The caller holds the inventory lock. */
+export async function cancelScans(db: TenantDb, where: Prisma.ScanWhereInput): Promise<number> {
+  const { tenantId } = db;
+  const scans = await db.scan.updateManyAndReturn({
+    where: { ...where, tenantId, endedAt: null },
+    data: { state: 'cancelled', endedAt: new Date() },
+  });
+  if (scans.length === 0) return 0;
+
+  const scanIds = scans.map(({ id }) => id);
+  await db.$executeRaw`
+    WITH dropped AS (
+      DELETE FROM scan_items WHERE tenant_id = ${tenantId}::uuid AND scan_id = ANY(${scanIds}::uuid[])
+      RETURNING task_id, is_settled
+    )
+    UPDATE tasks t SET due_at = NULL, attempts = 0
+    WHERE t.tenant_id = ${tenantId}::uuid AND t.id IN (SELECT task_id FROM dropped WHERE NOT is_settled)
+      AND t.priority = ${PRIORITY.scan}
+      AND NOT EXISTS (
+        SELECT FROM scan_items i
+        WHERE i.tenant_id = t.tenant_id AND i.task_id = t.id AND NOT i.is_settled AND i.scan_id <> ALL(${scanIds}::uuid[]))`;
+  await recordEvents(
+    db,
+    scans.map(({ id, rootAssetId }) => ({ action: 'scan-cancelled', assetId: rootAssetId, data: { scanId: id } })),
+  );
+  return scans.length;
+}
