@@ -1,0 +1,50 @@
+import type { AppRouter } from '@foreshore/api';
+import { minutes, seconds } from '@foreshore/shared/time';
+import { keepPreviousData, MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { createTRPCClient, httpLink } from '@trpc/client';
+import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
+import { toast } from '../ui/toast.ts';
+import { errorCode, errorText } from './errors.ts';
+import { requestHeaders } from './tenant.ts';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    mutationMeta: {
+      /** The toast on success. */
+      success?: string;
+      /** The title of the toast on failure, or false when the screen shows the error itself. */
+      failure?: string | false;
+    };
+  }
+}
+
+function noticeLostSession(error: unknown): void {
+  if (errorCode(error) === 'UNAUTHORIZED') void queryClient.invalidateQueries(trpc.auth.me.queryFilter());
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: seconds(5), retry: (failures, error) => failures < 2 && !errorCode(error) },
+  },
+  queryCache: new QueryCache({ onError: noticeLostSession }),
+  mutationCache: new MutationCache({
+    // One change can move numbers on any screen, so everything on show is read again.
+    onSuccess(_data, _input, _context, { meta }) {
+      if (meta?.success) toast.success(meta.success);
+      void queryClient.invalidateQueries();
+    },
+    onError(error, _input, _context, { meta }) {
+      noticeLostSession(error);
+      if (meta?.failure) toast.error(meta.failure, errorText(error));
+      else if (meta?.failure !== false) toast.error(errorText(error));
+    },
+  }),
+});
+
+/** For a call outside a query or a mutation. */
+export const api = createTRPCClient<AppRouter>({ links: [httpLink({ url: '/trpc', headers: requestHeaders })] });
+
+export const trpc = createTRPCOptionsProxy<AppRouter>({ client: api, queryClient });
+
+/** Query options for a table: it polls, and keeps its rows while the next ones load. */
+export const LIST = { placeholderData: keepPreviousData, refetchInterval: minutes(2) };

@@ -1,0 +1,23 @@
+import { abilityFor, type Action, type Subject } from '@foreshore/shared/abilities';
+import { createContext, use, useMemo } from 'react';
+import type { Session } from './types.ts';
+
+export type Permission = readonly [Action, Subject];
+
+export const SessionContext = createContext<Session | null>(null);
+
+/** Who is logged in. Only for screens behind the login. */
+export function useSession(): Session {
+  const session = use(SessionContext);
+  if (!session) throw new Error('This screen needs a login.');
+  return session;
+}
+
+/** `can('update', 'Issue')`. It only hides what would fail: the server enforces every rule. */
+export function useCan(): (...permission: Permission) => boolean {
+  const { tenant, isOperator } = useSession();
+  return useMemo(() => {
+    const ability = abilityFor({ role: tenant?.role ?? null, isMaster: tenant?.isMaster ?? false, isOperator });
+    return (action, subject) => ability.can(action, subject);
+  }, [tenant, isOperator]);
+}

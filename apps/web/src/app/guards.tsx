@@ -1,0 +1,70 @@
+import { Button } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { Lock } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { Navigate, Outlet, useLocation, useSearchParams } from 'react-router';
+import { trpc } from '../api/client.ts';
+import { SessionContext, useCan, useSession } from '../api/session.ts';
+import { chosenTenant, switchTenant } from '../api/tenant.ts';
+import type { Session } from '../api/types.ts';
+import { EmptyState, Loaded } from '../ui/states.tsx';
+import { useRoute } from './use-route.ts';
+
+/** Keeps the address and the tenant in step: a link to another tenant loads that one, and the address names this one. */
+function TenantInUrl({ session: { tenant, tenants } }: { session: Session }): ReactNode {
+  const [search, setSearch] = useSearchParams();
+  const named = search.get('tenant');
+  useEffect(() => {
+    if (named && named !== (tenant?.id ?? chosenTenant)) switchTenant(named, location.href);
+    else if (!named && chosenTenant && !tenant) switchTenant(undefined, location.href);
+    else if (!named && tenant && tenants.length > 1) setSearch([...search, ['tenant', tenant.id]], { replace: true });
+  }, [named, tenant, tenants, search, setSearch]);
+  return null;
+}
+
+export function SignedIn(): ReactNode {
+  const { pathname, search } = useLocation();
+  return (
+    <Loaded query={useQuery(trpc.auth.me.queryOptions())}>
+      {(session) =>
+        session ? (
+          <SessionContext value={session}>
+            <TenantInUrl session={session} />
+            <Outlet />
+          </SessionContext>
+        ) : (
+          <Navigate replace to="/auth/login" state={{ from: pathname + search }} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+/** Sends someone who is logged in to `from` in the location's state, or to the dashboard. */
+export function GuestsOnly(): ReactNode {
+  const state = useLocation().state as { from?: string } | null;
+  return (
+    <Loaded query={useQuery(trpc.auth.me.queryOptions())}>
+      {(session) => (session ? <Navigate replace to={state?.from ?? '/'} /> : <Outlet />)}
+    </Loaded>
+  );
+}
+
+export function Permitted(): ReactNode {
+  const route = useRoute();
+  const can = useCan();
+  const session = useSession();
+  if (route.isHiddenInDemo && 'isDemo' in session && session.isDemo) return <Navigate replace to="/" />;
+  if (!route.can || can(...route.can)) return <Outlet />;
+  return (
+    <EmptyState
+      icon={Lock}
+      title="You have no access to this page"
+      action={<Button onClick={() => switchTenant(session.tenant?.id)}>Go to the dashboard</Button>}
+    >
+      {session.tenant
+        ? 'Your role does not include it. The owner of the account can change that.'
+        : 'You are not a member of this tenant.'}
+    </EmptyState>
+  );
+}

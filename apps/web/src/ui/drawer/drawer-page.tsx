@@ -1,0 +1,106 @@
+import { Box, Stack, Tab, Tabs, Typography } from '@mui/material';
+import { ArrowLeft, Link2, X } from 'lucide-react';
+import { type ReactNode, Suspense, useState } from 'react';
+import { useSession } from '../../api/session.ts';
+import { linkTo } from '../../api/tenant.ts';
+import { CopyButton } from '../copy.tsx';
+import { IconAction } from '../icon-action.tsx';
+import { Row, Spacer } from '../layout.tsx';
+import { TabLabel } from '../page.tsx';
+import { Loaded, Loading, type QueryLike } from '../states.tsx';
+import { Muted } from '../text.tsx';
+import { HAIRLINE } from '../theme/colours.ts';
+import { LocalParams } from '../view-params.tsx';
+import { DRAWER_SCROLLER, useDrawer } from './use-drawer.ts';
+
+export interface DrawerTab {
+  label: string;
+  count?: number;
+  content: ReactNode;
+}
+
+interface Props {
+  /** What sort of thing this is, such as "Issue". */
+  kind: ReactNode;
+  title?: ReactNode;
+  /** The path that "Copy link" gives. */
+  link?: string;
+  actions?: ReactNode;
+  /** Badges and facts under the title. */
+  summary?: ReactNode;
+  /** False entries are left out. */
+  tabs?: (DrawerTab | false)[];
+  children?: ReactNode;
+}
+
+export function DrawerPage({ kind, title, link, actions, summary, tabs = [], children }: Props): ReactNode {
+  const { stack, back, close } = useDrawer();
+  const { tenant } = useSession();
+  const [chosen, setChosen] = useState<string>();
+  const offered = tabs.filter((tab) => tab !== false);
+  const current = offered.find(({ label }) => label === chosen) ?? offered[0];
+
+  return (
+    <>
+      <Row sx={{ flexShrink: 0, height: 48, pl: stack.length > 1 ? 2 : 3, pr: 1.5, gap: 0.5, borderBottom: HAIRLINE }}>
+        {stack.length > 1 && <IconAction label="Back" icon={ArrowLeft} onClick={back} />}
+        <Muted sx={{ fontWeight: 500 }}>{kind}</Muted>
+        <Spacer />
+        <Row sx={{ mr: 0.5 }}>{actions}</Row>
+        <CopyButton label="Copy link" icon={Link2} text={linkTo(link ?? location.href, tenant?.id)} />
+        <IconAction label="Close" icon={X} onClick={close} />
+      </Row>
+      <Box className={DRAWER_SCROLLER} sx={{ flex: 1, overflowY: 'auto', px: 3 }}>
+        {title && (
+          <Stack spacing={1} sx={{ pt: 2, pb: 1 }}>
+            <Typography variant="h1" component="h2" sx={{ overflowWrap: 'anywhere' }}>
+              {title}
+            </Typography>
+            {summary}
+          </Stack>
+        )}
+        {current && (
+          <Tabs
+            value={current.label}
+            onChange={(_, label: string) => setChosen(label)}
+            sx={{ position: 'sticky', top: 0, zIndex: 3, bgcolor: 'background.paper', borderBottom: HAIRLINE }}
+          >
+            {offered.map(({ label, count }) => (
+              <Tab key={label} value={label} label={<TabLabel label={label} count={count} />} />
+            ))}
+          </Tabs>
+        )}
+        <Stack
+          key={current?.label}
+          role={current && 'tabpanel'}
+          aria-label={current?.label}
+          spacing={3}
+          useFlexGap
+          sx={{ py: 2.5 }}
+        >
+          <LocalParams>
+            <Suspense fallback={<Loading />}>{current?.content ?? children}</Suspense>
+          </LocalParams>
+        </Stack>
+      </Box>
+    </>
+  );
+}
+
+/** Keeps the drawer's buttons on show while its record loads or is not found. */
+export function DrawerLoader<Data>({
+  kind,
+  query,
+  children,
+}: {
+  kind: string;
+  query: QueryLike<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  return (
+    <DrawerPage kind={kind}>
+      <Loaded query={query}>{children}</Loaded>
+    </DrawerPage>
+  );
+}

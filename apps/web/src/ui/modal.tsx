@@ -1,0 +1,25 @@
+import { Dialog, DialogActions, DialogContent, DialogTitle, IconButton } from '@mui/material';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  actions?: ReactNode;
+  width?: 'xs' | 'sm' | 'md' | 'lg';
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Modal({ title, onClose, actions, width = 'sm', children }: Props): ReactNode {
+  return (
+    <Dialog open onClose={onClose} maxWidth={width}>
+      <DialogTitle sx={{ pr: 7, overflowWrap: 'anywhere' }}>{title}</DialogTitle>
+      <DialogContent>{children}</DialogContent>
+      {actions && <DialogActions>{actions}</DialogActions>}
+      <IconButton aria-label="Close" onClick={onClose} sx={{ position: 'absolute', top: 12, right: 12 }}>
+        <X />
+      </IconButton>
+    </Dialog>
+  );
+}

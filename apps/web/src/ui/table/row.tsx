@@ -1,0 +1,79 @@
+import { Checkbox, TableCell, TableRow } from '@mui/material';
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import type { Column } from './columns.tsx';
+import type { Selecting } from './selection.tsx';
+
+interface Props<Row> {
+  row: Row;
+  id: string;
+  isFirst: boolean;
+  /** Whether the drawer shows it. */
+  isOpen: boolean;
+  columns: Column<Row>[];
+  selection?: Selecting;
+  onOpen?: (row: Row) => void;
+  rowActions?: (row: Row) => ReactNode;
+}
+
+/** Clicks on a control, or in a menu that a cell opened, are not meant for the row. Nor is selecting its text. */
+function isForRow({ target, currentTarget }: MouseEvent): boolean {
+  if (!(target instanceof Element) || !currentTarget.contains(target)) return false;
+  return !target.closest('a, button, input, [role=combobox], .control') && !getSelection()?.toString();
+}
+
+export function BodyRow<Row>({
+  row,
+  id,
+  isFirst,
+  isOpen,
+  columns,
+  selection,
+  onOpen,
+  rowActions,
+}: Props<Row>): ReactNode {
+  const isTicked = selection?.has(id) ?? false;
+
+  const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
+    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
+    const { nextElementSibling: next, previousElementSibling: previous } = event.currentTarget;
+    const focus = (other: Element | null) => () => other instanceof HTMLElement && other.focus();
+    const tick = (): void => selection?.tick([id], !isTicked);
+    const keys: Record<string, () => unknown> = {
+      ArrowDown: focus(next),
+      j: focus(next),
+      ArrowUp: focus(previous),
+      k: focus(previous),
+      Enter: () => onOpen?.(row),
+      ' ': tick,
+      x: tick,
+    };
+    if (event.key in keys) event.preventDefault();
+    keys[event.key]?.();
+  };
+
+  return (
+    <TableRow
+      hover={Boolean(onOpen)}
+      selected={isTicked || isOpen}
+      tabIndex={isFirst ? 0 : -1}
+      onKeyDown={onKeyDown}
+      onClick={(event) => isForRow(event) && onOpen?.(row)}
+    >
+      {selection && (
+        <TableCell className="control">
+          <Checkbox
+            slotProps={{ input: { 'aria-label': 'Select row', tabIndex: -1 } }}
+            checked={isTicked}
+            onChange={(_, ticked) => selection.tick([id], ticked)}
+          />
+        </TableCell>
+      )}
+      {columns.map(({ header, align, cell }) => (
+        <TableCell key={header} align={align}>
+          {cell(row)}
+        </TableCell>
+      ))}
+      {rowActions && <TableCell className="control">{rowActions(row)}</TableCell>}
+    </TableRow>
+  );
+}

@@ -1,0 +1,50 @@
+import { Link, styled } from '@mui/material';
+import { ExternalLink as ExternalIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatDateTime, formatRelative, type Moment } from './format.ts';
+import { colour, HAIRLINE, MONO } from './theme/colours.ts';
+
+/** For hosts, addresses and hashes. */
+export const Mono = styled('span')({ fontFamily: MONO, fontSize: '0.95em', fontVariantLigatures: 'none' });
+
+export const Muted = styled('span')({ color: colour.muted });
+
+export const Truncated = styled('span')({
+  minWidth: 0,
+  overflow: 'hidden',
+  textOverflow: 'ellipsis',
+  whiteSpace: 'nowrap',
+});
+
+export const CodeBlock = styled('pre')({
+  margin: 0,
+  padding: '10px 12px',
+  maxHeight: 360,
+  overflow: 'auto',
+  font: `12px/1.6 ${MONO}`,
+  fontVariantLigatures: 'none',
+  whiteSpace: 'pre-wrap',
+  overflowWrap: 'anywhere',
+  border: HAIRLINE,
+  borderRadius: 6,
+  backgroundColor: colour.subtle,
+});
+
+/** Stands for a value that is not known. */
+export const Unknown = (): ReactNode => <Muted>–</Muted>;
+
+export function RelativeTime({ value }: { value: Moment | null | undefined }): ReactNode {
+  if (value === null || value === undefined) return <Unknown />;
+  return <time title={formatDateTime(value)}>{formatRelative(value)}</time>;
+}
+
+/** Addresses come from feeds and scanned hosts, so anything but a web address stays text. */
+export function ExternalLink({ href, children = href }: { href: string; children?: ReactNode }): ReactNode {
+  if (!/^https?:\/\//i.test(href)) return children;
+  return (
+    <Link href={href} target="_blank" rel="noreferrer" sx={{ overflowWrap: 'anywhere' }}>
+      {children}
+      <ExternalIcon style={{ width: 12, height: 12, marginLeft: 4, verticalAlign: -1 }} />
+    </Link>
+  );
+}

@@ -1,0 +1,51 @@
+import { createTheme, type PaletteOptions as Palette, type Shadows } from '@mui/material';
+import { SANS, type Scheme, SCHEMES } from './colours.ts';
+import { controls } from './controls.ts';
+import { surfaces } from './surfaces.ts';
+
+declare module '@mui/material/styles' {
+  interface PaletteOptions {
+    app?: Scheme;
+  }
+}
+
+const paletteOf = (scheme: Scheme): Palette => ({
+  app: scheme,
+  primary: { main: scheme.accent, contrastText: scheme.onAccent },
+  error: { main: scheme.tones.bad.chart, contrastText: scheme.onAccent },
+  warning: { main: scheme.tones.warning.chart },
+  success: { main: scheme.tones.good.chart },
+  info: { main: scheme.accent },
+  background: { default: scheme.page, paper: scheme.surface },
+  text: { primary: scheme.text, secondary: scheme.muted },
+  divider: scheme.border,
+});
+
+const heading = (fontSize: number): Record<string, string | number> => ({
+  fontSize,
+  fontWeight: 600,
+  lineHeight: 1.35,
+  letterSpacing: '-0.01em',
+});
+
+export const theme = createTheme({
+  cssVariables: { colorSchemeSelector: 'data' },
+  colorSchemes: { light: { palette: paletteOf(SCHEMES.light) }, dark: { palette: paletteOf(SCHEMES.dark) } },
+  shape: { borderRadius: 6 },
+  shadows: Array.from({ length: 25 }, () => 'none') as Shadows,
+  typography: {
+    fontFamily: SANS,
+    fontSize: 13,
+    h1: heading(19),
+    h2: heading(16),
+    h3: heading(13.5),
+    h4: heading(13),
+    h5: heading(13),
+    h6: heading(15),
+    body1: { fontSize: 13, lineHeight: 1.55 },
+    body2: { fontSize: 12.5, lineHeight: 1.5 },
+    caption: { fontSize: 12, lineHeight: 1.4 },
+    button: { fontSize: 13, fontWeight: 500, textTransform: 'none' },
+  },
+  components: { ...controls, ...surfaces },
+});

@@ -1,0 +1,63 @@
+import { Button } from '@mui/material';
+import { CircleCheck, Globe, KeyRound, Play, Radar } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useStage } from '../api/surface.ts';
+import { EmptyState, Loading } from '../ui/states.tsx';
+
+const NEXT_STEPS = {
+  'no-root': {
+    icon: Globe,
+    title: 'No root asset yet',
+    text: 'Add a domain that you own. Everything else is found from there.',
+    action: 'Add a root asset',
+    to: '/management/root-assets/new',
+  },
+  'not-verified': {
+    icon: KeyRound,
+    title: 'Verification required',
+    text: 'Nothing is scanned until you have proved that a root asset is yours.',
+    action: 'Verify ownership',
+    to: '/onboarding',
+  },
+  'not-started': {
+    icon: Play,
+    title: 'Scanning has not started',
+    text: 'Your root asset is verified and ready to be scanned.',
+    action: 'Set up scanning',
+    to: '/onboarding',
+  },
+};
+
+/** The empty state of anything that scans fill. It says why there is nothing, and `title` only once a scan has ended. */
+export function NothingYet({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  const stage = useStage();
+  if (!stage) return <Loading />;
+  if (stage === 'scanned')
+    return (
+      <EmptyState icon={CircleCheck} title={title}>
+        {children}
+      </EmptyState>
+    );
+  if (stage === 'scanning') {
+    return (
+      <EmptyState icon={Radar} tone="accent" title="A scan is running">
+        Results appear here as they are found.
+      </EmptyState>
+    );
+  }
+  const step = NEXT_STEPS[stage];
+  return (
+    <EmptyState
+      icon={step.icon}
+      title={step.title}
+      action={
+        <Button component={Link} to={step.to}>
+          {step.action}
+        </Button>
+      }
+    >
+      {step.text}
+    </EmptyState>
+  );
+}
