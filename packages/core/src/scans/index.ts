@@ -1,3 +1,3 @@
 export { applyScanPolicy } from './policy.ts';
-export { cancelScans, ENGINE_CHANNEL, PRIORITY, queueScan, requestScan, wakeEngine } from './queue.ts';
+export { cancelScans, ENGINE_CHANNEL, PRIORITY, queueDueScans, queueScan, requestScan, wakeEngine } from './queue.ts';
 export { getScan, listScans } from './read.ts';

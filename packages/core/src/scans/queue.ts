@@ -30,6 +30,15 @@ export async function queueScan(db: TenantDb, rootAssetId: string, allPorts = fa
   return (await db.scan.findFirst({ where: { ...data, state: 'queued' } })) ?? db.scan.create({ data });
 }
 
+/** Queues the rescans whose time has come. A root that is still being scanned waits until that ends. */
+export async function queueDueScans(db: TenantDb): Promise<void> {
+  await lockInventory(db);
+  const due = await db.root.findMany({
+    where: { tenantId: db.tenantId, nextScanAt: { lte: new Date() }, asset: { scans: { none: { endedAt: null } } } },
+  });
+  for (const { assetId } of due) await queueScan(db, assetId);
+}
+
 export async function requestScan(db: TenantDb, { rootAssetId, ports }: z.output<typeof newScan>): Promise<ScanView> {
   const { tenantId } = db;
   await lockInventory(db);

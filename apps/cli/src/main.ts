@@ -1,0 +1,21 @@
+import { VERSION } from '@foreshore/core/runtime';
+import { SetupError } from '@foreshore/shared/errors';
+import { program } from 'commander';
+import { runApi, runEverything, runMigrations, runWorker } from './roles.ts';
+
+program
+  .name('foreshore')
+  .description('External attack surface management. Settings come from the environment.')
+  .version(VERSION);
+program.command('start').description('run the database, the API, the console and a worker').action(runEverything);
+program.command('api').description('run the API and the console only').action(runApi);
+program.command('worker').description('run a worker only').action(runWorker);
+program.command('migrate').description('bring the database up to date').action(runMigrations);
+
+try {
+  await program.parseAsync();
+  process.exit(0);
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exit(1);
+}

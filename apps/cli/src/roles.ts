@@ -1,0 +1,45 @@
+import { startApi } from '@foreshore/api';
+import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
+import { publicUrlOf, type Runtime } from '@foreshore/core/runtime';
+import { startWorker } from '@foreshore/worker';
+import { openInstallation, prepareDatabase, requireSharedDatabase } from './installation.ts';
+import { type Lifetime, withLifetime } from './lifetime.ts';
+import { superviseWorker } from './worker-process.ts';
+
+async function serve(lifetime: Lifetime, runtime: Runtime): Promise<void> {
+  const api = await startApi(runtime);
+  lifetime.onStop(() => api.stop());
+  const url = publicUrlOf({ ...runtime.settings, PORT: api.port });
+  console.log(`Foreshore is running at ${url}`);
+  if (await isFirstSignUp(runtime))
+    console.log(`Create the first account at ${url}/auth/signup?setup_token=${setupToken(runtime)}`);
+}
+
+export const runEverything = (): Promise<void> =>
+  withLifetime(async (lifetime) => {
+    const runtime = await openInstallation(lifetime);
+    await serve(lifetime, runtime);
+    lifetime.onStop(superviseWorker(runtime));
+    await lifetime.stopAsked;
+  });
+
+export const runApi = (): Promise<void> =>
+  withLifetime(async (lifetime) => {
+    requireSharedDatabase('api');
+    await serve(lifetime, await openInstallation(lifetime));
+    await lifetime.stopAsked;
+  });
+
+export const runWorker = (): Promise<void> =>
+  withLifetime(async (lifetime) => {
+    requireSharedDatabase('worker');
+    const worker = await startWorker(await openInstallation(lifetime));
+    lifetime.onStop(() => worker.stop());
+    await lifetime.stopAsked;
+  });
+
+export const runMigrations = (): Promise<void> =>
+  withLifetime(async (lifetime) => {
+    await prepareDatabase(lifetime);
+    console.log('The database is up to date.');
+  });

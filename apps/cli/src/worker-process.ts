@@ -1,0 +1,32 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Runtime } from '@foreshore/core/runtime';
+import { seconds } from '@foreshore/shared/time';
+
+/** Keeps a worker running in a process of its own, so that scanning never slows the API. Returns how to stop it. */
+export function superviseWorker({ settings, log }: Runtime): () => Promise<void> {
+  const stopping = new AbortController();
+  let child: ChildProcess | undefined;
+
+  async function keepRunning(): Promise<void> {
+    while (!stopping.signal.aborted) {
+      // Detached, so that Ctrl-C reaches it through this process and it is not mistaken for a crash.
+      child = fork(process.argv[1] ?? '', ['worker'], {
+        env: { ...process.env, DATABASE_URL: settings.DATABASE_URL },
+        detached: true,
+      });
+      await once(child, 'exit');
+      if (stopping.signal.aborted) return;
+      log.error({ exitCode: child.exitCode, signal: child.signalCode }, 'The worker stopped; starting another');
+      await sleep(seconds(1), undefined, { signal: stopping.signal }).catch(() => {});
+    }
+  }
+
+  const running = keepRunning();
+  return () => {
+    stopping.abort();
+    child?.kill('SIGTERM');
+    return running;
+  };
+}

@@ -1,0 +1,38 @@
+import type { Confidence } from '@foreshore/db';
+import type { CapturedRequest, CheckGroup } from '@foreshore/shared/schemas/issues';
+import type { Source } from './probe.ts';
+import type { Scope, Subject } from './subject.ts';
+
+export interface Finding {
+  /** Where on the asset, such as a URL. It is part of the issue's identity, so it must be the same in every scan. */
+  location?: string;
+  evidence: string;
+  requests?: CapturedRequest[];
+  /** `confirmed` when not given. */
+  confidence?: Confidence;
+}
+
+/** Findings; none, which means clean; or why there is no telling, which opens and closes nothing. */
+export type Verdict = Finding[] | { couldNotCheck: string };
+
+/** What people are told of a check. */
+export interface CheckDescription {
+  /** The issues' `alertId`. */
+  id: string;
+  name: string;
+  type: 'dast' | 'other';
+  group: CheckGroup;
+  score: number;
+  cwe: number;
+  summary: string;
+  solution: string;
+  references: string[];
+}
+
+export interface Check<S extends Subject = Subject, Seen = unknown> extends CheckDescription {
+  reads: Source<S, Seen>;
+  /** A pure function of the observation and the clock. */
+  judge(seen: Seen, subject: S, context: Scope & { now: Date }): Verdict;
+}
+
+export const defineCheck = <S extends Subject, Seen>(check: Check<S, Seen>): Check<S, Seen> => check;

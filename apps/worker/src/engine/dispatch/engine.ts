@@ -1,0 +1,80 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Runtime } from '@foreshore/core/runtime';
+import { ENGINE_CHANNEL } from '@foreshore/core/scans';
+import { systemDb } from '@foreshore/db/system';
+import { seconds } from '@foreshore/shared/time';
+import { z } from 'zod';
+import type { Catalogue } from '../catalogue.ts';
+import { createRecorder } from '../record/recorder.ts';
+import { advanceScans } from '../scans.ts';
+import { runSlice } from '../slice.ts';
+import type { Timing } from '../timing.ts';
+import { createWaker } from '../waker.ts';
+import { publishChecks } from './definitions.ts';
+import { offerLanes, withLease } from './lanes.ts';
+
+const QUEUE = 'lanes';
+
+/** Retries and expired leases come due with no notification. */
+const POLL = seconds(0.5);
+
+const offerSchema = z.object({ lane: z.string(), tenantId: z.string(), isAddress: z.boolean() });
+
+/** Starts dealing due work to the queue, and taking it from there. Returns how to stop. */
+export async function startEngine(
+  runtime: Runtime,
+  catalogue: Catalogue,
+  timing: Timing,
+): Promise<() => Promise<void>> {
+  const { database, queues, log } = runtime;
+  const db = systemDb(database);
+  await publishChecks(db, catalogue.checks);
+
+  const shutdown = new AbortController();
+  const { signal: stopping } = shutdown;
+  setMaxListeners(0, stopping);
+  const waker = createWaker();
+  const engine = { runtime, catalogue, record: createRecorder(runtime, catalogue, timing) };
+
+  async function dispatch(): Promise<void> {
+    const waiting = await db.$queryRaw<{ tenantId: string }[]>`
+      SELECT DISTINCT tenant_id AS "tenantId" FROM scans s
+      WHERE ended_at IS NULL
+        AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)`;
+    for (const { tenantId } of waiting) {
+      await database
+        .inTenant(tenantId, (tenant) => advanceScans(tenant, catalogue.probes))
+        .catch((error: unknown) => log.error({ err: error, tenantId }, 'Could not start or end a scan'));
+    }
+    for (const offer of await offerLanes(db)) {
+      await queues.queue(QUEUE).add('slice', offer, { attempts: 1, removeOnComplete: true, removeOnFail: true });
+    }
+  }
+
+  async function keepDispatching(): Promise<void> {
+    while (!stopping.aborted) {
+      const began = performance.now();
+      await dispatch().catch((error: unknown) => log.warn({ err: error }, 'Could not deal out work'));
+      // However often it is woken, dispatching takes at most a third of the time.
+      await sleep(Math.min(POLL, 2 * (performance.now() - began)));
+      await waker.wait(POLL);
+    }
+  }
+
+  const stopWorking = queues.work(QUEUE, runtime.settings.SCAN_CONCURRENCY, async ({ data }) => {
+    await withLease(db, offerSchema.parse(data), { timing, stopping }, (lease) => {
+      waker.wake();
+      return runSlice(engine, lease);
+    }).catch((error: unknown) => log.warn({ err: error }, 'A lane was given up, and will be tried again'));
+    waker.wake();
+  });
+  const stopListening = database.listen(ENGINE_CHANNEL, waker.wake);
+  const dispatching = keepDispatching();
+
+  return async () => {
+    shutdown.abort();
+    waker.wake();
+    await Promise.all([dispatching, stopListening(), stopWorking()]);
+  };
+}

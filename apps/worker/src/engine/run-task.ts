@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import type { Runtime } from '@foreshore/core/runtime';
+import { Forbidden, type Grant, isPortClosed } from '@foreshore/network';
+import { messageOf } from '@foreshore/shared/errors';
+import { allows } from '@foreshore/shared/graph';
+import { slowerPace } from '@foreshore/shared/pace';
+import { storable, storableJson, truncate } from '@foreshore/shared/text';
+import { seconds } from '@foreshore/shared/time';
+import { lineageOf } from '@foreshore/shared/values/names';
+import type { Catalogue } from './catalogue.ts';
+import type { ClaimedTask, TenantTerms } from './claim.ts';
+import { conclude } from './judge.ts';
+import { accessNeeded } from './plan/placements.ts';
+import { CouldNotCheck, type Probe } from './probe.ts';
+import { type Result, resultWithout } from './result.ts';
+import { type Scope, subjectOf } from './subject.ts';
+import { MAX_ATTEMPTS } from './timing.ts';
+
+const DEFAULT_TIMEOUT = seconds(60);
+
+function isAllowed(probe: Probe, { asset, address, addressAccess }: ClaimedTask): boolean {
+  const needed = accessNeeded(probe);
+  return allows(asset.access, needed) && (address === null || allows(addressAccess ?? 'none', needed));
+}
+
+function targetOf({ asset, address, addressAccess }: ClaimedTask): Grant['target'] {
+  if (address === null) return undefined;
+  const name = asset.type === 'domain' ? asset.value : undefined;
+  return { address, name, ports: asset.access === 'full' && addressAccess === 'full' ? 'all' : 'web' };
+}
+
+function resultOfError(task: ClaimedTask, error: unknown): Result {
+  const problem = truncate(storable(messageOf(error)), 500);
+  if (error instanceof Forbidden) return resultWithout(task, 'refused', problem);
+  if (isPortClosed(error) && task.address && (task.site || task.asset.type === 'port'))
+    return resultWithout(task, 'closed');
+  return resultWithout(task, 'failed', problem, task.attempts < MAX_ATTEMPTS && !(error instanceof CouldNotCheck));
+}
+
+async function untilAborted(signal: AbortSignal): Promise<never> {
+  if (!signal.aborted) await once(signal, 'abort');
+  throw signal.reason;
+}
+
+/** Runs one probe and judges what it saw. It always ends, with a result, whatever the probe does. */
+export async function runTask(
+  runtime: Runtime,
+  catalogue: Catalogue,
+  { task, terms, stopping }: { task: ClaimedTask; terms: TenantTerms; stopping: AbortSignal },
+): Promise<Result> {
+  const probe = catalogue.probes.find(({ id }) => id === task.probe);
+  if (!probe) return resultWithout(task, 'refused', 'This version has no such probe');
+  if (!task.root || !isAllowed(probe, task))
+    return resultWithout(task, 'refused', 'It is outside what may be scanned now');
+  if (task.attempts > MAX_ATTEMPTS) return resultWithout(task, 'failed', 'The worker stopped during every attempt');
+
+  const run = new AbortController();
+  const { signal } = run;
+  const timeout = probe.timeout ?? DEFAULT_TIMEOUT;
+  const timer = setTimeout(() => run.abort(new Error(`It did not finish in ${timeout / seconds(1)} s`)), timeout);
+  stopping.addEventListener('abort', () => run.abort(), { signal });
+
+  const subject = subjectOf(task);
+  const scope: Scope = {
+    root: task.root,
+    owns: (name) => lineageOf(name).some((above) => terms.verifiedDomains.has(above)),
+  };
+  const { SCAN_PACE } = runtime.settings;
+  const network = runtime.network.open({
+    target: targetOf(task),
+    mayScanAllowedNetworks: terms.mayScanAllowedNetworks,
+    pace: slowerPace(SCAN_PACE, terms.pace ?? SCAN_PACE),
+    signal,
+  });
+
+  try {
+    const recall = probe.recall?.bind(probe);
+    const known = recall && (await runtime.database.inTenant(task.tenantId, (db) => recall(db, subject, runtime)));
+    const context = { ...scope, network, signal, known, earlier: task.earlier };
+    const seen = storableJson(await Promise.race([untilAborted(signal), probe.observe(subject, context)]));
+    const conclusions = await conclude(runtime, catalogue, { probe, seen, subject, scope });
+    return { task, outcome: 'observed', willRetry: false, seen, ...conclusions };
+  } catch (error) {
+    if (error instanceof TypeError) runtime.log.error({ err: error, probe: probe.id }, 'A probe failed');
+    return resultOfError(task, error);
+  } finally {
+    clearTimeout(timer);
+    run.abort();
+  }
+}

@@ -1,0 +1,69 @@
+import { setMaxListeners } from 'node:events';
+import type { Runtime } from '@foreshore/core/runtime';
+import { seconds } from '@foreshore/shared/time';
+import type { Catalogue } from './catalogue.ts';
+import { type ClaimedTask, claimTasks, releaseTasks, type TenantTerms, tenantTerms } from './claim.ts';
+import type { Lease } from './dispatch/lanes.ts';
+import type { Recorder } from './record/recorder.ts';
+import { runTask } from './run-task.ts';
+import { createWaker } from './waker.ts';
+
+/** How many probes talk to one address at a time. */
+const ADDRESS_WIDTH = 16;
+const PASSIVE_WIDTH = 200;
+const DEFAULT_CONCURRENCY = 10;
+
+/** How often a lane with slow tasks in flight looks for work that other lanes have added to it. */
+const LOOK_AGAIN = seconds(0.25);
+
+export interface Engine {
+  runtime: Runtime;
+  catalogue: Catalogue;
+  record: Recorder;
+}
+
+/** Works through one tenant's due tasks in a lane, until there are none or someone else should have a turn. */
+export async function runSlice({ runtime, catalogue, record }: Engine, lease: Lease): Promise<void> {
+  const { lane, tenantId, holder, signal: stopping } = lease;
+  const running = new Set<ClaimedTask>();
+  const waker = createWaker();
+  let terms: TenantTerms | undefined;
+  let failure: unknown;
+  setMaxListeners(0, stopping);
+
+  async function run(task: ClaimedTask, currentTerms: TenantTerms): Promise<void> {
+    running.add(task);
+    try {
+      const result = await runTask(runtime, catalogue, { task, terms: currentTerms, stopping });
+      if (!stopping.aborted) await record(result);
+    } catch (error) {
+      failure = error;
+    }
+    running.delete(task);
+    waker.wake();
+  }
+
+  async function startMore(): Promise<void> {
+    const inFlight = [...running];
+    const total = (lease.isAddress ? ADDRESS_WIDTH : PASSIVE_WIDTH) - inFlight.length;
+    if (total <= 0) return;
+    const byProbe = catalogue.probes.map((probe) => ({
+      probe,
+      room: (probe.concurrency ?? DEFAULT_CONCURRENCY) - inFlight.filter((task) => task.probe === probe.id).length,
+    }));
+    const claimed = await runtime.database.inTenant(tenantId, async (db) => ({
+      terms: (terms ??= await tenantTerms(db)),
+      tasks: await claimTasks(db, lane, holder, { total, byProbe }),
+    }));
+    for (const task of claimed.tasks) void run(task, claimed.terms);
+  }
+
+  do {
+    if (running.size > 0) await waker.wait(LOOK_AGAIN);
+    if (!failure && !stopping.aborted && !lease.isWanted())
+      await startMore().catch((error: unknown) => (failure = error));
+  } while (running.size > 0);
+
+  if (stopping.aborted) await runtime.database.inTenant(tenantId, (db) => releaseTasks(db, lane, holder));
+  if (failure) throw failure;
+}

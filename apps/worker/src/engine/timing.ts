@@ -1,0 +1,14 @@
+import { seconds } from '@foreshore/shared/time';
+
+export interface Timing {
+  /** How long a lane stays with a worker that has stopped renewing it. */
+  lease: number;
+  /** How often a worker renews its lease, and gives the lane up if others are waiting. */
+  slice: number;
+  /** The wait before a second attempt. The third waits twice as long. */
+  retry: number;
+}
+
+export const DEFAULT_TIMING: Timing = { lease: seconds(20), slice: seconds(3), retry: seconds(1) };
+
+export const MAX_ATTEMPTS = 3;

@@ -1,0 +1,6 @@
+import type { JobHandler } from './handler.ts';
+import { rootJobs } from './roots.ts';
+import { scanJobs } from './scans.ts';
+import { upkeepJobs } from './upkeep.ts';
+
+export const jobHandlers: JobHandler[] = [...rootJobs, ...scanJobs, ...upkeepJobs];

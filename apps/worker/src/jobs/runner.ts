@@ -1,0 +1,43 @@
+import { setMaxListeners } from 'node:events';
+import type { Runtime } from '@foreshore/core/runtime';
+import { seconds } from '@foreshore/shared/time';
+import type { JobHandler } from './handler.ts';
+
+const CONCURRENCY = 16;
+
+/** A Redis that restarts empty forgets the recurring jobs, so each worker keeps looking that they are there. */
+const RENEW_EVERY = seconds(30);
+
+/** Starts handling background jobs. Returns how to stop. */
+export async function startJobs(runtime: Runtime, handlers: readonly JobHandler[]): Promise<() => Promise<void>> {
+  const { jobs, log } = runtime;
+  const shutdown = new AbortController();
+  setMaxListeners(0, shutdown.signal);
+
+  async function keepRecurring(): Promise<void> {
+    for (const { name, every } of handlers) if (every) await jobs.repeat(name, every);
+  }
+
+  for (const handler of handlers) await handler.atStart?.(runtime);
+  await keepRecurring();
+  const renewal = setInterval(() => {
+    keepRecurring().catch((error: unknown) => log.warn({ err: error }, 'Could not renew the recurring jobs'));
+  }, RENEW_EVERY);
+
+  const stopWorking = jobs.work(CONCURRENCY, async (name, payload) => {
+    try {
+      const handler = handlers.find((candidate) => candidate.name === name);
+      if (!handler) throw new Error('This version has no such job');
+      await handler.run(runtime, payload, shutdown.signal);
+    } catch (error) {
+      if (!shutdown.signal.aborted) log.error({ err: error, job: name }, 'A job failed');
+      throw error;
+    }
+  });
+
+  return () => {
+    clearInterval(renewal);
+    shutdown.abort();
+    return stopWorking();
+  };
+}

@@ -1,0 +1,10 @@
+import { systemDb } from '@foreshore/db/system';
+import { ago, hours } from '@foreshore/shared/time';
+import { recurring } from './handler.ts';
+
+export const upkeepJobs = [
+  recurring('tidy-queues', hours(1), async ({ database, queues }) => {
+    await queues.trim();
+    await systemDb(database).lane.deleteMany({ where: { expiresAt: { lt: ago(hours(1)) } } });
+  }),
+];

@@ -1,0 +1,8 @@
+import type { Interpreter, Probe } from '../engine/probe.ts';
+import { discoveryInterpreters, discoveryProbes } from './discovery/index.ts';
+import { serviceProbes } from './services/index.ts';
+import { webProbes } from './web/index.ts';
+
+export const probes: Probe[] = [...discoveryProbes, ...serviceProbes, ...webProbes];
+
+export const interpreters: Interpreter[] = [...discoveryInterpreters];

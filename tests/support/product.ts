@@ -1,0 +1,52 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startApi } from '@foreshore/api';
+import { openRuntime, readSettings } from '@foreshore/core/runtime';
+import { systemDb } from '@foreshore/db/system';
+import { LAB_NETWORKS } from '@foreshore/lab';
+import { startWorker } from '@foreshore/worker';
+import { inject } from 'vitest';
+import { client, signUp } from './client.ts';
+import { createDatabase } from './databases.ts';
+
+/** The real API, queue, worker and database, on the practice network. */
+export async function startProduct(lab, { settings = {}, catalogue = {}, timing = {} } = {}) {
+  const database = await createDatabase(inject('postgresUrl'));
+  const dataDir = mkdtempSync(join(tmpdir(), 'foreshore-test-'));
+  const environment = {
+    PORT: '0',
+    DATA_DIR: dataDir,
+    SIGNUP: 'open',
+    SCAN_PACE: 'fast',
+    ALLOWED_NETWORKS: LAB_NETWORKS.join(),
+    LOG_LEVEL: process.env.LOG_LEVEL ?? 'error',
+    ...settings,
+  };
+  const runtime = await openRuntime({ ...readSettings(environment), DATABASE_URL: database.url }, lab.transport);
+  const newWorker = () => startWorker(runtime, { catalogue, timing: { retry: 10, ...timing } });
+  let worker = await newWorker();
+  const api = await startApi(runtime);
+  const url = `http://127.0.0.1:${api.port}`;
+  runtime.settings.PORT = api.port;
+
+  return {
+    url,
+    runtime,
+    /** Sees every tenant. For setting a scene that the API cannot, such as the passing of time. */
+    db: systemDb(runtime.database),
+    guest: client(url),
+    /** The first to sign up is the operator, and the only one whose tenant starts out allowed on the practice network. */
+    signUp: (email) => signUp(url, lab, email),
+    stopWorker: () => worker.stop(),
+    async startWorker() {
+      worker = await newWorker();
+    },
+    async stop() {
+      await Promise.all([api.stop(), worker.stop()]);
+      await runtime.close();
+      await database.drop();
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+}

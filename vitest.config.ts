@@ -1,0 +1,32 @@
+import { defineConfig } from 'vitest/config';
+
+// Files share a process, so the product's modules load once for each worker. Tests keep their state in fixtures.
+const shared = { isolate: false, setupFiles: ['tests/support/seed.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { ...shared, name: 'unit', include: ['{apps,packages}/*/src/**/*.test.{ts,tsx}'] } },
+      {
+        test: {
+          ...shared,
+
+          name: 'product',
+          include: ['tests/**/*.test.ts'],
+          exclude: ['tests/samples/**'],
+          globalSetup: ['tests/support/postgres.ts'],
+          expect: { poll: { timeout: 60_000, interval: 50 } },
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: 'samples',
+          include: ['tests/samples/**/*.test.ts'],
+          globalSetup: ['tests/support/postgres.ts'],
+        },
+      },
+    ],
+  },
+});
