@@ -29,10 +29,21 @@ export interface CheckDescription {
   references: string[];
 }
 
+/** An observation to try a check on. It is judged at `SAMPLE_TIME`, as if seen at https://www.example.com. */
+export interface Sample<S extends Subject = Subject, Seen = unknown> {
+  seen: Seen;
+  /** What differs from that subject. */
+  subject?: Partial<S>;
+}
+
+export const SAMPLE_TIME = new Date('2026-01-01T00:00:00Z');
+
 export interface Check<S extends Subject = Subject, Seen = unknown> extends CheckDescription {
   reads: Source<S, Seen>;
   /** A pure function of the observation and the clock. */
   judge(seen: Seen, subject: S, context: Scope & { now: Date }): Verdict;
+  /** At least one of each: observations that must give a finding, and near misses that must be clean. */
+  samples: { hit: Sample<NoInfer<S>, NoInfer<Seen>>[]; miss: Sample<NoInfer<S>, NoInfer<Seen>>[] };
 }
 
 export const defineCheck = <S extends Subject, Seen>(check: Check<S, Seen>): Check<S, Seen> => check;

@@ -1,5 +1,7 @@
-import { defineCheck } from '../engine/check.ts';
-import { homePage } from '../probes/web/home-page.ts';
+import { defineCheck } from '../../engine/check.ts';
+import { capture } from '../../evidence/capture.ts';
+import { homePage } from '../../probes/web/home-page.ts';
+import { sampleReply } from '../sample-reply.ts';
 
 export const missingHsts = defineCheck({
   id: 'missing-hsts',
@@ -19,6 +21,20 @@ export const missingHsts = defineCheck({
     const isSet = [page, ...redirects].some(({ headers }) =>
       /max-age="?0*[1-9]/i.test(headers['strict-transport-security'] ?? ''),
     );
-    return isSet ? [] : [{ location: origin, evidence: `${page.url} sends no Strict-Transport-Security header.` }];
+    return isSet
+      ? []
+      : [
+          {
+            location: origin,
+            evidence: `${page.url} sends no Strict-Transport-Security header.`,
+            requests: [capture(page)],
+          },
+        ];
+  },
+  samples: {
+    hit: [{ seen: { page: sampleReply(), redirects: [] } }],
+    miss: [
+      { seen: { page: sampleReply({ headers: { 'strict-transport-security': 'max-age=31536000' } }), redirects: [] } },
+    ],
   },
 });
