@@ -65,14 +65,13 @@ export function Failure({ query: { error, refetch } }: { query: QueryLike<unknow
   );
 }
 
+export interface LoadedProps<Query extends QueryLike<unknown>> {
+  query: Query;
+  children: (data: Exclude<Query['data'], undefined>) => ReactNode;
+}
+
 /** Shows a spinner or the failure until a query has its data. */
-export function Loaded<Data>({
-  query,
-  children,
-}: {
-  query: QueryLike<Data>;
-  children: (data: Data) => ReactNode;
-}): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+export function Loaded<Query extends QueryLike<unknown>>({ query, children }: LoadedProps<Query>): ReactNode {
+  if (query.data !== undefined) return children(query.data as Exclude<Query['data'], undefined>);
   return query.error ? <Failure query={query} /> : <Loading />;
 }

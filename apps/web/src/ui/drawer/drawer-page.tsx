@@ -7,7 +7,7 @@ import { CopyButton } from '../copy.tsx';
 import { IconAction } from '../icon-action.tsx';
 import { Row, Spacer } from '../layout.tsx';
 import { TabLabel } from '../page.tsx';
-import { Loaded, Loading, type QueryLike } from '../states.tsx';
+import { Loaded, type LoadedProps, Loading, type QueryLike } from '../states.tsx';
 import { Muted } from '../text.tsx';
 import { HAIRLINE } from '../theme/colours.ts';
 import { LocalParams } from '../view-params.tsx';
@@ -88,19 +88,7 @@ export function DrawerPage({ kind, title, link, actions, summary, tabs = [], chi
 }
 
 /** Keeps the drawer's buttons on show while its record loads or is not found. */
-export function DrawerLoader<Data>({
-  kind,
-  query,
-  children,
-}: {
-  kind: string;
-  query: QueryLike<Data>;
-  children: (data: Data) => ReactNode;
-}): ReactNode {
-  if (query.data !== undefined) return children(query.data);
-  return (
-    <DrawerPage kind={kind}>
-      <Loaded query={query}>{children}</Loaded>
-    </DrawerPage>
-  );
+export function DrawerLoader<Query extends QueryLike<unknown>>({ kind, ...loaded }: { kind: string } & LoadedProps<Query>): ReactNode {
+  const content = <Loaded {...loaded} />;
+  return loaded.query.data === undefined ? <DrawerPage kind={kind}>{content}</DrawerPage> : content;
 }

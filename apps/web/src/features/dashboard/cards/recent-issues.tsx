@@ -1,0 +1,51 @@
+import { minutes } from '@foreshore/shared/time';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { LIST, trpc } from '../../../api/client.ts';
+import type { Issue } from '../../../api/types.ts';
+import type { DashboardView } from '../../../app/feature.ts';
+import { KevChip, SeverityChip } from '../../../ui/chips.tsx';
+import { useDrawer } from '../../../ui/drawer/index.ts';
+import { Card, Row } from '../../../ui/layout.tsx';
+import { type Column, DataTable } from '../../../ui/table/index.ts';
+import { Mono, Truncated } from '../../../ui/text.tsx';
+import { NothingYet } from '../../../widgets/nothing-yet.tsx';
+import { ViewAll } from '../../../widgets/view-all.tsx';
+import { openIssues } from '../links.ts';
+
+const COLUMNS: Column<Issue>[] = [
+  { header: 'Severity', width: 104, cell: ({ severity }) => <SeverityChip {...severity} /> },
+  {
+    header: 'Issue',
+    cell: ({ name, kev }) => (
+      <Row>
+        <Truncated title={name}>{name}</Truncated>
+        {kev && <KevChip />}
+      </Row>
+    ),
+  },
+  { header: 'Asset', width: 180, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
+];
+
+export default function RecentIssues({ since, isKevOnly }: DashboardView): ReactNode {
+  const drawer = useDrawer();
+  const query = useQuery(
+    trpc.issues.list.queryOptions(
+      { status: ['open'], isKev: isKevOnly || undefined, createdAtGte: since, orderBy: '-createdAt', size: 5 },
+      { ...LIST, refetchInterval: minutes(1) },
+    ),
+  );
+  const all = openIssues(isKevOnly, { createdAtGte: since, orderBy: '-createdAt' });
+  return (
+    <Card isFlush title="Recent issues" actions={<ViewAll to={all} count={query.data?.pagination.totalItems} />}>
+      <DataTable
+        isBare
+        label="Recent issues"
+        columns={COLUMNS}
+        query={query}
+        onOpen={({ id }) => drawer.open('issue', id)}
+        empty={<NothingYet title="No new issues in this period" />}
+      />
+    </Card>
+  );
+}

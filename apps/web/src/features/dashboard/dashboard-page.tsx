@@ -1,0 +1,72 @@
+import { Box, FormControlLabel, Switch, ToggleButton, ToggleButtonGroup } from '@mui/material';
+import type { ReactNode } from 'react';
+import { useStage } from '../../api/surface.ts';
+import type { DashboardView } from '../../app/feature.ts';
+import { Lazy, useSlot } from '../../app/slots.tsx';
+import { daysAgo } from '../../ui/format.ts';
+import { Card } from '../../ui/layout.tsx';
+import { Page } from '../../ui/page.tsx';
+import { useViewParams } from '../../ui/view-params.tsx';
+import { NothingYet } from '../../widgets/nothing-yet.tsx';
+
+const PERIODS = ['7', '14', '30', '90', 'all'];
+
+export default function DashboardPage(): ReactNode {
+  const params = useViewParams();
+  const cards = useSlot('dashboardCards');
+  const stage = useStage();
+  const period = params.oneOf('period', PERIODS) ?? '7';
+  const days = period === 'all' ? undefined : Number(period);
+  const view: DashboardView = { days, since: days && daysAgo(days), isKevOnly: params.flag('kev') ?? false };
+
+  if (stage !== 'scanning' && stage !== 'scanned') {
+    return (
+      <Page title="Dashboard">
+        <Card sx={{ height: 420 }}>
+          <NothingYet title="No data" />
+        </Card>
+      </Page>
+    );
+  }
+  return (
+    <Page
+      title="Dashboard"
+      actions={
+        <>
+          <FormControlLabel
+            label="KEV only"
+            sx={{ mr: 1.5 }}
+            control={<Switch checked={view.isKevOnly} onChange={(_, kev) => params.set({ kev })} />}
+          />
+          <ToggleButtonGroup
+            aria-label="Period"
+            value={period}
+            onChange={(_, chosen: string | null) => params.set({ period: chosen ?? period })}
+          >
+            {PERIODS.map((value) => (
+              <ToggleButton key={value} value={value}>
+                {value === 'all' ? 'All time' : `${value} days`}
+              </ToggleButton>
+            ))}
+          </ToggleButtonGroup>
+        </>
+      }
+    >
+      <Box sx={{ display: 'grid', gridTemplateColumns: 'repeat(12, minmax(0, 1fr))', gap: 1.5 }}>
+        {cards.map(({ label, load, span }) => (
+          <Box
+            key={label}
+            sx={{
+              display: 'grid',
+              minWidth: 0,
+              gridColumn: { xs: 'span 12', md: `span ${span}` },
+              '&:empty': { display: 'none' },
+            }}
+          >
+            <Lazy load={load} props={view} />
+          </Box>
+        ))}
+      </Box>
+    </Page>
+  );
+}

@@ -1,0 +1,88 @@
+import { Alert, AlertTitle, Stack, Typography } from '@mui/material';
+import { Flame } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Output } from '../../api/types.ts';
+import { formatDate, formatPercent } from '../../ui/format.ts';
+import { KeyValues } from '../../ui/key-values.tsx';
+import { Row, Section } from '../../ui/layout.tsx';
+import { CodeBlock, ExternalLink, Mono, RelativeTime } from '../../ui/text.tsx';
+import { tone } from '../../ui/theme/colours.ts';
+import { AssetLink } from '../../widgets/asset-name.tsx';
+import { CONFIDENCE_TEXT } from './issue-badges.tsx';
+
+const PROSE = { whiteSpace: 'pre-line', overflowWrap: 'anywhere' };
+
+export function IssueOverview({ issue }: { issue: Output<'issues', 'get'> }): ReactNode {
+  const { kev, epss, software, severity } = issue;
+  const identifiers = [issue.cve, issue.euvd, ...issue.cwes].filter((reference) => reference !== null);
+  return (
+    <>
+      {kev && (
+        <Alert
+          role="note"
+          icon={<Flame />}
+          sx={{ color: tone('kev').text, bgcolor: tone('kev').fill, '& .MuiAlert-icon': { color: 'inherit' } }}
+        >
+          <AlertTitle>Known to be exploited: {kev.vulnerability}</AlertTitle>
+          CISA listed it on {formatDate(kev.added)}, with action due by {formatDate(kev.action.due)}. {kev.action.name}
+        </Alert>
+      )}
+      <Section title="Summary">
+        <Typography sx={{ ...PROSE, mb: 1.5 }}>{issue.description}</Typography>
+        <KeyValues
+          items={{
+            Score: `${severity.score.toFixed(1)}${severity.version ? ` (CVSS ${severity.version})` : ''}`,
+            EPSS:
+              epss &&
+              `${formatPercent(epss.score)} chance of exploitation within 30 days, higher than ${formatPercent(epss.percentile)} of CVEs`,
+            Confidence: CONFIDENCE_TEXT[issue.confidence],
+            Software: software && `${software.name} ${software.version}`,
+            'Fixed in': software?.fixedIn,
+            Identifiers: identifiers.length > 0 && (
+              <Row sx={{ flexWrap: 'wrap', gap: '0 16px' }}>
+                {identifiers.map(({ id, url }) => (
+                  <ExternalLink key={id} href={url}>
+                    {id}
+                  </ExternalLink>
+                ))}
+              </Row>
+            ),
+          }}
+        />
+      </Section>
+      <Section title="Solution">
+        <Typography sx={PROSE}>{issue.solution}</Typography>
+      </Section>
+      <Section title="Where it was found">
+        <KeyValues
+          items={{
+            Asset: <AssetLink asset={issue.asset} />,
+            'Root asset': <AssetLink asset={issue.asset.rootAsset} />,
+            Targets: issue.targets.length > 0 && <Mono sx={PROSE}>{issue.targets.join('\n')}</Mono>,
+            'First seen': <RelativeTime value={issue.createdAt} />,
+            'Last seen': <RelativeTime value={issue.lastSeenAt} />,
+            Closed: issue.closedAt && (
+              <>
+                <RelativeTime value={issue.closedAt} /> {issue.closedReason && `(${issue.closedReason})`}
+              </>
+            ),
+          }}
+        />
+      </Section>
+      {issue.evidence && (
+        <Section title="Evidence">
+          <CodeBlock>{issue.evidence}</CodeBlock>
+        </Section>
+      )}
+      {issue.references.length > 0 && (
+        <Section title="References">
+          <Stack spacing={0.5} sx={{ alignItems: 'start' }}>
+            {issue.references.map((url) => (
+              <ExternalLink key={url} href={url} />
+            ))}
+          </Stack>
+        </Section>
+      )}
+    </>
+  );
+}
