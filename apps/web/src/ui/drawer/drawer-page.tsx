@@ -88,7 +88,10 @@ export function DrawerPage({ kind, title, link, actions, summary, tabs = [], chi
 }
 
 /** Keeps the drawer's buttons on show while its record loads or is not found. */
-export function DrawerLoader<Query extends QueryLike<unknown>>({ kind, ...loaded }: { kind: string } & LoadedProps<Query>): ReactNode {
+export function DrawerLoader<Query extends QueryLike<unknown>>({
+  kind,
+  ...loaded
+}: { kind: string } & LoadedProps<Query>): ReactNode {
   const content = <Loaded {...loaded} />;
   return loaded.query.data === undefined ? <DrawerPage kind={kind}>{content}</DrawerPage> : content;
 }

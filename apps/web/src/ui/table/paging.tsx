@@ -21,7 +21,11 @@ export function usePaging<const Order extends string | undefined = undefined>({
   orderBy,
   columns = [],
   size = 25,
-}: { orderBy?: Order; columns?: readonly ({ header: string; sort?: string } | false)[]; size?: number } = {}): Paging<Order> {
+}: {
+  orderBy?: Order;
+  columns?: readonly ({ header: string; sort?: string } | false)[];
+  size?: number;
+} = {}): Paging<Order> {
   const params = useViewParams();
   const fields = columns.flatMap((column) => (column && column.sort ? column.sort.replace(/^-/, '') : []));
   return {
