@@ -6,7 +6,14 @@ const api = process.env.FORESHORE_API ?? 'http://127.0.0.1:3000';
 export default defineConfig({
   plugins: [react()],
   // `/assets` is a page of the console, and the content security policy allows no font in a data URL.
-  build: { assetsDir: 'static', assetsInlineLimit: 0, chunkSizeWarningLimit: 1500, reportCompressedSize: false },
+  build: {
+    assetsDir: 'static',
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
+    // The email schema shares a module with the public suffix list, which would be a fifth of the login page.
+    rolldownOptions: { treeshake: { moduleSideEffects: [{ test: /node_modules[\\/]tldts/, sideEffects: false }] } },
+  },
   worker: { format: 'es' },
   server: { proxy: { '/trpc': api, '/api': api } },
 });
