@@ -1,7 +1,7 @@
 import { startApi } from '@foreshore/api';
 import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
 import { publicUrlOf, type Runtime } from '@foreshore/core/runtime';
-import { startWorker } from '@foreshore/worker';
+import { expectFeeds, startWorker } from '@foreshore/worker';
 import { openInstallation, prepareDatabase, requireSharedDatabase } from './installation.ts';
 import { type Lifetime, withLifetime } from './lifetime.ts';
 import { superviseWorker } from './worker-process.ts';
@@ -18,6 +18,7 @@ async function serve(lifetime: Lifetime, runtime: Runtime): Promise<void> {
 export const runEverything = (): Promise<void> =>
   withLifetime(async (lifetime) => {
     const runtime = await openInstallation(lifetime);
+    await expectFeeds(runtime, { isRestart: true });
     await serve(lifetime, runtime);
     lifetime.onStop(superviseWorker(runtime));
     await lifetime.stopAsked;
@@ -26,7 +27,9 @@ export const runEverything = (): Promise<void> =>
 export const runApi = (): Promise<void> =>
   withLifetime(async (lifetime) => {
     requireSharedDatabase('api');
-    await serve(lifetime, await openInstallation(lifetime));
+    const runtime = await openInstallation(lifetime);
+    await expectFeeds(runtime, { isRestart: false });
+    await serve(lifetime, runtime);
     await lifetime.stopAsked;
   });
 

@@ -1,1 +1,2 @@
+export * from './feeds/commands.ts';
 export { startWorker, type Worker } from './worker.ts';

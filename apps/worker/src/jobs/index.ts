@@ -1,6 +1,7 @@
+import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
 import { rootJobs } from './roots.ts';
 import { scanJobs } from './scans.ts';
 import { upkeepJobs } from './upkeep.ts';
 
-export const jobHandlers: JobHandler[] = [...rootJobs, ...scanJobs, ...upkeepJobs];
+export const jobHandlers: JobHandler[] = [...feedJobs, ...rootJobs, ...scanJobs, ...upkeepJobs];

@@ -55,6 +55,18 @@ export const settingsSchema = z.object({
     .optional()
     .describe('Private ranges that may be scanned, by the tenants that the operator allows to.'),
   INTEGRATION_NETWORKS: ranges.optional().describe('Private ranges that URLs given by users may point into.'),
+
+  FEED_SYNC_HOURS: wholeNumber(1, 720).default(6).describe('How many hours pass between two syncs of a feed.'),
+  FEEDS_OFF: z
+    .string()
+    .optional()
+    .transform((text) => text?.split(/[\s,]+/).filter(Boolean) ?? [])
+    .describe('Feeds that are never downloaded, separated by commas, or `all`.'),
+  FEED_MIRROR: urlOf('http', 'https')
+    .optional()
+    .describe(
+      'A web folder filled by `foreshore feeds download`, from which feeds are fetched in place of their publishers.',
+    ),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -1,0 +1,3 @@
+import type { Feed } from './framework/feed.ts';
+
+export const feeds: Feed[] = [];

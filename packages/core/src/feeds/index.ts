@@ -1,0 +1,1 @@
+export { listFeeds, requestSync } from './status.ts';
