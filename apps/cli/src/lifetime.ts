@@ -1,3 +1,4 @@
+import { SetupError } from '@foreshore/shared/errors';
 import { seconds } from '@foreshore/shared/time';
 
 const STOP_TIMEOUT = seconds(20);
@@ -21,5 +22,16 @@ export async function withLifetime(work: (lifetime: Lifetime) => Promise<void>):
   } finally {
     setTimeout(() => process.exit(1), STOP_TIMEOUT).unref();
     for (const step of steps) await step();
+  }
+}
+
+/** Ends the process when `work` ends. A fault that the operator can mend is one line; anything else has its stack. */
+export async function exitAfter(work: () => Promise<unknown>): Promise<never> {
+  try {
+    await work();
+    process.exit(0);
+  } catch (error) {
+    console.error(error instanceof SetupError ? error.message : error);
+    process.exit(1);
   }
 }

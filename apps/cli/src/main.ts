@@ -1,6 +1,6 @@
 import { VERSION } from '@foreshore/core/runtime';
-import { SetupError } from '@foreshore/shared/errors';
 import { program } from 'commander';
+import { exitAfter } from './lifetime.ts';
 import { runApi, runEverything, runMigrations, runWorker } from './roles.ts';
 
 program
@@ -12,10 +12,4 @@ program.command('api').description('run the API and the console only').action(ru
 program.command('worker').description('run a worker only').action(runWorker);
 program.command('migrate').description('bring the database up to date').action(runMigrations);
 
-try {
-  await program.parseAsync();
-  process.exit(0);
-} catch (error) {
-  console.error(error instanceof SetupError ? error.message : error);
-  process.exit(1);
-}
+await exitAfter(() => program.parseAsync());

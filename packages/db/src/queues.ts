@@ -35,6 +35,8 @@ export interface Queues {
 
 function postgresBackend(databaseUrl: string): Backend {
   const connection = openPool(databaseUrl, 8, { search_path: 'bullmq' });
+  // Each queue and worker listens to the pool that they share.
+  connection.setMaxListeners(0);
   const bull = withBackend(createPostgresBackend);
   return {
     queue: (name) => new bull.Queue<unknown>(name, { connection }),

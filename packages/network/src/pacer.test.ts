@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { createPacer } from './pacer.ts';
+
+/** A pacer on a clock that moves only when it sleeps. */
+function setUp() {
+  let now = 0;
+  const pacer = createPacer({ now: () => now, sleep: (duration) => Promise.resolve(void (now += duration)) });
+  async function secondsFor(count, kind, pace) {
+    const began = now;
+    for (let turn = 0; turn < count; turn++) await pacer.turn(kind, pace);
+    return Math.round((now - began) / 1000);
+  }
+  return { pacer, secondsFor, wait: (duration) => (now += duration) };
+}
+
+test.each([
+  ['gentle', 'connections', 500],
+  ['gentle', 'requests', 50],
+  ['normal', 'connections', 10_000],
+  ['normal', 'requests', 500],
+])('at pace %s, ten seconds hold this many %s: %i', async (pace, kind, count) => {
+  expect(await setUp().secondsFor(count, kind, pace)).toBe(10);
+});
+
+test('the fast pace never waits', async () => {
+  expect(await setUp().secondsFor(10_000, 'requests', 'fast')).toBe(0);
+});
+
+test('backing off pauses, halves the rate even at the fast pace, and wears off', async () => {
+  const { pacer, secondsFor, wait } = setUp();
+  pacer.backOff(3000);
+  expect(await secondsFor(1, 'requests', 'fast')).toBe(3);
+  expect(await secondsFor(100, 'requests', 'fast')).toBe(4);
+  wait(10_000);
+  expect(await secondsFor(100, 'requests', 'normal')).toBe(2);
+});

@@ -1,0 +1,84 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const COMMAND = [process.execPath, 'apps/cli/dist/foreshore.js', 'start'];
+
+/** The command uses the machine's real network, so it runs only where it can be given an empty one. */
+const canSeal = spawnSync('unshare', ['--net', 'ip', 'link', 'set', 'lo', 'up']).status === 0;
+
+function dataDirFor(onTestFinished) {
+  const folder = mkdtempSync(join(tmpdir(), 'foreshore-cli-'));
+  chmodSync(folder, 0o755);
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Starts the command in a network namespace of its own. `before` is a shell command to run there first. */
+function start(settings, before = 'true') {
+  const child = spawn(
+    'unshare',
+    ['--net', 'sh', '-c', `ip link set lo up && ${before} && exec "$@"`, 'sh', ...COMMAND],
+    {
+      env: { PATH: process.env.PATH, ...settings },
+    },
+  );
+  const run = { child, stdout: '', stderr: '', exitCode: once(child, 'exit').then(([code]) => code) };
+  child.stdout.on('data', (text) => (run.stdout += text));
+  child.stderr.on('data', (text) => (run.stderr += text));
+  return run;
+}
+
+const untilRunning = (run) => expect.poll(() => run.stdout).toContain('Foreshore is running at http://127.0.0.1:3000');
+
+test.runIf(canSeal).for([
+  [{ SCAN_PACE: 'quick' }, 'SCAN_PACE must be one of gentle, normal, fast.'],
+  [{ ALLOWED_NETWORKS: '10.0.0.0/8, lan' }, 'ALLOWED_NETWORKS has "lan", which is not a range such as 10.0.0.0/8.'],
+  [
+    { DATABASE_URL: 'postgres://me:secret@127.0.0.1:5999/db' },
+    'Cannot reach the database at 127.0.0.1:5999: connect ECONNREFUSED 127.0.0.1:5999',
+  ],
+])('%j gives one clear line', async ([settings, line], { onTestFinished }) => {
+  const run = start({ DATA_DIR: dataDirFor(onTestFinished), ...settings });
+  expect(await run.exitCode).toBe(1);
+  expect(run.stderr.split('\n')).toEqual([line, '']);
+});
+
+test.runIf(canSeal)(
+  'it recovers from a kill, refuses a second run and a taken port, and stops on Ctrl-C',
+  async ({ onTestFinished }) => {
+    const DATA_DIR = dataDirFor(onTestFinished);
+    const lockFile = join(DATA_DIR, 'postgres/data/postmaster.pid');
+
+    const killed = start({ DATA_DIR });
+    await untilRunning(killed);
+    const orphan = readFileSync(lockFile, 'utf8');
+    killed.child.kill('SIGKILL');
+    await killed.exitCode;
+
+    const running = start({ DATA_DIR });
+    await untilRunning(running);
+    expect(readFileSync(lockFile, 'utf8')).not.toBe(orphan);
+
+    const second = start({ DATA_DIR });
+    expect(await second.exitCode).toBe(1);
+    expect(second.stderr).toMatch(/^Another Foreshore \(process \d+\) is using .*\n$/);
+
+    running.child.kill('SIGINT');
+    expect(await running.exitCode).toBe(0);
+    expect([running.stderr, existsSync(lockFile)]).toEqual(['', false]);
+
+    const squatter = `require('net').createServer().listen(3000, '127.0.0.1', () => console.log(process.pid))`;
+    const blocked = start({ DATA_DIR }, `{ node -e "${squatter}" & } | head -n 1`);
+    await expect.poll(() => blocked.stdout).toMatch(/^\d+\n/);
+    onTestFinished(() => void process.kill(Number.parseInt(blocked.stdout, 10)));
+    expect(await blocked.exitCode).toBe(1);
+    expect([blocked.stderr, existsSync(lockFile)]).toEqual([
+      'Port 3000 is taken. Stop what is using it, or set PORT.\n',
+      false,
+    ]);
+  },
+);

@@ -1,0 +1,159 @@
+import { link } from '../../apps/worker/src/engine/facts.ts';
+import { CouldNotCheck } from '../../apps/worker/src/engine/probe.ts';
+import { expect, test as base } from '../support/fixtures.ts';
+import { startProduct } from '../support/product.ts';
+import { hasRedis, startRedis } from '../support/redis.ts';
+import { catalogueWith, checkOn, gate, probe } from './support.ts';
+
+const NAMES = ['a.acme.example', 'b.acme.example'];
+
+const test = base.extend({
+  async start({ lab }, provide) {
+    const products = [];
+    lab.host(['acme.example', ...NAMES]);
+    await provide(async (options) => {
+      const product = await startProduct(lab, { ...options, settings: { LOG_LEVEL: 'silent', ...options.settings } });
+      products.push(product);
+      return { product, tenant: await product.signUp('owner@acme.example') };
+    });
+    for (const product of products) await product.stop();
+  },
+});
+
+test('a scan ends whatever its probes do, and says what it could not check', async ({ start }) => {
+  const calls = { throws: 0, hangs: 0, quota: 0, flaky: 0 };
+  const onRoot = (id, observe, parts = {}) =>
+    probe(id, { when: ({ asset }) => asset.isRoot, observe: () => observe(++calls[id]), ...parts });
+  const probes = [
+    onRoot('throws', () => Promise.reject(new Error('broken\0'))),
+    onRoot('hangs', () => new Promise(() => {}), { timeout: 20 }),
+    onRoot('quota', () => Promise.reject(new CouldNotCheck('over quota'))),
+    onRoot('flaky', (call) => (call < 3 ? Promise.reject(new Error('later')) : Promise.resolve('a\0b'))),
+    probe('unstorable', {
+      when: ({ asset }) => asset.isRoot,
+      observe: () => Promise.resolve(null),
+      interpret: () => [link('listensOn', { type: 'email', value: 'no@acme.example' }, 'dns')],
+    }),
+    probe('loops', {
+      observe: () => Promise.resolve(['acme.example', ...NAMES]),
+      interpret: (names) => names.map((value) => link('linksTo', { type: 'domain', value }, 'web_crawling')),
+    }),
+  ];
+  const { product, tenant } = await start({ catalogue: catalogueWith(NAMES, probes) });
+
+  const { progress } = await tenant.scan();
+
+  expect(calls).toEqual({ throws: 3, hangs: 3, quota: 1, flaky: 3 });
+  expect(progress).toMatchObject({ total: 12, settled: 12, unchecked: 4 });
+  const failed = await product.db.task.findMany({ where: { outcome: 'failed' } });
+  expect(Object.fromEntries(failed.map((task) => [task.probe, task.problem]))).toEqual({
+    throws: 'broken\\x00',
+    hangs: 'It did not finish in 0.02 s',
+    quota: 'over quota',
+    unstorable: 'The result could not be stored',
+  });
+});
+
+test('only an observation begun after a scan started settles it', async ({ start }) => {
+  const { open, opened } = gate();
+  let calls = 0;
+  const slow = probe('slow', { when: ({ asset }) => asset.isRoot, observe: () => (calls++, opened) });
+  const { tenant } = await start({ catalogue: catalogueWith([], [slow]) });
+
+  const first = await tenant.startScan();
+  await expect.poll(() => calls).toBe(1);
+  const second = await tenant.startScan();
+  await expect.poll(async () => (await tenant.get(`/scans/${second.id}`)).state).toBe('running');
+  open();
+
+  await tenant.untilScanned(first.id);
+  await tenant.untilScanned(second.id);
+  expect(calls).toBe(2);
+});
+
+test('a slow probe delays only its own results', async ({ start }) => {
+  const { open, opened } = gate();
+  const quick = probe('quick', { observe: () => Promise.resolve(true) });
+  const { tenant } = await start({
+    catalogue: catalogueWith(NAMES, [probe('slow', { observe: () => opened }), quick], [checkOn(quick)]),
+  });
+
+  const scan = await tenant.startScan();
+
+  await expect.poll(async () => (await tenant.issues()).length).toBe(3);
+  expect((await tenant.get(`/scans/${scan.id}`)).state).toBe('running');
+  open();
+  await tenant.untilScanned(scan.id);
+});
+
+test('a worker that stops hands its work to the next, at no cost in attempts', async ({ start }) => {
+  const { open, opened } = gate();
+  let calls = 0;
+  const slow = probe('slow', { when: ({ asset }) => asset.isRoot, observe: () => (calls++, opened.then(() => true)) });
+  const { product, tenant } = await start({ catalogue: catalogueWith([], [slow], [checkOn(slow)]) });
+  const scan = await tenant.startScan();
+
+  for (let restart = 1; restart <= 3; restart++) {
+    await expect.poll(() => calls).toBe(restart);
+    await product.stopWorker();
+    await product.startWorker();
+  }
+  open();
+
+  expect((await tenant.untilScanned(scan.id)).progress.unchecked).toBe(0);
+  expect(await tenant.issues()).toHaveLength(1);
+});
+
+test('turning a root off cancels its scan', async ({ start }) => {
+  const { tenant } = await start({ catalogue: catalogueWith([], [probe('slow', { observe: () => gate().opened })]) });
+  const scan = await tenant.startScan();
+  await tenant.put(`/assets/${scan.rootAssetId}`, { scanMode: 'disabled' });
+  expect((await tenant.get(`/scans/${scan.id}`)).state).toBe('cancelled');
+});
+
+test('tenants take turns on an address that they share', async ({ start }) => {
+  let inside = 0;
+  const crowds = [];
+  const visit = probe('visit', {
+    accepts: ['ipv4'],
+    mode: 'active',
+    async observe() {
+      crowds.push(++inside);
+      await new Promise((resolve) => setTimeout(resolve, 700));
+      inside--;
+    },
+  });
+  const { product, tenant } = await start({ catalogue: catalogueWith([], [visit]) });
+  const other = await product.signUp('owner@a.acme.example');
+  await product.db.tenant.updateMany({ data: { approvedAt: new Date(), mayScanAllowedNetworks: true } });
+  await Promise.all([tenant.verify('acme.example'), other.verify('a.acme.example')]);
+
+  await Promise.all([tenant.scan(), other.scan()]);
+
+  expect(crowds).toEqual([1, 1]);
+});
+
+// CI installs Redis, so there it always runs.
+test.runIf(hasRedis || process.env.CI)(
+  'on Redis, a scan survives its restarting empty',
+  async ({ start, onTestFinished }) => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const { open, opened } = gate();
+    const first = probe('first', { observe: () => opened });
+    const second = probe('second', { after: { probe: first }, observe: () => Promise.resolve(true) });
+    const { product, tenant } = await start({
+      settings: { REDIS_URL: redis.url },
+      catalogue: catalogueWith(NAMES, [first, second], [checkOn(second)]),
+    });
+
+    const scan = await tenant.startScan();
+    await expect.poll(() => tenant.values('domain')).toHaveLength(3);
+    await redis.restart();
+    open();
+
+    await tenant.untilScanned(scan.id);
+    expect(await tenant.issues()).toHaveLength(3);
+    expect(await product.db.$queryRaw`SELECT FROM bullmq.event LIMIT 1`).toEqual([]);
+  },
+);

@@ -1,0 +1,38 @@
+import { defineCheck } from '../../apps/worker/src/engine/check.ts';
+import { link } from '../../apps/worker/src/engine/facts.ts';
+import { defineProbe } from '../../apps/worker/src/engine/probe.ts';
+import { dnsRecords } from '../../apps/worker/src/probes/discovery/dns-records.ts';
+
+export const probe = (id, parts) => defineProbe({ id, title: id, accepts: ['domain'], mode: 'passive', ...parts });
+
+/** A catalogue of DNS, a source that offers `names`, and the given probes. */
+export function catalogueWith(names, probes, checks = []) {
+  const source = probe('source', {
+    when: ({ asset }) => asset.isRoot,
+    observe: () => Promise.resolve(names),
+    interpret: (offered) => offered.map((value) => link('hasSubdomain', { type: 'domain', value }, 'subdomains1')),
+  });
+  return { probes: [dnsRecords, source, ...probes], interpreters: [], checks };
+}
+
+/** A check that finds an issue wherever the probe's observation is true. */
+export const checkOn = (reads) =>
+  defineCheck({
+    id: 'planted',
+    name: 'Planted',
+    type: 'other',
+    group: 'misconfiguration',
+    score: 5,
+    cwe: 16,
+    summary: '',
+    solution: '',
+    references: [],
+    reads,
+    judge: (isThere) => (isThere ? [{ evidence: 'It is there.' }] : []),
+  });
+
+export function gate() {
+  let open;
+  const opened = new Promise((resolve) => (open = resolve));
+  return { open: () => open(), opened };
+}

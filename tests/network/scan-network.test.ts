@@ -1,0 +1,137 @@
+import { gzipSync } from 'node:zlib';
+import { LAB_NETWORKS } from '@foreshore/lab';
+import { createNetwork, Forbidden, isPortClosed } from '@foreshore/network';
+import { test as base, expect } from '../support/fixtures.ts';
+
+const test = base.extend({
+  async network({ lab }, provide) {
+    const network = createNetwork(lab.transport, {
+      allowedNetworks: LAB_NETWORKS,
+      integrationNetworks: ['198.51.100.0/24'],
+      userAgent: 'Tester',
+    });
+    await provide(network);
+    await network.close();
+  },
+  async open({ network }, provide) {
+    const run = new AbortController();
+    await provide((host, { ports = 'all', ...grant } = {}) =>
+      network.open({
+        target: host && { address: host.address, name: host.names[0], ports },
+        mayScanAllowedNetworks: true,
+        pace: 'fast',
+        signal: run.signal,
+        ...grant,
+      }),
+    );
+    run.abort();
+  },
+});
+
+test('what a grant does not cover is refused before anything is dialled', async ({ lab, network, open }) => {
+  const host = lab.host('acme.example').http().http({ port: 8080 });
+  lab.host('inside.example', '10.0.0.5').http();
+
+  const attempts = [
+    () => open().connect(80),
+    () => open().http('http://acme.example/'),
+    () => open(host, { ports: 'web' }).knock(8080),
+    () => open(host, { ports: 'web' }).http(`http://${host.address}/`),
+    () => open(host).http('http://stranger.example/'),
+    () => open(host).http('http://acme.example/', { method: 'POST' }),
+    () => open(host).http('http://acme.example:9100/'),
+    () => open(host).http('file:///etc/passwd'),
+    () => open(host, { mayScanAllowedNetworks: false }).connect(80),
+    () => open(host).elsewhere.http('http://inside.example/ca.crl'),
+    () => open(host).elsewhere.http('http://0x0a.5/'),
+    () => network.fetchGuarded('http://inside.example/'),
+    () => network.fetchGuarded('http://acme.example/'),
+  ];
+  for (const attempt of attempts) await expect(attempt(), String(attempt)).rejects.toThrow(Forbidden);
+  expect(lab.dialled).toEqual([]);
+});
+
+test('the block list holds from the next connection', async ({ lab, network, open }) => {
+  const host = lab.host('acme.example').http();
+  const scan = open(host);
+  await scan.knock(80);
+  network.block([`${host.address}/32`]);
+  await expect(scan.knock(80)).rejects.toThrow(/block list/);
+});
+
+test('a printer port may be listened to and is sent nothing', async ({ lab, open }) => {
+  const scan = open(lab.host('printer.example').banner(9100, 'ready'));
+  const connection = await scan.connect(9100);
+  expect(String(await connection.read())).toBe('ready');
+  expect(() => connection.write('hello')).toThrow(Forbidden);
+  await expect(scan.startTls(connection)).rejects.toThrow(Forbidden);
+});
+
+test('the address that was checked is the one dialled', async ({ lab, network, open }) => {
+  const { address } = lab.host([], '198.51.100.9').http();
+  const inside = lab.host([], '10.0.0.5').http();
+  const flipping = (answers) => () => answers.shift() ?? inside.address;
+
+  lab.zone('flip.example', { A: flipping([address]) });
+  expect((await open().elsewhere.http('http://flip.example/')).status).toBe(200);
+  lab.zone('flip.example', { A: flipping([address]) });
+  expect((await network.fetchGuarded('http://flip.example/')).status).toBe(200);
+  expect(inside.connections).toBe(0);
+});
+
+test("a user's URL cannot redirect into a private range", async ({ lab, network }) => {
+  const inside = lab.host('inside.example', '10.0.0.5').http();
+  lab
+    .host('hook.example', '198.51.100.9')
+    .http({ pages: { '/': { status: 302, headers: { Location: 'http://inside.example/' } } } });
+  await expect(network.fetchGuarded('http://hook.example/')).rejects.toThrow(Forbidden);
+  expect(inside.connections).toBe(0);
+});
+
+test('services need a valid certificate, and scanned hosts do not', async ({ lab, network, open }) => {
+  lab.host('good.example').https();
+  const bad = lab.host('bad.example').https({ certificate: { names: ['other.example'] } });
+  expect((await network.fetchTrusted('https://good.example/')).status).toBe(200);
+  await expect(network.fetchTrusted('https://bad.example/')).rejects.toThrow(/altnames/);
+  expect((await open(bad).http('https://bad.example/')).status).toBe(200);
+  expect(bad.requests[0].headers['user-agent']).toBe('Tester');
+});
+
+test('a refused port is told apart from a silent one', async ({ lab, open }) => {
+  const host = lab.host('acme.example');
+  expect(await open(host).knock(80).catch(isPortClosed)).toBe(true);
+  host.closedPorts = 'drop';
+  await expect(open(host).knock(80, 20)).rejects.toThrow(/timed out/);
+});
+
+test('bodies that never end, drip or inflate are cut off and marked', async ({ lab, open }) => {
+  const pages = {
+    '/endless'(_, response) {
+      const pump = () => response.write('<p>more'.repeat(1000)) && setImmediate(pump);
+      response.on('drain', pump);
+      pump();
+    },
+    '/drip': (_, response) => response.write('a'),
+    '/bomb': { headers: { 'Content-Encoding': 'gzip' }, body: gzipSync(Buffer.alloc(20_000_000, 'a')) },
+    '/latin': { headers: { 'Content-Type': 'text/html; charset=iso-8859-1' }, body: Buffer.from('Café', 'latin1') },
+  };
+  const { http } = open(lab.host('acme.example').http({ pages }));
+
+  for (const path of ['/endless', '/bomb']) {
+    const { body, isTruncated } = await http(`http://acme.example${path}`, { maxBytes: 50_000 });
+    expect([body.length, isTruncated]).toEqual([50_000, true]);
+  }
+  expect(await http('http://acme.example/drip', { timeout: 1500 })).toMatchObject({ body: 'a', isTruncated: true });
+  expect(await http('http://acme.example/latin')).toMatchObject({ body: 'Café', isTruncated: false });
+});
+
+test('DNS tells "none" from "unknown", and fetches long answers over TCP', async ({ lab, open }) => {
+  const texts = Array.from({ length: 20 }, (_, index) => `${index}`.padEnd(300, 'x'));
+  lab.zone('acme.example', { TXT: texts });
+  lab.dns.fail('broken.example', 'SERVFAIL');
+  const { dns } = open();
+
+  expect(await dns.lookup('acme.example', 'TXT')).toEqual(texts);
+  expect(await dns.lookup('nothing.example', 'A')).toEqual([]);
+  await expect(dns.lookup('broken.example', 'A')).rejects.toThrow(/SERVFAIL/);
+});
