@@ -10,6 +10,7 @@ import { fastifyTRPCPlugin, type FastifyTRPCPluginOptions } from '@trpc/server/a
 import fastify, { type FastifyInstance } from 'fastify';
 import { serveConsole } from './http/console.ts';
 import { describeError } from './http/errors.ts';
+import { serveReference } from './http/reference.ts';
 import { serveRest } from './http/rest.ts';
 import { contextFor } from './http/sign-in.ts';
 import { type AppRouter, appRouter } from './routers/index.ts';
@@ -62,6 +63,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
     },
   } satisfies FastifyTRPCPluginOptions<AppRouter>);
   serveRest(server, runtime, appRouter);
+  serveReference(server);
   await serveConsole(server, installedPath('apps/web/dist'));
   return server;
 }

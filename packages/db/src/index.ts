@@ -3,6 +3,6 @@ export { Prisma } from './generated/client.ts';
 export type * from './generated/client.ts';
 export { installedPath } from './installation.ts';
 export { migrate } from './migrate.ts';
-export { pageOfIds } from './paging.ts';
+export { createFrozenList, pageOfIds } from './paging.ts';
 export { type JobQueue, openQueues, type Queues } from './queues.ts';
 export { and, json, likeEscaped, lockInventory, rowsOf, sql, type Sql } from './sql.ts';

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { offsetOf, type OrderBy, type Paging, parseOrder } from '@foreshore/shared/schemas/common';
 import type { TenantDb } from './database.ts';
 import { sql, type Sql } from './sql.ts';
@@ -9,6 +10,37 @@ interface PagedQuery<Field extends string> {
   sortKeys: Record<Field, Sql>;
 }
 
+const UUID_BYTES = 16;
+
+/** The ids of each list that is being read whole, packed, by the text of its query. */
+const frozenLists = new AsyncLocalStorage<Map<string, Buffer>>();
+
+/**
+ * For reading a list page after page, as an export does. Within calls of the returned function the list's members and
+ * order are fixed at the first page, so a running scan cannot shift rows between pages, and late pages cost no more.
+ */
+export function createFrozenList(): <T>(readPage: () => T) => T {
+  const lists = new Map<string, Buffer>();
+  return (readPage) => frozenLists.run(lists, readPage);
+}
+
+async function frozenPage(
+  db: TenantDb,
+  lists: Map<string, Buffer>,
+  query: Sql,
+  wanted: Paging,
+): Promise<{ ids: string[]; total: number }> {
+  let packed = lists.get(query.text);
+  if (!packed) {
+    const [row] = await db.$queryRaw<{ ids: string | null }[]>(query);
+    packed = Buffer.from(row?.ids ?? '', 'base64');
+    lists.set(query.text, packed);
+  }
+  const hex = packed.toString('hex', offsetOf(wanted) * UUID_BYTES, (offsetOf(wanted) + wanted.size) * UUID_BYTES);
+  const ids = Array.from(hex.matchAll(/(.{8})(.{4})(.{4})(.{4})(.{12})/g), (parts) => parts.slice(1).join('-'));
+  return { ids, total: packed.length / UUID_BYTES };
+}
+
 /** The ids on one page and the count of all, so that only the rows shown are loaded. Ties are broken by id. */
 export async function pageOfIds<Field extends string>(
   db: TenantDb,
@@ -17,9 +49,15 @@ export async function pageOfIds<Field extends string>(
 ): Promise<{ ids: string[]; total: number }> {
   const { field, direction } = parseOrder<Field>(wanted.orderBy);
   const way = direction === 'asc' ? sql`ASC` : sql`DESC`;
+  const order = sql`ORDER BY ${sortKeys[field]} ${way}, ${id} ${way}`;
+  const lists = frozenLists.getStore();
+  if (lists) {
+    const packed = sql`SELECT encode(string_agg(uuid_send(${id}), '' ${order}), 'base64') AS ids FROM ${source}`;
+    return frozenPage(db, lists, packed, wanted);
+  }
+
   const [counted] = await db.$queryRaw<{ total: number }[]>`SELECT count(*)::int AS total FROM ${source}`;
   const rows = await db.$queryRaw<{ id: string }[]>`
-    SELECT ${id} AS id FROM ${source}
-    ORDER BY ${sortKeys[field]} ${way}, ${id} ${way} LIMIT ${wanted.size} OFFSET ${offsetOf(wanted)}`;
+    SELECT ${id} AS id FROM ${source} ${order} LIMIT ${wanted.size} OFFSET ${offsetOf(wanted)}`;
   return { ids: rows.map((row) => row.id), total: counted?.total ?? 0 };
 }

@@ -1,6 +1,7 @@
 import { VERSION } from '@foreshore/core/runtime';
 import { groupBy } from '@foreshore/shared/collections';
 import { ERROR_STATUS } from '@foreshore/shared/errors';
+import { rowSchemaOf } from './csv.ts';
 import { flatten, type Operation, type Schema } from './operations.ts';
 
 const asJson = (schema: object): object => ({ content: { 'application/json': { schema } } });
@@ -51,7 +52,13 @@ function describe(operation: Operation): object {
     parameters: [...parametersOf(operation), ...(permission ? [{ $ref: '#/components/parameters/Tenant' }] : [])],
     requestBody: bodyOf(operation),
     responses: {
-      200: { description: 'Success', ...asJson(isEnveloped ? output : objectOf({ data: output })) },
+      200: {
+        description: 'Success',
+        content: {
+          'application/json': { schema: isEnveloped ? output : objectOf({ data: output }) },
+          ...(rowSchemaOf(operation) && { 'text/csv': { schema: { type: 'string' } } }),
+        },
+      },
       default: { $ref: '#/components/responses/Error' },
     },
   };

@@ -1,6 +1,7 @@
 import type { Runtime } from '@foreshore/core/runtime';
 import { type AnyTRPCRouter, callTRPCProcedure } from '@trpc/server';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { rowSchemaOf, sendCsv } from './csv.ts';
 import { openApiDocument } from './openapi.ts';
 import { type Operation, operationsOf } from './operations.ts';
 import { inputFromBody, inputFromParameters } from './rest-input.ts';
@@ -22,21 +23,26 @@ export function serveRest(server: FastifyInstance, runtime: Runtime, router: Any
   server.get('/api/openapi.json', () => document);
 
   for (const operation of operations) {
+    const row = rowSchemaOf(operation);
     server.route({
       method: operation.method,
       url: `/api${operation.path.replaceAll(/\{(\w+)\}/g, ':$1')}`,
       exposeHeadRoute: !operation.isMutation,
       async handler(request: RestRequest, reply) {
         const input = inputOf(operation, request);
-        const data: unknown = await callTRPCProcedure({
-          router,
-          path: operation.name,
-          type: operation.isMutation ? 'mutation' : 'query',
-          ctx: await contextFor(runtime, request, reply),
-          getRawInput: () => Promise.resolve(input),
-          signal: undefined,
-          batchIndex: 0,
-        });
+        const ctx = await contextFor(runtime, request, reply);
+        const call = (given: object): Promise<unknown> =>
+          callTRPCProcedure({
+            router,
+            ctx,
+            path: operation.name,
+            type: operation.isMutation ? 'mutation' : 'query',
+            getRawInput: () => Promise.resolve(given),
+            signal: undefined,
+            batchIndex: 0,
+          });
+        if (row && request.headers.accept?.startsWith('text/csv')) return sendCsv(reply, operation, row, input, call);
+        const data = await call(input);
         return operation.isEnveloped ? data : { data };
       },
     });

@@ -1,0 +1,93 @@
+import { pipeline, Readable } from 'node:stream';
+import { createFrozenList } from '@foreshore/db';
+import { MAX_PAGE_SIZE } from '@foreshore/shared/schemas/common';
+import { truncate } from '@foreshore/shared/text';
+import { stringify } from 'csv-stringify';
+import type { FastifyReply } from 'fastify';
+import { fieldsOf, flatten, itemsOf, type Operation, type Schema } from './operations.ts';
+
+/** Excel's limit for one cell. */
+const MAX_CELL = 32_767;
+
+/** The field by which an object in a list is known to people. */
+const LABELS = ['name', 'value', 'email', 'id'];
+
+interface ListReply {
+  data: unknown[];
+  pagination?: { totalItems: number };
+  searchAfter?: unknown;
+}
+
+type Call = (input: object) => Promise<unknown>;
+
+/** The schema of a row, if the operation is a list. */
+export function rowSchemaOf({ output, isEnveloped, isMutation }: Operation): Schema | undefined {
+  const list = isEnveloped ? fieldsOf(output)?.get('data') : output;
+  return list && !isMutation ? itemsOf(list) : undefined;
+}
+
+const fieldOf = (value: unknown, key: string): unknown =>
+  value instanceof Object ? Reflect.get(value, key) : undefined;
+
+function cellOf(value: unknown): string | number {
+  if (typeof value === 'number') return value;
+  if (value === null || value === undefined) return '';
+  if (Array.isArray(value)) {
+    const labelled = value.map((item: unknown) => LABELS.map((label) => fieldOf(item, label)).find(Boolean) ?? item);
+    return truncate(labelled.map(cellOf).join('; '), MAX_CELL);
+  }
+  return truncate(typeof value === 'string' ? value : JSON.stringify(value), MAX_CELL);
+}
+
+/** Each page is its own short transaction, and is read only when the client has taken the one before. */
+async function* pagesOf(
+  { input: schema, isEnveloped }: Operation,
+  input: object,
+  call: Call,
+): AsyncGenerator<unknown[]> {
+  const fields = fieldsOf(schema);
+  const largest = fields?.get('size')?.maximum ?? MAX_PAGE_SIZE;
+  const inFrozenList = createFrozenList();
+  let position: object = fields?.has('page') ? { page: 1 } : {};
+
+  for (let page = 1; ; page++) {
+    const reply = await inFrozenList(() =>
+      call({ ...input, ...(fields?.has('size') && { size: largest }), ...position }),
+    );
+    const { data, pagination, searchAfter } = (isEnveloped ? reply : { data: reply }) as ListReply;
+    yield data;
+    if (searchAfter && data.length > 0) position = { searchAfter };
+    else if (pagination && page * largest < pagination.totalItems) position = { page: page + 1 };
+    else return;
+  }
+}
+
+/** Sends every row that matches, whatever the page asked for. Nested fields become columns with dotted names. */
+export async function sendCsv(
+  reply: FastifyReply,
+  operation: Operation,
+  row: Schema,
+  input: object,
+  call: Call,
+): Promise<FastifyReply> {
+  const columns = flatten(row).map(([name]) => name);
+  const cellsOf = (item: unknown): unknown[] =>
+    columns.length > 0 ? columns.map((name) => cellOf(name.split('.').reduce(fieldOf, item))) : [cellOf(item)];
+
+  const pages = pagesOf(operation, input, call);
+  // Read before any header is sent, so that a refusal is still an ordinary error reply.
+  const first = await pages.next();
+  async function* lines(): AsyncGenerator<unknown[]> {
+    yield columns.length > 0 ? columns : ['value'];
+    if (!first.done) yield* first.value.map(cellsOf);
+    for await (const rows of pages) yield* rows.map(cellsOf);
+  }
+
+  // The byte order mark makes Excel read UTF-8. An error cuts the download off, so that a part never passes for the whole.
+  const csv = stringify({ bom: true, record_delimiter: 'windows', quoted_match: /[\r\n]/, escape_formulas: true });
+  const stamp = new Date().toISOString().slice(0, 19).replace('T', '_').replaceAll(':', '-');
+  return reply
+    .type('text/csv; charset=utf-8')
+    .header('Content-Disposition', `attachment; filename="foreshore_${stamp}.csv"`)
+    .send(pipeline(Readable.from(lines()), csv, () => {}));
+}
