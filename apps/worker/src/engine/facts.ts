@@ -9,6 +9,7 @@ export type Fact =
   | { kind: 'absence'; relation: Relation; to: AssetKey; isCertain: boolean }
   | { kind: 'metadata'; name: keyof AssetMetadata; data: unknown; of?: AssetKey }
   | { kind: 'existence'; exists: boolean }
+  | { kind: 'again'; after: number }
   | { kind: 'gap'; reason: string };
 
 export const nameKey = (value: string): AssetKey => ({ type: 'domain', value });
@@ -47,6 +48,9 @@ export const exists = (doesExist: boolean): Fact => ({ kind: 'existence', exists
 
 /** Part of the work could not be done. It shows as missing coverage. */
 export const gap = (reason: string): Fact => ({ kind: 'gap', reason });
+
+/** Runs the task again after a while, outside the scan, so that no scan waits for a source's rate limit. */
+export const again = (after: number): Fact => ({ kind: 'again', after });
 
 export const factsOf = <Kind extends Fact['kind']>(facts: Fact[], kind: Kind): Extract<Fact, { kind: Kind }>[] =>
   facts.filter((fact): fact is Extract<Fact, { kind: Kind }> => fact.kind === kind);

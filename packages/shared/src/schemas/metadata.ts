@@ -1,4 +1,12 @@
 import { z } from 'zod';
+import {
+  candidateMetadata,
+  geoipMetadata,
+  screenshotMetadata,
+  subnetworkMetadata,
+  trafficMetadata,
+  whoisMetadata,
+} from './enrichment.ts';
 
 export const dnsMetadata = z.array(
   z.object({ name: z.string(), type: z.string(), content: z.string(), ttl: z.int(), lastSeenAt: z.iso.datetime() }),
@@ -21,6 +29,12 @@ export const assetMetadata = z
   .object({
     dns: dnsMetadata,
     port: portMetadata,
+    geoip: geoipMetadata,
+    subnetwork: subnetworkMetadata,
+    whoisRecord: whoisMetadata,
+    screenshot: screenshotMetadata,
+    traffic: trafficMetadata,
+    candidate: candidateMetadata,
   })
   .partial();
 

@@ -8,6 +8,7 @@ import type { Result } from '../result.ts';
 import { completeScans } from '../scans.ts';
 import type { Timing } from '../timing.ts';
 import { announceChanges, recordAssets } from './assets.ts';
+import { weighCandidates } from './candidates.ts';
 import { recordFindings } from './findings.ts';
 import { recordLinks } from './links.ts';
 import { retireWhatIsGone } from './retire.ts';
@@ -31,6 +32,7 @@ export async function recordResults(
 
   const assets = await recordAssets(db, network, results);
   const links = await recordLinks(db, results, assets.idOf);
+  await weighCandidates(db, results, assets.idOf);
   const changes = await reassess(db, [...assets.changedIds, ...links.changedIds]);
   await announceChanges(db, changes);
 

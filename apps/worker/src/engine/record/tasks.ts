@@ -1,6 +1,7 @@
 import { PRIORITY } from '@foreshore/core/scans';
 import { rowsOf, type TenantDb } from '@foreshore/db';
 import { groupBy } from '@foreshore/shared/collections';
+import { factsOf } from '../facts.ts';
 import type { RunningScan } from '../plan/schedule.ts';
 import type { Probe } from '../probe.ts';
 import type { Result } from '../result.ts';
@@ -51,13 +52,16 @@ function settleItems(db: TenantDb, results: Result[]): Promise<(RunningScan & { 
 }
 
 async function reschedule(db: TenantDb, results: Result[], probes: readonly Probe[], timing: Timing): Promise<void> {
-  const rows = results.map(({ task, outcome, problem, willRetry, unchecked }) => ({
+  const rows = results.map(({ task, outcome, problem, willRetry, unchecked, facts }) => ({
     id: task.id,
     outcome,
     problem,
     unchecked: Object.keys(unchecked).length > 0 ? unchecked : null,
     retryIn: willRetry ? timing.retry * task.attempts : null,
-    repeatIn: outcome === 'refused' ? null : probes.find(({ id }) => id === task.probe)?.every,
+    repeatIn:
+      outcome === 'refused'
+        ? null
+        : (factsOf(facts, 'again')[0]?.after ?? probes.find(({ id }) => id === task.probe)?.every),
   }));
   const given = rowsOf(rows, {
     id: 'uuid',
