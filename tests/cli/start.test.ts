@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -12,7 +12,6 @@ const canSeal = spawnSync('unshare', ['--net', 'ip', 'link', 'set', 'lo', 'up'])
 
 function dataDirFor(onTestFinished) {
   const folder = mkdtempSync(join(tmpdir(), 'foreshore-cli-'));
-  chmodSync(folder, 0o755);
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

@@ -62,11 +62,19 @@ export const variantsOf = (schema: Schema): Schema[] => [
   ...schemasAmong([...(schema.anyOf ?? []), ...(schema.oneOf ?? [])]).flatMap(variantsOf),
 ];
 
+/** A record whose keys are an enumeration has fixed fields too. */
+function fixedFieldsOf({ properties, additionalProperties, propertyNames }: Schema): [string, unknown][] | undefined {
+  if (!additionalProperties) return properties && Object.entries(properties);
+  const [keys] = schemasAmong([propertyNames]);
+  return keys?.enum?.map((key) => [String(key), additionalProperties]);
+}
+
 /** Undefined unless the schema is of an object with a fixed set of fields. */
 export function fieldsOf(schema: Schema): Map<string, Schema> | undefined {
-  const objects = variantsOf(schema).filter((variant) => variant.properties && !variant.additionalProperties);
-  if (objects.length === 0) return undefined;
-  return new Map(objects.flatMap(({ properties = {} }) => Object.entries(properties) as [string, Schema][]));
+  const objects = variantsOf(schema)
+    .map(fixedFieldsOf)
+    .filter((fields) => fields !== undefined);
+  return objects.length > 0 ? new Map(objects.flat() as [string, Schema][]) : undefined;
 }
 
 export const itemsOf = (schema: Schema): Schema | undefined =>

@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SetupError } from '@foreshore/shared/errors';
+import { messageOf, SetupError } from '@foreshore/shared/errors';
 import { fromNow, minutes } from '@foreshore/shared/time';
 import { withClient } from '../connection.ts';
 import { stopLeftoverServer } from './leftover.ts';
@@ -32,6 +32,19 @@ const asClusterOwner = (): SpawnOptions => ({ cwd: '/', ...(isRoot() && { uid: N
 
 function handOver(path: string): void {
   if (isRoot()) fs.chownSync(path, NOBODY, NOBODY);
+}
+
+/** The folder is the cluster owner's alone. Its parent must let that user pass through, though not look around. */
+function createFolder(folder: string): void {
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.chmodSync(folder, 0o700);
+    handOver(folder);
+    const { mode } = fs.statSync(dirname(folder));
+    if (isRoot() && !(mode & 0o001)) fs.chmodSync(dirname(folder), mode | 0o011);
+  } catch (error) {
+    throw new SetupError(`Cannot use ${folder}: ${messageOf(error)}. Check DATA_DIR.`);
+  }
 }
 
 const lastLine = (text: string): string => text.trim().split('\n').at(-1) ?? '';
@@ -81,8 +94,7 @@ export async function startLocalPostgres(folder: string, options: ClusterOptions
   const data = join(folder, 'data');
   const passwordFile = join(folder, 'password');
   const logFile = join(folder, 'server.log');
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  handOver(folder);
+  createFolder(folder);
 
   const major = fs.existsSync(data) ? Number(fs.readFileSync(join(data, 'PG_VERSION'), 'utf8')) : undefined;
   const programs = postgresPrograms(options.installFolder ?? `${folder}-programs`, major);
