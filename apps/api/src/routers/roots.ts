@@ -1,15 +1,38 @@
 import { getAsset } from '@foreshore/core/assets';
-import { addRootDomain, requestVerification } from '@foreshore/core/roots';
+import {
+  addRoot,
+  getGlobalScanConfig,
+  getOverallStatus,
+  getProgress,
+  listProgress,
+  requestRemoval,
+  requestVerification,
+  setGlobalScanConfig,
+} from '@foreshore/core/roots';
 import { asset, VERIFICATION_METHODS } from '@foreshore/shared/schemas/assets';
-import { byId } from '@foreshore/shared/schemas/common';
+import { anyOf, byId, id } from '@foreshore/shared/schemas/common';
+import * as scanning from '@foreshore/shared/schemas/progress';
+import { newRoot } from '@foreshore/shared/schemas/roots';
 import { z } from 'zod';
 import { permitted } from '../procedures.ts';
 
 export const add = permitted('add', 'RootAsset')
   .meta({ rest: 'POST /assets', summary: 'Add a root asset' })
-  .input(z.object({ value: z.string().max(2048), type: z.literal('domain') }))
-  .output(asset)
-  .mutation(async ({ ctx, input }) => getAsset(ctx.db, await addRootDomain(ctx.db, input.value)));
+  .input(newRoot)
+  .output(asset.extend({ notes: z.array(z.string()).describe('What the caller may not expect.') }))
+  .mutation(async ({ ctx, input }) => {
+    const added = await addRoot(ctx.db, input);
+    return { ...(await getAsset(ctx.db, added.id)), notes: added.notes };
+  });
+
+export const remove = permitted('delete', 'RootAsset')
+  .meta({ rest: 'DELETE /assets/{id}', summary: 'Remove a root asset and what only it led to, in the background' })
+  .input(byId)
+  .output(z.object({ assetId: id }))
+  .mutation(async ({ ctx, input }) => {
+    await requestRemoval(ctx.db, ctx.runtime.jobs, { ids: [input.id] });
+    return { assetId: input.id };
+  });
 
 export const verify = permitted('update', 'RootAsset')
   .meta({ rest: 'GET /assets/{id}/verify', summary: 'Look for the proof of ownership. Poll the asset for the result' })
@@ -19,3 +42,31 @@ export const verify = permitted('update', 'RootAsset')
     await requestVerification(ctx.db, ctx.runtime.jobs, input.id, input.method);
     return getAsset(ctx.db, input.id);
   });
+
+export const progress = permitted('view', 'RootAsset')
+  .meta({ rest: 'GET /progress/{id}', summary: 'How far the scanning of a root asset has come' })
+  .input(byId)
+  .output(scanning.progress)
+  .query(({ ctx, input }) => getProgress(ctx.db, input.id));
+
+export const allProgress = permitted('view', 'RootAsset')
+  .meta({ rest: 'GET /progress', summary: 'The progress of some root assets, or of all' })
+  .input(z.object({ rootAssetID: anyOf(id) }))
+  .output(z.array(scanning.progress))
+  .query(({ ctx, input }) => listProgress(ctx.db, input.rootAssetID));
+
+export const scanStatus = permitted('view', 'RootAsset')
+  .meta({ rest: 'GET /scan-status', summary: 'The state of scanning, over all root assets' })
+  .output(scanning.overallStatus)
+  .query(({ ctx }) => getOverallStatus(ctx.db));
+
+export const globalScanConfig = permitted('view', 'GlobalScanConfig')
+  .meta({ rest: 'GET /scan-cfg/global', summary: 'Get the global scanner settings' })
+  .output(scanning.globalScanConfig)
+  .query(({ ctx }) => getGlobalScanConfig(ctx.db));
+
+export const updateGlobalScanConfig = permitted('update', 'GlobalScanConfig')
+  .meta({ rest: 'PUT /scan-cfg/global', summary: 'Change the global scanner settings' })
+  .input(scanning.globalScanConfig.partial())
+  .output(scanning.globalScanConfig)
+  .mutation(({ ctx, input }) => setGlobalScanConfig(ctx.db, input));

@@ -1,21 +1,75 @@
 import { and, likeEscaped, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { invalid } from '@foreshore/shared/errors';
 import type { AssetFilter } from '@foreshore/shared/schemas/assets';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
+import { bracketed, canonicalAddress } from '@foreshore/shared/values/addresses';
+import { canonicalName } from '@foreshore/shared/values/names';
+import { certificateCondition } from './certificate-filter.ts';
+import { tagCondition } from './tags.ts';
+
+/** The twin of `isScannable`, on `assets a`. */
+const SCANNABLE = sql`(a.is_root OR (a.standing = 'inventory' AND NOT a.is_excluded AND CASE a.type
+  WHEN 'domain' THEN a.value NOT LIKE '*.%' ELSE a.ceiling = 'full' END))`;
+
+export const HAS_OPEN_ISSUES = sql`EXISTS (
+  SELECT FROM issues i WHERE i.tenant_id = a.tenant_id AND i.asset_id = a.id AND i.status = 'open')`;
+
+export const isActiveSql = (): Sql => sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)})`;
+
+const isBillableSql = (): Sql =>
+  sql`(a.type IN ('domain', 'ipv4', 'ipv6') AND ${SCANNABLE} AND ${isActiveSql()} AND a.is_exposed)`;
+
+const is = (wanted: boolean | undefined, test: Sql): Sql | false => wanted !== undefined && sql`(${test}) = ${wanted}`;
+
+/** Names are stored as ASCII, so one typed in another script is looked for in both spellings. */
+export function valueLike(text: string, where: 'start' | 'anywhere'): Sql {
+  const spellings = /\P{ASCII}/u.test(text) ? [text, canonicalName(`${text}.example`)?.slice(0, -8) ?? text] : [text];
+  const patterns = spellings.map((spelling) => `${where === 'start' ? '' : '%'}${likeEscaped(spelling)}%`);
+  return sql`a.value ILIKE ANY(${patterns}::text[])`;
+}
+
+function onAddress(text: string): Sql {
+  const address = canonicalAddress(text);
+  if (!address) throw invalid('ip', 'Value must be a valid IPv4 or IPv6 address.');
+  return sql`a.value = ${address} OR (a.type = 'port' AND starts_with(a.value, ${`${bracketed(address)}:`}))`;
+}
+
+function standingOf({ isDeclined, isRootCandidate }: AssetFilter): Sql {
+  if (isDeclined) return sql`a.standing = 'declined'`;
+  return isRootCandidate ? sql`a.standing = 'candidate'` : sql`a.standing = 'inventory'`;
+}
 
 /** The condition on `assets a`. Candidates and false positives are left out unless the filter asks for them. */
 export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
   return and(
     sql`a.tenant_id = ${db.tenantId}::uuid`,
-    filter.isRootCandidate ? sql`a.standing = 'candidate'` : sql`a.standing = 'inventory'`,
+    standingOf(filter),
     sql`a.is_false_positive = ${filter.isFalsePositive ?? false}`,
-    filter.isRoot !== undefined && sql`a.is_root = ${filter.isRoot}`,
-    filter.isActive !== undefined && sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)}) = ${filter.isActive}`,
+    is(filter.isRoot, sql`a.is_root`),
+    is(filter.isExcluded, sql`a.is_excluded`),
+    is(filter.isActive, isActiveSql()),
+    is(filter.isBillable, isBillableSql()),
+    is(filter.hasIssues, HAS_OPEN_ISSUES),
+    is(filter.hasMaliciousTrafficHits, sql`a.malicious_hit_at IS NOT NULL`),
+    filter.scannableOnly && SCANNABLE,
     filter.assetType && sql`a.type = ANY(${filter.assetType}::asset_type[])`,
     filter.excludeAssetType && sql`a.type <> ALL(${filter.excludeAssetType}::asset_type[])`,
     filter.rootAssetID && sql`a.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
-    filter.valueStartsWith && sql`a.value ILIKE ${`${likeEscaped(filter.valueStartsWith)}%`}`,
-    filter.valueIncludes && sql`a.value ILIKE ${`%${likeEscaped(filter.valueIncludes)}%`}`,
+    filter.scanMode && sql`a.scan_mode = ANY(${filter.scanMode}::scan_mode[])`,
+    filter.rootVerificationStatus &&
+      sql`a.id IN (SELECT asset_id FROM roots WHERE tenant_id = ${db.tenantId}::uuid
+                   AND verification_status = ANY(${filter.rootVerificationStatus}::verification_status[]))`,
+    filter.discoveryMethod &&
+      sql`EXISTS (SELECT FROM links WHERE tenant_id = a.tenant_id AND to_id = a.id AND method = ANY(${filter.discoveryMethod}::text[]))`,
+    filter.tags && tagCondition(filter.tags),
+    filter.port && sql`a.type = 'port' AND substring(a.value FROM '[0-9]+$') = ANY(${filter.port.map(String)}::text[])`,
+    filter.ip && onAddress(filter.ip),
+    filter.valueStartsWith && valueLike(filter.valueStartsWith, 'start'),
+    filter.valueIncludes && valueLike(filter.valueIncludes, 'anywhere'),
     filter.createdAtGte && sql`a.created_at >= ${filter.createdAtGte}`,
     filter.createdAtLte && sql`a.created_at <= ${filter.createdAtLte}`,
+    filter.lastSeenAtGte && sql`a.last_seen_at >= ${filter.lastSeenAtGte}`,
+    filter.lastSeenAtLte && sql`a.last_seen_at <= ${filter.lastSeenAtLte}`,
+    certificateCondition(filter.metadata?.sslCertificate),
   );
 }

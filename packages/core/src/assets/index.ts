@@ -1,3 +1,9 @@
+export { assetCondition, isActiveSql } from './filter.ts';
 export { openIssueCounts } from './issue-counts.ts';
-export { getAsset, listAssets } from './read.ts';
-export { isScannable } from './view.ts';
+export { mapPoints } from './map.ts';
+export { changeTags, setComment } from './notes.ts';
+export { assetNames, countAssets, getAsset, listAssets, requireAsset } from './read.ts';
+export { listDependencies, listRelated, listRelations } from './relations.ts';
+export { among, idsOf, selectAssets, type Selected } from './selection.ts';
+export { listTags, tagsOf } from './tags.ts';
+export { approvalOf, flagsOf, isScannable } from './view.ts';

@@ -1,20 +1,29 @@
-import { pageOfIds, sql, type TenantDb } from '@foreshore/db';
+import { and, type Asset, pageOfIds, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { notFound } from '@foreshore/shared/errors';
-import type { AssetQuery, AssetView } from '@foreshore/shared/schemas/assets';
+import { ASSET_TYPES, type AssetType } from '@foreshore/shared/graph';
+import type { AssetCounts, AssetFilter, AssetQuery, AssetView } from '@foreshore/shared/schemas/assets';
 import { type Page, toPage } from '@foreshore/shared/schemas/common';
+import { CERTIFICATE_END } from './certificate-filter.ts';
+import { CONFIDENCE } from './evidence.ts';
 import { assetCondition } from './filter.ts';
 import { assetViews } from './view.ts';
 
 const SORT_KEYS = {
   value: sql`a.value`,
   type: sql`a.type`,
+  scanMode: sql`a.scan_mode`,
   createdAt: sql`a.created_at`,
   lastSeenAt: sql`a.last_seen_at`,
   lastScannedAt: sql`coalesce(a.last_scanned_at, '-infinity')`,
+  confidence: CONFIDENCE,
+  directVulnerabilitiesCount: sql`(
+    SELECT count(*) FROM issues i WHERE i.tenant_id = a.tenant_id AND i.asset_id = a.id AND i.status = 'open')`,
+  notValidAfter: CERTIFICATE_END,
 };
 
-export async function listAssets(db: TenantDb, query: AssetQuery): Promise<Page<AssetView>> {
-  const source = sql`assets a WHERE ${assetCondition(db, query)}`;
+/** `narrower` is a further condition on `assets a`. */
+export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql): Promise<Page<AssetView>> {
+  const source = sql`assets a WHERE ${and(assetCondition(db, query), narrower)}`;
   const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys: SORT_KEYS }, query);
   return toPage(await assetViews(db, ids, query.withMeta), query, total);
 }
@@ -23,4 +32,30 @@ export async function getAsset(db: TenantDb, id: string, withMeta = false): Prom
   const [asset] = await assetViews(db, [id], withMeta);
   if (!asset) throw notFound('Asset');
   return asset;
+}
+
+export async function requireAsset(db: TenantDb, id: string): Promise<Asset> {
+  const asset = await db.asset.findUnique({ where: { tenantId: db.tenantId, id } });
+  if (!asset) throw notFound('Asset');
+  return asset;
+}
+
+export async function countAssets(db: TenantDb, filter: AssetFilter): Promise<AssetCounts> {
+  const rows = await db.$queryRaw<{ type: AssetType; count: number }[]>`
+    SELECT a.type, count(*)::int FROM assets a WHERE ${assetCondition(db, filter)} GROUP BY a.type`;
+  const byType = Object.fromEntries(ASSET_TYPES.map((type) => [type, 0])) as AssetCounts['byType'];
+  for (const { type, count } of rows) byType[type] = count;
+  return { total: rows.reduce((sum, { count }) => sum + count, 0), byType };
+}
+
+export interface AssetName {
+  id: string;
+  type: AssetType;
+  name: string;
+}
+
+/** The first matching assets by name, for a picker. */
+export function assetNames(db: TenantDb, filter: AssetFilter, size: number): Promise<AssetName[]> {
+  return db.$queryRaw`
+    SELECT a.id, a.type, a.value AS name FROM assets a WHERE ${assetCondition(db, filter)} ORDER BY a.value, a.id LIMIT ${size}`;
 }

@@ -1,43 +1,100 @@
-import type { Asset, TenantDb } from '@foreshore/db';
+import type { Asset, Root, TenantDb } from '@foreshore/db';
 import { unique } from '@foreshore/shared/collections';
 import { proofFor } from '@foreshore/shared/ownership';
 import type { AssetView } from '@foreshore/shared/schemas/assets';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { isWildcard } from '@foreshore/shared/values/names';
+import { evidenceFor } from './evidence.ts';
 import { noIssues, openIssueCounts } from './issue-counts.ts';
+import { tagsOf } from './tags.ts';
+import { provenanceOf, rootTotals } from './totals.ts';
+
+type Verification = NonNullable<AssetView['rootVerification']>;
+
+const NO_TOTALS = { rootVulnerabilityStats: null, descendantsCount: null, directAndDerivedSubdomainsCount: null };
 
 /** Whether the asset is one that can be scanned in its own right, whatever its mode. */
-export function isScannable({ type, value, isRoot, standing, ceiling }: Asset): boolean {
+export function isScannable({
+  type,
+  value,
+  isRoot,
+  standing,
+  ceiling,
+  isExcluded,
+}: Pick<Asset, 'type' | 'value' | 'isRoot' | 'standing' | 'ceiling' | 'isExcluded'>): boolean {
   if (isRoot) return true;
-  if (standing !== 'inventory') return false;
+  if (standing !== 'inventory' || isExcluded) return false;
   return type === 'domain' ? !isWildcard(value) : ceiling === 'full';
 }
 
+/** The flags that lists and graphs share. */
+export const flagsOf = (
+  asset: Asset,
+): Pick<AssetView, 'isRootCandidate' | 'isDependency' | 'isScannable' | 'isActive'> => ({
+  isRootCandidate: asset.standing === 'candidate',
+  isDependency: asset.standing === 'dependency',
+  isScannable: isScannable(asset),
+  isActive: asset.lastSeenAt >= ago(ACTIVE_WINDOW),
+});
+
+export function approvalOf({ approvedBy, authorisedBy, contractReference, expiresAt }: Root): Verification['approval'] {
+  return approvedBy && authorisedBy ? { approvedBy, authorisedBy, contractReference, expiresAt } : null;
+}
+
+const verificationOf = (root: Root): Verification => ({
+  ...proofFor(root.verificationToken),
+  method: root.verificationMethod,
+  problem: root.verificationProblem,
+  verifiedAt: root.verifiedAt,
+  graceEndsAt: root.graceEndsAt,
+  approval: approvalOf(root),
+});
+
 /** Assets as the API gives them, in the order of `ids`. */
 export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean): Promise<AssetView[]> {
+  if (ids.length === 0) return [];
   const { tenantId } = db;
   const assets = await db.asset.findMany({
-    where: { tenantId, id: { in: ids } },
+    where: { tenantId, id: { in: ids }, standing: { not: 'unconfirmed' } },
     include: { root: true, metadata: withMeta },
   });
+  const idsOf = (test: (asset: Asset) => boolean): string[] => assets.filter(test).map(({ id }) => id);
   const rootIds = unique(assets.flatMap(({ rootAssetId }) => rootAssetId ?? []));
-  const roots = await db.asset.findMany({ where: { tenantId, id: { in: rootIds } } });
+  const owners = await db.asset.findMany({ where: { tenantId, id: { in: rootIds } }, include: { root: true } });
+  const ownerOf = new Map(owners.map((owner) => [owner.id, owner]));
   const issueCounts = await openIssueCounts(db, ids);
+  const provenance = await provenanceOf(db, ids);
+  const totals = await rootTotals(
+    db,
+    idsOf(({ isRoot }) => isRoot),
+  );
+  const evidence = await evidenceFor(
+    db,
+    idsOf(({ standing }) => standing === 'candidate' || standing === 'declined'),
+  );
 
-  return assets
-    .toSorted((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id))
+  const byId = new Map(assets.map((asset) => [asset.id, asset]));
+  return ids
+    .flatMap((id) => byId.get(id) ?? [])
     .map(({ root, metadata, ...asset }) => {
       const { total, ...vulnerabilityStats } = issueCounts.get(asset.id) ?? noIssues();
+      const owner = ownerOf.get(asset.rootAssetId ?? '');
       return {
         ...asset,
-        isRootCandidate: asset.standing === 'candidate',
-        isScannable: isScannable(asset),
-        isActive: asset.lastSeenAt >= ago(ACTIVE_WINDOW),
-        rootAsset: roots.find(({ id }) => id === asset.rootAssetId) ?? null,
+        ...flagsOf(asset),
+        ...(totals.get(asset.id) ?? NO_TOTALS),
+        ...(provenance.get(asset.id) ?? { discoveryMethods: [], foundOnPages: [] }),
+        isMarkedFalsePositive: asset.markedFalsePositive,
+        locked: Boolean(owner?.root?.deletingSince),
+        tags: tagsOf({ ...asset, root }),
+        rootAsset: owner ?? null,
         rootVerificationStatus: root?.verificationStatus ?? null,
-        rootVerification: root && { ...proofFor(root.verificationToken), problem: root.verificationProblem },
+        rootVerification: root && verificationOf(root),
+        confidence: evidence.get(asset.id)?.[0]?.confidence ?? null,
+        evidence: evidence.get(asset.id) ?? [],
         directVulnerabilitiesCount: total,
         vulnerabilityStats,
+        lastActiveAt: asset.lastSeenAt,
         metadata: withMeta ? Object.fromEntries(metadata.map(({ kind, data }) => [kind, data])) : undefined,
       };
     });

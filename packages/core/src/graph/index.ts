@@ -1,2 +1,3 @@
 export { type ReachChange, reassess, reassessAll } from './reassess.ts';
+export { surfaceGraph, traceForward } from './trace-forward.ts';
 export { traceBackward } from './trace.ts';

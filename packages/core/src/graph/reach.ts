@@ -1,132 +1,15 @@
-import type { Standing } from '@foreshore/db';
 import { groupBy } from '@foreshore/shared/collections';
-import { type Access, allows, type AssetType, type Relation, RELATIONS, type ScanMode } from '@foreshore/shared/graph';
-import { lineageOf } from '@foreshore/shared/values/names';
+import { type GraphLink, type GraphNode, type Parent, type Reach, reachOf, type ReachRules } from './rules.ts';
 
-/** A name is gone when this many answers in a row say that it does not exist. */
-const NAME_GONE_AFTER = 2;
-
-/** What the links make of an asset. */
-export interface Reach {
-  standing: Standing;
-  rootAssetId: string | null;
-  isFalsePositive: boolean;
-  isExposed: boolean;
-  ceiling: Access;
-  access: Access;
-}
-
-export interface GraphNode {
-  id: string;
-  type: AssetType;
-  value: string;
-  isRoot: boolean;
-  scanMode: ScanMode;
-  markedFalsePositive: boolean;
-  accessLimit: Access;
-  isConfirmed: boolean;
-  misses: number;
-  standing: Standing;
-}
-
-export interface GraphLink {
-  fromId: string;
-  toId: string;
-  relation: Relation;
-  /** It was in the latest answer. Access follows only such links, since an old address may be a stranger's by now. */
-  isCurrent: boolean;
-  isGone: boolean;
-}
-
-export interface ReachRules {
-  tenantMode: ScanMode;
-  isTenantApproved: boolean;
-  verifiedRootIds: ReadonlySet<string>;
-  /** Root domains, and other names with a scan mode of their own. */
-  namesAbove: ReadonlyMap<string, Pick<GraphNode, 'id' | 'isRoot' | 'scanMode'>>;
-}
-
-type Parent = Reach & { link: GraphLink };
-
-const MODE_ACCESS: Record<ScanMode, Access> = { disabled: 'none', passive: 'passive', active: 'full', inherit: 'full' };
-
-const lesser = (one: Access, other: Access): Access => (allows(one, other) ? other : one);
-const greatest = (levels: Access[]): Access =>
-  levels.reduce((best, level) => (allows(best, level) ? best : level), 'none');
-
-function rootCeiling(rootId: string, rules: ReachRules): Access {
-  if (!rules.verifiedRootIds.has(rootId)) return 'none';
-  return rules.isTenantApproved ? 'full' : 'web';
-}
-
-function reachOfRoot(node: GraphNode, rules: ReachRules): Reach {
-  const ceiling = lesser(rootCeiling(node.id, rules), node.accessLimit);
-  const access = lesser(ceiling, MODE_ACCESS[node.scanMode === 'inherit' ? rules.tenantMode : node.scanMode]);
-  return { standing: 'inventory', rootAssetId: node.id, isFalsePositive: false, isExposed: true, ceiling, access };
-}
-
-/** A name belongs to the nearest verified root above it, however it was found, and takes the nearest mode above it. */
-function asOwnName(node: GraphNode, rules: ReachRules): Omit<Reach, 'isFalsePositive'> | undefined {
-  const above = lineageOf(node.value).flatMap((name) => rules.namesAbove.get(name) ?? []);
-  const root = above.find(({ id }) => rules.verifiedRootIds.has(id)) ?? above.find(({ isRoot }) => isRoot);
-  if (!root) return undefined;
-  const modes = [node, ...above.slice(0, above.indexOf(root) + 1)].map(({ scanMode }) => scanMode);
-  const ceiling = rootCeiling(root.id, rules);
-  return {
-    standing: node.isConfirmed ? 'inventory' : 'unconfirmed',
-    rootAssetId: root.id,
-    isExposed: node.misses < NAME_GONE_AFTER,
-    ceiling,
-    access: lesser(ceiling, MODE_ACCESS[modes.find((mode) => mode !== 'inherit') ?? rules.tenantMode]),
-  };
-}
-
-function standingOutsideRoots(node: GraphNode, parents: Parent[]): Standing {
-  if (node.type !== 'domain' && node.type !== 'cidr') return 'inventory';
-  if (node.standing === 'declined') return 'declined';
-  return parents.some(({ link }) => link.relation === 'suggests') ? 'candidate' : 'dependency';
-}
-
-/** Among several roots, the one through which the asset can be scanned furthest; then the lowest id, to be stable. */
-function byUsefulness(one: Parent, other: Parent): number {
-  const weight = (parent: Parent, rival: Parent): number =>
-    Number(!parent.isFalsePositive) * 4 +
-    Number(parent.link.isCurrent) * 2 +
-    Number(allows(parent.access, rival.access));
-  return weight(other, one) - weight(one, other) || String(one.rootAssetId).localeCompare(String(other.rootAssetId));
-}
-
-function asInherited(node: GraphNode, parents: Parent[]): Omit<Reach, 'isFalsePositive'> {
-  const standing = standingOutsideRoots(node, parents);
-  const givers =
-    standing === 'inventory' ? parents.filter((parent) => parent.link.isCurrent && !parent.isFalsePositive) : [];
-  const passed = (field: 'ceiling' | 'access'): Access =>
-    lesser(
-      greatest(givers.map((parent) => lesser(parent[field], RELATIONS[parent.link.relation].passes))),
-      node.accessLimit,
-    );
-  const ceiling = passed('ceiling');
-  return {
-    standing,
-    rootAssetId: parents.toSorted(byUsefulness)[0]?.rootAssetId ?? null,
-    isExposed: parents.some((parent) => parent.isExposed && !parent.link.isGone),
-    ceiling,
-    access: node.scanMode === 'inherit' ? passed('access') : lesser(ceiling, MODE_ACCESS[node.scanMode]),
-  };
-}
-
-/** `parents` are those that a root leads to. */
-function reachOf(node: GraphNode, parents: Parent[], rules: ReachRules): Reach {
-  if (node.isRoot) return reachOfRoot(node, rules);
-  const reach = (node.type === 'domain' && asOwnName(node, rules)) || asInherited(node, parents);
-  if (parents.length === 0)
-    return { ...reach, rootAssetId: null, isFalsePositive: false, ceiling: 'none', access: 'none' };
-  const isFalsePositive = node.markedFalsePositive || parents.every((parent) => parent.isFalsePositive);
-  return { ...reach, isFalsePositive, access: isFalsePositive ? 'none' : reach.access };
-}
-
-const FIELDS = ['standing', 'rootAssetId', 'isFalsePositive', 'isExposed', 'ceiling', 'access'] as const;
+const FIELDS = ['standing', 'rootAssetId', 'isFalsePositive', 'isExposed', 'isExcluded', 'ceiling', 'access'] as const;
 export const isSameReach = (one: Reach, other: Reach): boolean => FIELDS.every((field) => one[field] === other[field]);
+
+/** Other people's names can form cycles, round which a mere change of root could travel for ever. It stops at them. */
+export function affectsChildren(before: Reach, after: Reach): boolean {
+  const isForeign = after.standing !== 'inventory' && after.standing !== 'unconfirmed';
+  const isRelabelled = isForeign && before.rootAssetId !== null && after.rootAssetId !== null;
+  return !isSameReach(isRelabelled ? { ...before, rootAssetId: after.rootAssetId } : before, after);
+}
 
 /**
  * The reach of each node, given the links into them and the reach of the parents outside them. Nodes start unreached
@@ -135,7 +18,7 @@ export const isSameReach = (one: Reach, other: Reach): boolean => FIELDS.every((
 export function computeReach(
   nodes: GraphNode[],
   links: GraphLink[],
-  outside: ReadonlyMap<string, Reach>,
+  outside: ReadonlyMap<string, Omit<Parent, 'link'>>,
   rules: ReachRules,
 ): Map<string, Reach> {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -146,15 +29,16 @@ export function computeReach(
   const parentsOf = (node: GraphNode): Parent[] =>
     (incoming.get(node.id) ?? []).flatMap((link) => {
       const reach = (byId.has(link.fromId) ? reaches : outside).get(link.fromId);
-      return reach?.rootAssetId ? [{ ...reach, link }] : [];
+      const type = byId.get(link.fromId)?.type ?? outside.get(link.fromId)?.type;
+      return reach?.rootAssetId && type ? [{ ...reach, type, link }] : [];
     });
 
   for (let round = new Set(nodes); round.size > 0;) {
     const next = new Set<GraphNode>();
     for (const node of round) {
       const [before, after] = [reaches.get(node.id), reachOf(node, parentsOf(node), rules)];
-      if (before && isSameReach(before, after)) continue;
       reaches.set(node.id, after);
+      if (before && !affectsChildren(before, after)) continue;
       for (const { toId } of outgoing.get(node.id) ?? []) {
         const child = byId.get(toId);
         if (child) next.add(child);

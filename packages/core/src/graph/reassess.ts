@@ -1,7 +1,9 @@
 import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { unique } from '@foreshore/shared/collections';
+import { exclusionMatcher } from '@foreshore/shared/exclusions';
 import { lineageOf } from '@foreshore/shared/values/names';
-import { computeReach, type GraphLink, type GraphNode, isSameReach, type Reach, type ReachRules } from './reach.ts';
+import { affectsChildren, computeReach, isSameReach } from './reach.ts';
+import type { GraphLink, GraphNode, Parent, Reach, ReachRules } from './rules.ts';
 
 export interface ReachChange {
   asset: Pick<GraphNode, 'id' | 'type' | 'value' | 'isRoot'>;
@@ -11,7 +13,7 @@ export interface ReachChange {
 
 const REACH_COLUMNS = sql`
   a.standing, a.root_asset_id AS "rootAssetId", a.is_false_positive AS "isFalsePositive", a.is_exposed AS "isExposed",
-  a.ceiling, a.access`;
+  a.is_excluded AS "isExcluded", a.ceiling, a.access`;
 
 const LINK_COLUMNS = sql`
   l.from_id AS "fromId", l.to_id AS "toId", l.relation, l.misses = 0 AS "isCurrent", l.gone_at IS NOT NULL AS "isGone"`;
@@ -24,17 +26,19 @@ function loadNodes(db: TenantDb, condition: Sql): Promise<(GraphNode & Reach)[]>
     FROM assets a WHERE a.tenant_id = ${db.tenantId}::uuid AND ${condition}`;
 }
 
-/** `nodes` must include every root and every name above the names that are being assessed. */
+/** `nodes` must include those that are being assessed, and every name above the names among them. */
 async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> {
   const { tenantId } = db;
   const tenant = await db.tenant.findUniqueOrThrow({
     where: { id: tenantId },
     select: { scanMode: true, approvedAt: true },
   });
-  const verified = await db.root.findMany({
-    where: { tenantId, verifiedAt: { not: null } },
-    select: { assetId: true },
-  });
+  const rootIds = nodes.filter(({ isRoot }) => isRoot).map(({ id }) => id);
+  const verified = await db.$queryRaw<{ assetId: string }[]>`
+    SELECT asset_id AS "assetId" FROM roots
+    WHERE tenant_id = ${tenantId}::uuid AND asset_id = ANY(${rootIds}::uuid[])
+      AND verified_at IS NOT NULL AND deleting_since IS NULL`;
+  const exclusions = await db.exclusion.findMany({ where: { tenantId }, select: { kind: true, value: true } });
   const deciding = nodes.filter(
     ({ type, isRoot, scanMode }) => type === 'domain' && (isRoot || scanMode !== 'inherit'),
   );
@@ -43,6 +47,7 @@ async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> 
     isTenantApproved: tenant.approvedAt !== null,
     verifiedRootIds: new Set(verified.map(({ assetId }) => assetId)),
     namesAbove: new Map(deciding.map((node) => [node.value, node])),
+    isExcluded: exclusionMatcher(exclusions),
   };
 }
 
@@ -61,6 +66,7 @@ async function save(db: TenantDb, nodes: (GraphNode & Reach)[], reaches: Map<str
       rootAssetId: 'uuid',
       isFalsePositive: 'bool',
       isExposed: 'bool',
+      isExcluded: 'bool',
       ceiling: 'access',
       access: 'access',
     },
@@ -68,7 +74,7 @@ async function save(db: TenantDb, nodes: (GraphNode & Reach)[], reaches: Map<str
   await db.$executeRaw`
     UPDATE assets a
     SET standing = given.standing, root_asset_id = "rootAssetId", is_false_positive = "isFalsePositive",
-        is_exposed = "isExposed", ceiling = given.ceiling, access = given.access
+        is_exposed = "isExposed", is_excluded = "isExcluded", ceiling = given.ceiling, access = given.access
     FROM ${given} WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = given.id`;
   return changes;
 }
@@ -77,12 +83,12 @@ async function reassessOnly(db: TenantDb, ids: string[]): Promise<ReachChange[]>
   const nodes = await loadNodes(db, sql`a.id = ANY(${ids}::uuid[])`);
   const names = unique(nodes.flatMap(({ type, value }) => (type === 'domain' ? lineageOf(value) : [])));
   const above = names.length > 0 ? await loadNodes(db, sql`a.value = ANY(${names}::text[])`) : [];
-  const links = await db.$queryRaw<(GraphLink & Reach)[]>`
-    SELECT ${LINK_COLUMNS}, ${REACH_COLUMNS}
+  const links = await db.$queryRaw<(GraphLink & Omit<Parent, 'link'>)[]>`
+    SELECT ${LINK_COLUMNS}, a.type, ${REACH_COLUMNS}
     FROM links l JOIN assets a ON a.tenant_id = l.tenant_id AND a.id = l.from_id
     WHERE l.tenant_id = ${db.tenantId}::uuid AND l.to_id = ANY(${ids}::uuid[])`;
   const outside = new Map(links.map((link) => [link.fromId, link]));
-  return save(db, nodes, computeReach(nodes, links, outside, await loadRules(db, above)));
+  return save(db, nodes, computeReach(nodes, links, outside, await loadRules(db, [...nodes, ...above])));
 }
 
 /**
@@ -98,9 +104,12 @@ export async function reassess(db: TenantDb, assetIds: string[]): Promise<ReachC
     for (const change of changed) {
       changes.set(change.asset.id, { ...change, before: changes.get(change.asset.id)?.before ?? change.before });
     }
+    const parentIds = changed
+      .filter(({ before, after }) => affectsChildren(before, after))
+      .map(({ asset }) => asset.id);
     const children = await db.$queryRaw<{ id: string }[]>`
       SELECT DISTINCT to_id AS id FROM links
-      WHERE tenant_id = ${db.tenantId}::uuid AND from_id = ANY(${changed.map(({ asset }) => asset.id)}::uuid[])`;
+      WHERE tenant_id = ${db.tenantId}::uuid AND from_id = ANY(${parentIds}::uuid[])`;
     ids = children.map(({ id }) => id);
   }
   return [...changes.values()];

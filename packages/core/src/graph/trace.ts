@@ -1,28 +1,14 @@
 import type { Link, TenantDb } from '@foreshore/db';
-import { notFound } from '@foreshore/shared/errors';
 import type { Graph } from '@foreshore/shared/schemas/graph';
-import { isScannable, openIssueCounts } from '../assets/index.ts';
+import { requireAsset } from '../assets/index.ts';
+import { graphOf } from './view.ts';
 
 /** A trace stops widening beyond this many links, once it has reached a root. */
 const MAX_LINKS = 2000;
 
-async function graphOf(db: TenantDb, ids: string[], links: Link[]): Promise<Graph> {
-  const assets = await db.asset.findMany({ where: { tenantId: db.tenantId, id: { in: ids } } });
-  if (assets.length === 0) throw notFound('Asset');
-  const counts = await openIssueCounts(db, ids);
-  return {
-    nodes: assets.map((asset) => ({
-      ...asset,
-      isScannable: isScannable(asset),
-      directVulnerabilitiesCount: counts.get(asset.id)?.total ?? 0,
-    })),
-    edges: links.map((link) => ({ ...link, from: link.fromId, to: link.toId, name: link.method })),
-  };
-}
-
 /** The links that lead from the roots to an asset, or only the shortest way from a root, root first. */
-export async function traceBackward(db: TenantDb, assetId: string, shortestOnly: boolean): Promise<Graph> {
-  const { tenantId } = db;
+export async function traceBackward(db: TenantDb, id: string, shortestOnly: boolean): Promise<Graph> {
+  const { tenantId, id: assetId } = await requireAsset(db, id);
   const towardsAsset = new Map<string, Link | undefined>([[assetId, undefined]]);
   const links: Link[] = [];
   let rootId: string | undefined;
@@ -43,7 +29,7 @@ export async function traceBackward(db: TenantDb, assetId: string, shortestOnly:
       if (link.from.isRoot) rootId ??= link.fromId;
     }
   }
-  if (!shortestOnly) return graphOf(db, [...towardsAsset.keys()], links);
+  if (!shortestOnly) return graphOf(db, [...towardsAsset.keys()], links, links.length >= MAX_LINKS);
 
   const path: Link[] = [];
   for (let link = towardsAsset.get(rootId ?? assetId); link; link = towardsAsset.get(link.toId)) path.push(link);

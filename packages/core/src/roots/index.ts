@@ -1,3 +1,24 @@
-export { addRootDomain, rootDomainFrom } from './add.ts';
-export { setScanMode } from './scan-mode.ts';
-export { requestVerification, verifyRoot } from './verification.ts';
+export {
+  addRoot,
+  addRootDomain,
+  addRoots,
+  identityOf,
+  PAUSED_NOTE,
+  requireRoomFor,
+  rootDomainFrom,
+  standingsOf,
+} from './add.ts';
+export { approveCandidates, declineCandidates } from './candidates.ts';
+export { cascadeFalsePositives, setFalsePositive } from './false-positives.ts';
+export { getOverallStatus } from './overall-status.ts';
+export { getProgress, listProgress } from './progress.ts';
+export { recheckRoot } from './recheck.ts';
+export { removeRoots, requestRemoval } from './remove.ts';
+export { getGlobalScanConfig, setGlobalScanConfig, setScanMode } from './scan-mode.ts';
+export {
+  expireApprovals,
+  grantVerification,
+  requestVerification,
+  verifyRoot,
+  withdrawVerification,
+} from './verification.ts';

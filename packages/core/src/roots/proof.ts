@@ -1,8 +1,12 @@
+import type { Prisma, TenantDb } from '@foreshore/db';
 import type { Grant, HttpClient, Network } from '@foreshore/network';
 import { kilobytes } from '@foreshore/shared/bytes';
 import { messageOf } from '@foreshore/shared/errors';
-import type { Proof } from '@foreshore/shared/ownership';
+import { exclusionMatcher } from '@foreshore/shared/exclusions';
+import type { AssetKey } from '@foreshore/shared/graph';
+import { type Proof, proofFor } from '@foreshore/shared/ownership';
 import { seconds } from '@foreshore/shared/time';
+import { familyOf } from '@foreshore/shared/values/addresses';
 
 const MAX_REDIRECTS = 3;
 const MAX_ADDRESSES = 3;
@@ -13,8 +17,26 @@ export type Verdict = { status: 'verified' } | { status: 'failed' | 'error'; pro
 interface Claim {
   domain: string;
   proof: Proof;
-  method: string | null;
+  method: string;
   mayScanAllowedNetworks: boolean;
+  isExcluded: (asset: AssetKey) => boolean;
+}
+
+/** What the ownership check needs to know of the root that matches, if one does. */
+export async function claimOf(db: TenantDb, where: Prisma.RootWhereInput): Promise<Claim | undefined> {
+  const { tenantId } = db;
+  const root = await db.root.findFirst({
+    where: { ...where, tenantId, deletingSince: null },
+    include: { asset: { include: { tenant: true } } },
+  });
+  if (!root?.verificationMethod) return undefined;
+  return {
+    domain: root.asset.value,
+    proof: proofFor(root.verificationToken),
+    method: root.verificationMethod,
+    mayScanAllowedNetworks: root.asset.tenant.mayScanAllowedNetworks,
+    isExcluded: exclusionMatcher(await db.exclusion.findMany({ where: { tenantId } })),
+  };
 }
 
 async function lookForFile(http: HttpClient, start: URL, content: string): Promise<Verdict> {
@@ -37,8 +59,11 @@ async function lookForFile(http: HttpClient, start: URL, content: string): Promi
 
 const asError = (error: unknown): Verdict => ({ status: 'error', problem: `${messageOf(error)}.` });
 
-async function byFile(network: Network, grant: Grant, { domain, proof }: Claim): Promise<Verdict> {
-  const addresses = await network.open(grant).dns.addresses(domain);
+async function byFile(network: Network, grant: Grant, { domain, proof, isExcluded }: Claim): Promise<Verdict> {
+  const resolved = await network.open(grant).dns.addresses(domain);
+  const addresses = resolved.filter((value) => !isExcluded({ type: familyOf(value), value }));
+  if (isExcluded({ type: 'domain', value: domain }) || (resolved.length > 0 && addresses.length === 0))
+    return { status: 'failed', problem: `An exclusion covers ${domain} or its address. Verify it by DNS.` };
   const attempts = addresses.slice(0, MAX_ADDRESSES).flatMap((address) => {
     const { http } = network.open({ ...grant, target: { address, name: domain, ports: 'web' } });
     return ['https', 'http'].map((scheme) =>

@@ -1,21 +1,46 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
-import { conflict, notFound } from '@foreshore/shared/errors';
 import type { ScanMode } from '@foreshore/shared/graph';
-import { isScannable } from '../assets/index.ts';
+import type { AssetSelection } from '@foreshore/shared/schemas/assets';
+import type { GlobalScanConfig } from '@foreshore/shared/schemas/progress';
+import { among, idsOf, isScannable, selectAssets, type Selected } from '../assets/index.ts';
 import { recordEvents } from '../events/index.ts';
 import { applyScanPolicy } from '../scans/index.ts';
 
-export async function setScanMode(db: TenantDb, id: string, scanMode: ScanMode): Promise<void> {
-  const where = { tenantId: db.tenantId, id };
-  await lockInventory(db);
-  const asset = await db.asset.findUnique({ where });
-  if (!asset) throw notFound('Asset');
-  if (asset.type === 'port') throw conflict('A port always takes the scan mode of its address.');
-  if (!isScannable(asset) || asset.isFalsePositive)
-    throw conflict(`${asset.value} is not scanned, so it has no scan mode.`);
-  if (asset.scanMode === scanMode) return;
+function hasNoMode(asset: Selected): string | false {
+  if (asset.type === 'port') return 'A port always takes the scan mode of its address.';
+  return (!isScannable(asset) || asset.isFalsePositive) && `${asset.value} is not scanned, so it has no scan mode.`;
+}
 
-  await db.asset.update({ where, data: { scanMode } });
-  await recordEvents(db, [{ action: 'scan-mode-changed', assetId: id, data: { from: asset.scanMode, to: scanMode } }]);
+/** Returns the ids of the assets that changed. */
+export async function setScanMode(db: TenantDb, selection: AssetSelection, scanMode: ScanMode): Promise<string[]> {
+  const assets = (await selectAssets(db, selection, hasNoMode)).filter((asset) => asset.scanMode !== scanMode);
+  if (assets.length === 0) return [];
+
+  await db.$executeRaw`UPDATE assets SET scan_mode = ${scanMode}::scan_mode WHERE ${among(db, assets)}`;
+  await recordEvents(
+    db,
+    assets.map(({ id, scanMode: from }) => ({
+      action: 'scan-mode-changed',
+      assetId: id,
+      data: { from, to: scanMode },
+    })),
+  );
   await applyScanPolicy(db);
+  return idsOf(assets);
+}
+
+export async function getGlobalScanConfig(db: TenantDb): Promise<GlobalScanConfig> {
+  const { scanMode, pace } = await db.tenant.findUniqueOrThrow({ where: { id: db.tenantId } });
+  return { scanMode: scanMode === 'inherit' ? 'active' : scanMode, pace };
+}
+
+export async function setGlobalScanConfig(db: TenantDb, change: Partial<GlobalScanConfig>): Promise<GlobalScanConfig> {
+  await lockInventory(db);
+  const from = await getGlobalScanConfig(db);
+  await db.tenant.update({ where: { id: db.tenantId }, data: change });
+  const to = await getGlobalScanConfig(db);
+  if (from.scanMode !== to.scanMode || from.pace !== to.pace)
+    await recordEvents(db, [{ action: 'global-scan-config-changed', data: { ...to } }]);
+  if (from.scanMode !== to.scanMode) await applyScanPolicy(db);
+  return to;
 }

@@ -1,0 +1,71 @@
+import { changeTags, idsOf, selectAssets, setComment } from '@foreshore/core/assets';
+import {
+  approveCandidates as approve,
+  declineCandidates as decline,
+  requestRemoval,
+  setFalsePositive,
+  setScanMode,
+} from '@foreshore/core/roots';
+import { invalid } from '@foreshore/shared/errors';
+import { assetSelection, comment, scanMode, tagNames } from '@foreshore/shared/schemas/assets';
+import { countChanged } from '@foreshore/shared/schemas/common';
+import { z } from 'zod';
+import { permitted } from '../procedures.ts';
+
+export const approveCandidates = permitted('update', 'RootAssetCandidate')
+  .meta({ rest: 'POST /assets-bulk-actions/approve-candidates', summary: 'Make candidates roots that wait for proof' })
+  .input(assetSelection)
+  .output(countChanged)
+  .mutation(async ({ ctx, input }) => ({ changed: await approve(ctx.db, input) }));
+
+export const declineCandidates = permitted('update', 'RootAssetCandidate')
+  .meta({ rest: 'POST /assets-bulk-actions/decline-candidates', summary: 'Decline candidates for good' })
+  .input(assetSelection)
+  .output(countChanged)
+  .mutation(async ({ ctx, input }) => ({ changed: await decline(ctx.db, input) }));
+
+export const removeRoots = permitted('delete', 'RootAsset')
+  .meta({ rest: 'POST /assets-bulk-actions/remove-roots', summary: 'Remove roots, and what only they led to' })
+  .input(assetSelection)
+  .output(countChanged)
+  .mutation(async ({ ctx, input }) => ({ changed: await requestRemoval(ctx.db, ctx.runtime.jobs, input) }));
+
+export const updateFalsePositive = permitted('update', 'Asset')
+  .meta({ rest: 'POST /assets-bulk-actions/update-false-positive', summary: 'Set or unset assets as false positives' })
+  .input(assetSelection.extend({ falsePositive: z.boolean() }))
+  .output(countChanged)
+  .mutation(async ({ ctx, input }) => ({
+    changed: (await setFalsePositive(ctx.db, ctx.runtime.jobs, input, input.falsePositive)).length,
+  }));
+
+export const updateScanMode = permitted('update', 'ScanMode')
+  .meta({ rest: 'POST /assets-bulk-actions/update-scan-mode', summary: 'Set the scan mode of assets' })
+  .input(assetSelection.extend({ scanMode }))
+  .output(countChanged)
+  .mutation(async ({ ctx, input }) => ({ changed: (await setScanMode(ctx.db, input, input.scanMode)).length }));
+
+export const update = permitted('update', 'Asset')
+  .meta({ rest: 'POST /assets-bulk-actions/update', summary: 'Change the tags, comment or mark of assets' })
+  .input(
+    assetSelection.extend({
+      addTags: tagNames.optional(),
+      removeTags: tagNames.optional(),
+      comment: comment.optional(),
+      falsePositive: z.boolean().optional(),
+    }),
+  )
+  .output(countChanged)
+  .mutation(async ({ ctx: { db, runtime }, input }) => {
+    const { addTags, removeTags, comment: text, falsePositive } = input;
+    if (!addTags && !removeTags && text === undefined && falsePositive === undefined)
+      throw invalid('body', 'Give addTags, removeTags, a comment or falsePositive.');
+    // One step can change what a filter selects for the next.
+    const selection = { ids: idsOf(await selectAssets(db, input)) };
+    if (selection.ids.length === 0) return { changed: 0 };
+    const changed = [
+      text === undefined ? [] : await setComment(db, selection, text),
+      addTags || removeTags ? await changeTags(db, selection, input) : [],
+      falsePositive === undefined ? [] : await setFalsePositive(db, runtime.jobs, selection, falsePositive),
+    ];
+    return { changed: new Set(changed.flat()).size };
+  });

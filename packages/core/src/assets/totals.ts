@@ -1,0 +1,58 @@
+import type { TenantDb } from '@foreshore/db';
+import { type Rating, ratingOf } from '@foreshore/shared/severity';
+
+const MAX_PAGES = 100;
+
+export interface RootTotals {
+  rootVulnerabilityStats: Record<Rating, number>;
+  descendantsCount: number;
+  directAndDerivedSubdomainsCount: number;
+}
+
+/** What belongs to each root, leaving out false positives. */
+export async function rootTotals(db: TenantDb, rootIds: string[]): Promise<Map<string, RootTotals>> {
+  if (rootIds.length === 0) return new Map();
+  const counts = await db.$queryRaw<{ id: string; assets: number; names: number }[]>`
+    SELECT root_asset_id AS id, count(*) FILTER (WHERE NOT is_root)::int AS assets,
+           count(*) FILTER (WHERE NOT is_root AND type = 'domain')::int AS names
+    FROM assets
+    WHERE tenant_id = ${db.tenantId}::uuid AND root_asset_id = ANY(${rootIds}::uuid[])
+      AND standing = 'inventory' AND NOT is_false_positive
+    GROUP BY root_asset_id`;
+  const scores = await db.$queryRaw<{ id: string; score: number; count: number }[]>`
+    SELECT a.root_asset_id AS id, i.score, count(*)::int
+    FROM issues i JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
+    WHERE i.tenant_id = ${db.tenantId}::uuid AND a.root_asset_id = ANY(${rootIds}::uuid[])
+      AND i.status = 'open' AND NOT a.is_false_positive
+    GROUP BY a.root_asset_id, i.score`;
+
+  const totals = new Map(
+    counts.map(({ id, assets, names }): [string, RootTotals] => [
+      id,
+      {
+        descendantsCount: assets,
+        directAndDerivedSubdomainsCount: names,
+        rootVulnerabilityStats: { critical: 0, high: 0, medium: 0, low: 0, info: 0 },
+      },
+    ]),
+  );
+  for (const { id, score, count } of scores) {
+    const stats = totals.get(id)?.rootVulnerabilityStats;
+    if (stats) stats[ratingOf(score)] += count;
+  }
+  return totals;
+}
+
+export interface Provenance {
+  discoveryMethods: string[];
+  foundOnPages: string[];
+}
+
+export async function provenanceOf(db: TenantDb, ids: string[]): Promise<Map<string, Provenance>> {
+  const rows = await db.$queryRaw<(Provenance & { assetId: string })[]>`
+    SELECT to_id AS "assetId", array_agg(DISTINCT method) AS "discoveryMethods",
+           coalesce((array_agg(DISTINCT detail) FILTER (
+             WHERE method IN ('web_crawling', 'email_parsing') AND detail ~ '^https?://'))[1:${MAX_PAGES}], '{}') AS "foundOnPages"
+    FROM links WHERE tenant_id = ${db.tenantId}::uuid AND to_id = ANY(${ids}::uuid[]) GROUP BY to_id`;
+  return new Map(rows.map((row) => [row.assetId, row]));
+}

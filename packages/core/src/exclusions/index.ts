@@ -1,0 +1,1 @@
+export { addExclusion, listExclusions, removeExclusion } from './exclusions.ts';

@@ -1,0 +1,1 @@
+export { approveRoots, EXPIRY_HORIZON, listAllRoots, revokeRoots, scheduleExpiry } from './root-approval.ts';

@@ -1,0 +1,101 @@
+import { sql, type TenantDb, type VerificationStatus } from '@foreshore/db';
+import { notFound } from '@foreshore/shared/errors';
+import type { Access, AssetType } from '@foreshore/shared/graph';
+import type { Progress, ScanningStatus } from '@foreshore/shared/schemas/progress';
+import { plural } from '@foreshore/shared/text';
+import { ago, days } from '@foreshore/shared/time';
+
+const STUCK_AFTER = days(7);
+
+export interface RootFacts extends Omit<Progress, 'status' | 'percent' | 'note'> {
+  type: AssetType;
+  value: string;
+  access: Access;
+  ceiling: Access;
+  isExcluded: boolean;
+  isDeleting: boolean;
+  verificationStatus: VerificationStatus;
+  problem: string | null;
+  graceEndsAt: Date | null;
+  /** Of the last completed scan: how many tasks it had, and how many of them could not be checked. */
+  total: number | null;
+  unchecked: number | null;
+}
+
+/** Of the given roots, or of all. */
+export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
+  const ofRoot = sql`x.tenant_id = r.tenant_id AND x.root_asset_id = r.asset_id`;
+  return db.$queryRaw`
+    SELECT a.id AS "assetId", a.type, a.value, a.access, a.ceiling, a.is_excluded AS "isExcluded",
+           a.created_at AS "assetAddedAt", r.deleting_since IS NOT NULL AS "isDeleting",
+           r.verification_status AS "verificationStatus", r.verification_problem AS problem,
+           r.grace_ends_at AS "graceEndsAt", r.scan_enabled_at AS "scanEnabledAt", r.next_scan_at AS "nextScanAt",
+           latest.ended_at AS "lastCompletedAt", latest.total, latest.unchecked,
+           (SELECT min(started_at) FROM scans x WHERE ${ofRoot}) AS "scanStartedAt",
+           EXISTS (SELECT FROM scans x WHERE ${ofRoot} AND ended_at IS NULL) AS "isScanning",
+           (SELECT min(created_at) FROM assets x WHERE ${ofRoot} AND NOT is_root AND standing = 'inventory') AS "assetsFoundAt",
+           (SELECT min(i.created_at) FROM assets x JOIN issues i ON i.tenant_id = x.tenant_id AND i.asset_id = x.id
+            WHERE ${ofRoot}) AS "vulnsFoundAt"
+    FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
+    LEFT JOIN LATERAL (
+      SELECT ended_at, total, unchecked FROM scans x WHERE ${ofRoot} AND state = 'completed' ORDER BY created_at DESC LIMIT 1
+    ) latest ON true
+    WHERE r.tenant_id = ${db.tenantId}::uuid ${ids ? sql`AND r.asset_id = ANY(${ids}::uuid[])` : sql``}
+    ORDER BY a.value`;
+}
+
+export function statusOf(root: RootFacts): ScanningStatus {
+  if (root.isDeleting) return 'deleting';
+  if (root.verificationStatus !== 'verified') return 'not_verified';
+  if (root.access === 'none') return 'scan_disabled';
+  if (!root.scanStartedAt) return 'waiting_for_scanning';
+  if (root.vulnsFoundAt) return 'scanning_continues';
+  if (root.scanStartedAt < ago(STUCK_AFTER)) return root.assetsFoundAt ? 'no_issues_found' : 'no_assets_found';
+  return root.assetsFoundAt ? 'assets_found' : 'scan_started';
+}
+
+const PERCENT: Record<ScanningStatus, number> = {
+  deleting: 0,
+  not_verified: 0,
+  scan_disabled: 0,
+  waiting_for_scanning: 25,
+  scan_started: 50,
+  assets_found: 75,
+  no_assets_found: 100,
+  no_issues_found: 100,
+  scanning_continues: 100,
+};
+
+function whyNothingFound({ type, access, lastCompletedAt, assetsFoundAt }: RootFacts): string {
+  if (!lastCompletedAt) return 'No scan has come to an end in seven days. Check that a worker is running.';
+  if (access === 'passive') return 'Its scan mode is passive, so ports and sites are not checked.';
+  if (type === 'organization') return 'An organization has no assets of its own: it yields candidates.';
+  if (assetsFoundAt) return 'The last scan found no issues.';
+  return type === 'domain' ? 'No name or address was found under it.' : 'Nothing there answered.';
+}
+
+function noteOf(root: RootFacts, status: ScanningStatus): string | null {
+  if (status === 'deleting') return null;
+  if (status === 'not_verified')
+    return root.problem ?? (root.type === 'domain' ? 'Prove that you own it.' : 'An operator has to approve it.');
+  if (root.graceEndsAt)
+    return `${root.problem} Scanning stops on ${root.graceEndsAt.toISOString().slice(0, 10)} unless the proof returns.`;
+  if (status === 'scan_disabled') return root.isExcluded ? 'An exclusion covers it.' : null;
+  if (root.unchecked) return `${plural(root.unchecked, 'task')} of the last scan could not be checked.`;
+  if (root.access === 'web') return 'Until an operator approves your account, only web and TLS checks by name run.';
+  const isStuck = status === 'no_assets_found' || status === 'no_issues_found';
+  return isStuck || (root.lastCompletedAt && !root.vulnsFoundAt) ? whyNothingFound(root) : null;
+}
+
+export async function listProgress(db: TenantDb, ids?: string[]): Promise<Progress[]> {
+  return (await rootFacts(db, ids)).map((root) => {
+    const status = statusOf(root);
+    return { ...root, status, percent: PERCENT[status], note: noteOf(root, status) };
+  });
+}
+
+export async function getProgress(db: TenantDb, id: string): Promise<Progress> {
+  const [progress] = await listProgress(db, [id]);
+  if (!progress) throw notFound('Root asset');
+  return progress;
+}

@@ -1,0 +1,61 @@
+import { lockInventory, type TenantDb } from '@foreshore/db';
+import { removeRootsJob } from '@foreshore/shared/jobs/roots';
+import type { AssetSelection } from '@foreshore/shared/schemas/assets';
+import { among, idsOf, selectAssets } from '../assets/index.ts';
+import { recordEvents } from '../events/index.ts';
+import type { ReachChange } from '../graph/index.ts';
+import type { Jobs } from '../runtime/index.ts';
+import { applyScanPolicy, cancelScans, wakeEngine } from '../scans/index.ts';
+
+/** Stops the roots' scans now, and has the worker delete what only they led to. Returns how many there are. */
+export async function requestRemoval(db: TenantDb, jobs: Jobs, selection: AssetSelection): Promise<number> {
+  const { tenantId } = db;
+  const roots = await selectAssets(
+    db,
+    selection,
+    ({ isRoot, value }) => !isRoot && `${value} is not a root asset. Set it as a false positive instead.`,
+  );
+  await db.root.updateMany({
+    where: { tenantId, assetId: { in: idsOf(roots) } },
+    data: { deletingSince: new Date(), nextScanAt: null, recheckAt: null },
+  });
+  await db.$executeRaw`UPDATE assets SET access = 'none' WHERE ${among(db, roots)}`;
+  await cancelScans(db, { rootAssetId: { in: idsOf(roots) } });
+  await recordEvents(
+    db,
+    roots.map(({ id }) => ({ action: 'root-asset-removal-started', assetId: id })),
+  );
+  db.afterCommit(() => jobs.enqueue(removeRootsJob, { tenantId }));
+  return roots.length;
+}
+
+const isOwn = ({ standing }: ReachChange['after']): boolean => standing === 'inventory' || standing === 'unconfirmed';
+
+/** No root leads to it, or it is now someone else's name. A declined candidate is kept, so that it stays declined. */
+const isDropped = ({ before, after }: ReachChange): boolean =>
+  after.standing !== 'declined' && (after.rootAssetId === null || (isOwn(before) && !isOwn(after)));
+
+/** Deletes the roots that are waiting for that, and every asset that no other root leads to. */
+export async function removeRoots(db: TenantDb): Promise<void> {
+  const { tenantId } = db;
+  await lockInventory(db);
+  const roots = await db.$queryRaw<{ id: string }[]>`
+    DELETE FROM roots WHERE tenant_id = ${tenantId}::uuid AND deleting_since IS NOT NULL RETURNING asset_id AS id`;
+  if (roots.length === 0) return;
+
+  await recordEvents(
+    db,
+    roots.map(({ id }) => ({ action: 'root-asset-removed', assetId: id })),
+  );
+  await db.scan.deleteMany({ where: { tenantId, rootAssetId: { in: idsOf(roots) } } });
+  await db.$executeRaw`UPDATE assets SET is_root = false, scan_mode = 'inherit' WHERE ${among(db, roots)}`;
+
+  // A name that another root still links to goes too, and then so does what only that name led to.
+  for (let isSettled = false; !isSettled;) {
+    const dropped = (await applyScanPolicy(db)).filter(isDropped);
+    const assets = dropped.map(({ asset }) => asset);
+    await db.$executeRaw`DELETE FROM assets WHERE ${among(db, assets)}`;
+    isSettled = dropped.every(({ after }) => after.rootAssetId === null);
+  }
+  await wakeEngine(db);
+}
