@@ -51,7 +51,15 @@ const test = base.extend({
   },
 });
 
-const DEFINITION = DEFINITION_HERE;
+const DEFINITION = {
+  id: 'open-door',
+  type: 'dast',
+  group: 'misconfigurations',
+  name: 'Open door',
+  description: '',
+  solution: '',
+  score: 7.5,
+};
 
 test('each filter selects what it names, and the counts agree', async ({ tenant, id }) => {
   await tenant.put(`/assets/${id['www.acme.example']}`, { tags: ['prod'], scanMode: 'passive' });
