@@ -31,6 +31,14 @@ export const EVENT_ACTIONS = {
   'issue-reopened': 'Issue reopened',
   'issue-closed': 'Issue closed',
   'issue-status-changed': 'Issue status changed',
+  'issue-note-changed': 'Issue note changed',
+  'issue-assigned': 'Issue assignee changed',
+  'issue-rerated': 'Issue score changed',
+  'issue-retest-requested': 'Issue retest requested',
+  'issue-rule-added': 'Standing rule added',
+  'issue-rule-changed': 'Standing rule changed',
+  'issue-rule-removed': 'Standing rule removed',
+  'policy-changed': 'Due dates or scan schedule changed',
 } as const;
 
 export type EventAction = keyof typeof EVENT_ACTIONS;

@@ -1,7 +1,26 @@
-import { getIssue, listIssues, setIssueStatus } from '@foreshore/core/issues';
-import { byId, countChanged, ids, pageOf } from '@foreshore/shared/schemas/common';
-import { issue, issueDetail, issueQuery, issueStatus } from '@foreshore/shared/schemas/issues';
-import { z } from 'zod';
+import {
+  assignIssues,
+  getIssue,
+  issueHistory,
+  listAssignees,
+  listIssues,
+  listUniqueIssues,
+  setIssueStatus,
+  updateIssue,
+} from '@foreshore/core/issues';
+import { byId, countChanged, id, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
+import {
+  issue,
+  issueChange,
+  issueDetail,
+  issueEvent,
+  issueQuery,
+  issueSelection,
+  issueStatus,
+  person,
+  uniqueIssue,
+  uniqueIssueQuery,
+} from '@foreshore/shared/schemas/issues';
 import { permitted } from '../procedures.ts';
 
 export const list = permitted('view', 'Issue')
@@ -10,14 +29,47 @@ export const list = permitted('view', 'Issue')
   .output(pageOf(issue))
   .query(({ ctx, input }) => listIssues(ctx.db, input));
 
+export const unique = permitted('view', 'Issue')
+  .meta({ rest: 'GET /vulnerabilities-unique', summary: 'List each check or CVE once, with the assets it affects' })
+  .input(uniqueIssueQuery)
+  .output(pageOf(uniqueIssue))
+  .query(({ ctx, input }) => listUniqueIssues(ctx.db, input));
+
 export const get = permitted('view', 'Issue')
   .meta({ rest: 'GET /vulnerabilities/{id}', summary: 'Get an issue with its evidence' })
   .input(byId)
   .output(issueDetail)
   .query(({ ctx, input }) => getIssue(ctx.db, input.id));
 
+export const history = permitted('view', 'Issue')
+  .meta({ rest: 'GET /vulnerabilities/{id}/history', summary: 'Who changed what on an issue, newest first' })
+  .input(byId.extend(paging.shape))
+  .output(pageOf(issueEvent))
+  .query(({ ctx, input }) => issueHistory(ctx.db, input));
+
+export const update = permitted('update', 'Issue')
+  .meta({ rest: 'PUT /vulnerabilities/{id}', summary: "Change an issue's status, note or assignee" })
+  .input(byId.extend(issueChange.shape))
+  .output(issueDetail)
+  .mutation(async ({ ctx, input }) => {
+    await updateIssue(ctx.db, input.id, input);
+    return getIssue(ctx.db, input.id);
+  });
+
 export const updateStatus = permitted('update', 'Issue')
-  .meta({ rest: 'POST /vuln-bulk-actions/update-status', summary: 'Set the status of issues' })
-  .input(z.object({ ids, status: issueStatus }))
+  .meta({ rest: 'POST /vuln-bulk-actions/update-status', summary: 'Set the status of issues, by ids or by filter' })
+  .input(issueChange.omit({ assigneeId: true }).extend({ ...issueSelection.shape, status: issueStatus }))
   .output(countChanged)
   .mutation(({ ctx, input }) => setIssueStatus(ctx.db, input));
+
+export const assign = permitted('update', 'Issue')
+  .meta({ rest: 'POST /vuln-bulk-actions/assign', summary: 'Assign issues, by ids or by filter' })
+  .input(issueSelection.extend({ assigneeId: id.nullable() }))
+  .output(countChanged)
+  .mutation(({ ctx, input }) => assignIssues(ctx.db, input));
+
+export const assignees = permitted('view', 'Issue')
+  .meta({ rest: 'GET /assignees', summary: 'List the people to whom an issue can be assigned' })
+  .input(paging)
+  .output(pageOf(person))
+  .query(async ({ ctx, input }) => slicePage(await listAssignees(ctx.db), input));

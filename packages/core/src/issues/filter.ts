@@ -1,32 +1,107 @@
-import { and, likeEscaped, Prisma, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { and, type IssueStatus, likeEscaped, Prisma, sql, type Sql, type TenantDb } from '@foreshore/db';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
-import { RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
+import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
+import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
+import { IS_NEW, IS_OVERDUE, isFixedBy, isPossiblyFixed, isUnreachable } from './states.ts';
 
-export const RATING = sql`CASE ${Prisma.raw(
-  RATINGS.map((rating) => `WHEN i.score >= ${RATING_FLOOR[rating]} THEN '${rating}'`).join(' '),
-)} END`;
+type Condition = Sql | undefined;
+
+/** An empty list filters nothing, as in a report that has no root chosen. */
+const among = (column: Sql, values: readonly string[] | undefined, type: string): Condition =>
+  values?.length ? sql`${column} = ANY(${values}::${Prisma.raw(type)}[])` : undefined;
+
+const between = <T extends Date | number>(column: Sql, least?: T, most?: T): Condition[] => [
+  least === undefined ? undefined : sql`${column} >= ${least}`,
+  most === undefined ? undefined : sql`${column} <= ${most}`,
+];
+
+function whether(condition: Sql, wanted?: boolean): Condition {
+  if (wanted === undefined) return undefined;
+  return wanted ? condition : sql`NOT (${condition})`;
+}
+
+const like = (column: Sql, text: string | undefined, before: '' | '%'): Condition =>
+  text ? sql`${column} ILIKE ${`${before}${likeEscaped(text)}%`}` : undefined;
+
+const either = (conditions?: Sql[]): Condition => (conditions?.length ? Prisma.join(conditions, ' OR ') : undefined);
+
+/** Ranges of the score, because those can use an index. */
+function isRated(rating: Rating): Sql {
+  const above = RATINGS[RATINGS.indexOf(rating) - 1];
+  return and(sql`i.score >= ${RATING_FLOOR[rating]}`, above && sql`i.score < ${RATING_FLOOR[above]}`);
+}
+
+/** Constants, because only those can match a partial index. */
+const HAS_STATUS: Record<IssueStatus, Sql> = {
+  open: sql`i.status = 'open'`,
+  fixed: sql`i.status = 'fixed'`,
+  accepted: sql`i.status = 'accepted'`,
+  fp: sql`i.status = 'fp'`,
+};
+
+/** Text is matched once for each definition or asset, not once for each issue. */
+function through(column: Sql, rows: Sql, conditions: Condition[]): Condition {
+  return conditions.some(Boolean) ? sql`${column} IN (${rows} AND ${and(...conditions)})` : undefined;
+}
+
+const ofDefinition = (filter: IssueFilter): Condition =>
+  through(sql`i.definition_id`, sql`SELECT d.id FROM definitions d WHERE true`, [
+    filter.nameExact ? sql`d.name = ${filter.nameExact}` : undefined,
+    like(sql`d.name || ' ' || d.id`, filter.nameIncludes, '%'),
+    like(sql`d.name`, filter.nameStartsWith, ''),
+    among(sql`d.type`, filter.type, 'issue_type'),
+    among(sql`d."group"`, filter.group, 'text'),
+    ...between(sql`d.epss_score`, filter.epssScoreGte, filter.epssScoreLte),
+    ...between(sql`d.epss_percentile`, filter.epssPercentileGte, filter.epssPercentileLte),
+  ]);
+
+const ofAsset = (tenantId: string, filter: IssueFilter): Condition =>
+  through(sql`i.asset_id`, sql`SELECT a.id FROM assets a WHERE a.tenant_id = ${tenantId}::uuid`, [
+    among(sql`a.type`, filter.assetType, 'asset_type'),
+    among(sql`a.root_asset_id`, filter.rootAssetID, 'uuid'),
+    filter.tags?.length ? sql`a.tags && ${filter.tags}::text[]` : undefined,
+    like(sql`a.value`, filter.assetValueIncludes, '%'),
+    whether(sql`a.last_seen_at >= ${ago(ACTIVE_WINDOW)}`, filter.isAssetActive),
+  ]);
+
+/** The condition on `issues i`, which needs no other table. The issues of false positives are left out unless asked for. */
+export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter: IssueFilter): Sql {
+  const excluded = among(sql`i.asset_id`, filter.exclude?.assetID, 'uuid');
+  return and(
+    sql`i.tenant_id = ${tenantId}::uuid`,
+    whether(
+      sql`EXISTS (SELECT FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = i.asset_id AND is_false_positive)`,
+      filter.isAssetFalsePositive ?? false,
+    ),
+    ofAsset(tenantId, filter),
+    ofDefinition(filter),
+    among(sql`i.asset_id`, filter.assetID, 'uuid'),
+    excluded && sql`NOT (${excluded})`,
+    among(sql`i.definition_id`, filter.alertId, 'text'),
+    filter.actionID && isFixedBy(filter.actionID),
+    either(filter.rating?.map(isRated)),
+    either(filter.status?.map((status) => HAS_STATUS[status])),
+    among(sql`i.confidence`, filter.confidence, 'confidence'),
+    among(sql`i.assignee_id`, filter.assigneeID, 'uuid'),
+    whether(sql`i.is_kev`, filter.isKev),
+    whether(IS_NEW, filter.isNew),
+    whether(IS_OVERDUE, filter.isOverdue),
+    whether(isPossiblyFixed(), filter.isPossiblyFixed),
+    whether(isUnreachable(tenantId), filter.isUnreachable),
+    whether(sql`i.assignee_id IS NOT NULL`, filter.isAssigned),
+    ...between(sql`i.score`, filter.severityGte, filter.severityLte),
+    ...between(sql`i.last_seen_at`, filter.lastSeenAtGte, filter.lastSeenAtLte),
+    ...between(sql`i.created_at`, filter.createdAtGte, filter.createdAtLte),
+    ...between(sql`i.closed_at`, filter.closedAtGte, filter.closedAtLte),
+    ...between(sql`i.due_at`, filter.dueAtGte, filter.dueAtLte),
+  );
+}
 
 /** `issues i`, `assets a` and `definitions d`, with the filter's WHERE clause. */
-export function issueSource(db: TenantDb, filter: IssueFilter): Sql {
-  const condition = and(
-    sql`i.tenant_id = ${db.tenantId}::uuid`,
-    sql`a.is_false_positive = ${filter.isAssetFalsePositive ?? false}`,
-    filter.assetID && sql`i.asset_id = ANY(${filter.assetID}::uuid[])`,
-    filter.assetType && sql`a.type = ANY(${filter.assetType}::asset_type[])`,
-    filter.rootAssetID && sql`a.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
-    filter.nameExact && sql`d.name = ${filter.nameExact}`,
-    filter.nameIncludes && sql`d.name || ' ' || d.id ILIKE ${`%${likeEscaped(filter.nameIncludes)}%`}`,
-    filter.rating && sql`${RATING} = ANY(${filter.rating}::text[])`,
-    filter.status && sql`i.status = ANY(${filter.status}::issue_status[])`,
-    filter.isKev !== undefined && sql`i.is_kev = ${filter.isKev}`,
-    filter.lastSeenAtGte && sql`i.last_seen_at >= ${filter.lastSeenAtGte}`,
-    filter.lastSeenAtLte && sql`i.last_seen_at <= ${filter.lastSeenAtLte}`,
-    filter.createdAtGte && sql`i.created_at >= ${filter.createdAtGte}`,
-    filter.createdAtLte && sql`i.created_at <= ${filter.createdAtLte}`,
-  );
+export function issueSource(db: Pick<TenantDb, 'tenantId'>, filter: IssueFilter): Sql {
   // Postgres skips a left join on a key when nothing reads from it.
   return sql`
-    issues i JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
+    issues i LEFT JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
     LEFT JOIN definitions d ON d.id = i.definition_id
-    WHERE ${condition}`;
+    WHERE ${issueCondition(db, filter)}`;
 }

@@ -2,6 +2,8 @@ import { type Confidence, rowsOf, sql, type Sql, type TenantDb } from '@foreshor
 import { uniqueBy } from '@foreshore/shared/collections';
 import type { AffectedSoftware, CapturedRequest } from '@foreshore/shared/schemas/issues';
 import { type NewEvent, recordEvents } from '../events/index.ts';
+import { policyOf } from '../policy/index.ts';
+import { dueDate } from './due.ts';
 
 /** An issue as one task saw it. */
 export interface Sighting {
@@ -37,19 +39,26 @@ export async function openIssues(db: TenantDb, sightings: Sighting[]): Promise<s
       seenAt: 'timestamptz',
     },
   );
+  const policy = await policyOf(db);
   // The outer query still sees the table as it was before the insert.
   const rows = await db.$queryRaw<{ id: string; assetId: string; was: string | null }[]>`
     WITH written AS (
       INSERT INTO issues AS i
-        (tenant_id, asset_id, definition_id, location, task_id, confidence, evidence, requests, software, score, is_kev, last_seen_at)
+        (tenant_id, asset_id, definition_id, location, task_id, confidence, evidence, requests, software, product,
+         score, is_kev, last_seen_at, due_at)
       SELECT ${db.tenantId}::uuid, "assetId", d.id, location, "taskId", confidence, evidence, coalesce(requests, '[]'),
-             software, d.score, d.kev IS NOT NULL, coalesce("seenAt", now())
+             software, software ->> 'name', d.score, d.kev IS NOT NULL, coalesce("seenAt", now()),
+             ${dueDate(policy, sql`now()`, sql`d.score`)}
       FROM ${given} JOIN definitions d ON d.id = "definitionId"
       ON CONFLICT (tenant_id, asset_id, definition_id, location) DO UPDATE
       SET task_id = excluded.task_id, confidence = excluded.confidence, evidence = excluded.evidence,
-          requests = excluded.requests, software = excluded.software, score = excluded.score, is_kev = excluded.is_kev,
+          requests = excluded.requests, software = excluded.software, product = excluded.product,
+          score = excluded.score, is_kev = excluded.is_kev,
           last_seen_at = excluded.last_seen_at, closed_at = NULL, closed_reason = NULL,
-          status = CASE i.status WHEN 'fixed' THEN 'open' ELSE i.status END
+          status = CASE i.status WHEN 'fixed' THEN 'open' ELSE i.status END,
+          is_triaged = i.is_triaged AND i.status <> 'fixed',
+          opened_at = CASE i.status WHEN 'fixed' THEN now() ELSE i.opened_at END,
+          due_at = CASE i.status WHEN 'fixed' THEN excluded.due_at ELSE i.due_at END
       RETURNING id, asset_id
     )
     SELECT w.id, w.asset_id AS "assetId", before.status AS was

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RATINGS } from '../severity.ts';
 import { assetRef, assetType } from './assets.ts';
-import { anyOf, epochSeconds, id, orderBy, paging, searchText, timestamp } from './common.ts';
+import { anyOf, epochSeconds, id, ids, orderBy, paging, searchText, timestamp } from './common.ts';
 
 export const ISSUE_STATUSES = {
   open: 'Open',
@@ -50,26 +50,43 @@ export type AffectedSoftware = z.output<typeof affectedSoftware>;
 
 const reference = z.object({ id: z.string(), url: z.string() });
 
-export const issue = z.object({
-  id,
+export const person = z.object({ id, email: z.string() });
+
+/** What all the issues of one check or CVE share. */
+const definition = z.object({
   name: z.string(),
-  alertId: z.string(),
+  alertId: z.string().describe("The check's id, or the CVE's."),
   type: z.enum(ISSUE_TYPES),
   group: z.string(),
-  status: z.object({ id: issueStatus, name: z.string() }),
   severity: z.object({ rating, score: z.number(), version: z.string().nullable() }),
-  confidence: z.enum(CONFIDENCES),
   kev: z.boolean(),
   epss: z.object({ score: z.number(), percentile: z.number() }).nullable(),
   cve: reference.nullable(),
   cwes: z.array(reference),
   euvd: reference.nullable(),
+});
+export type DefinitionView = z.input<typeof definition>;
+
+export const issue = z.object({
+  id,
+  ...definition.shape,
+  status: z.object({ id: issueStatus, name: z.string() }),
+  confidence: z.enum(CONFIDENCES),
   software: affectedSoftware.nullable(),
   targets: z.array(z.string()),
   asset: assetRef.extend({ rootAsset: assetRef.nullable() }),
-  isPossiblyFixed: z.boolean(),
+  isNew: z.boolean().describe('It was last seen on the day (UTC) that it was found.'),
+  isPossiblyFixed: z.boolean().describe('It has not been seen for 7 days.'),
+  isUnreachable: z.boolean().describe('The last attempt to check it again did not get through.'),
+  isOverdue: z.boolean(),
+  dueAt: timestamp.nullable(),
+  assignee: person.nullable(),
+  note: z.string().nullable(),
+  acceptedUntil: timestamp.nullable(),
+  jiraIssueUrl: z.string().nullable(),
   createdAt: timestamp,
   lastSeenAt: timestamp,
+  closedAt: timestamp.nullable(),
 });
 export type IssueView = z.input<typeof issue>;
 
@@ -80,30 +97,98 @@ export const issueDetail = issue.extend({
   references: z.array(z.string()),
   evidence: z.string(),
   requests: z.array(capturedRequest),
-  closedAt: timestamp.nullable(),
   closedReason: z.string().nullable(),
 });
 export type IssueDetail = z.input<typeof issueDetail>;
 
+export const uniqueIssue = z.object({
+  id: z.string().describe('The same as `alertId`.'),
+  ...definition.shape,
+  issuesCount: z.int(),
+  assetsCount: z.int(),
+  lastSeenAt: timestamp,
+});
+export type UniqueIssue = z.input<typeof uniqueIssue>;
+
+const score = z.number().min(0).max(10).optional();
+const probability = z.number().min(0).max(1).optional();
+const flag = z.boolean().optional();
+
 export const issueFilter = z.object({
   assetID: anyOf(id),
   assetType: anyOf(assetType),
+  assetValueIncludes: searchText.optional(),
   rootAssetID: anyOf(id),
+  tags: anyOf(searchText).describe('Of the asset.'),
+  exclude: z.object({ assetID: anyOf(id) }).optional(),
+  alertId: anyOf(searchText),
+  actionID: searchText.optional().describe('The id of an action of the fix-first list.'),
   nameExact: searchText.optional(),
-  nameIncludes: searchText.optional(),
+  nameIncludes: searchText.optional().describe('Part of the name or of the `alertId`.'),
+  nameStartsWith: searchText.optional(),
+  type: anyOf(z.enum(ISSUE_TYPES)),
+  group: anyOf(z.literal(Object.keys(CHECK_GROUPS))),
   rating: anyOf(rating),
   status: anyOf(issueStatus),
-  isKev: z.boolean().optional(),
-  isAssetFalsePositive: z.boolean().optional(),
+  confidence: anyOf(z.enum(CONFIDENCES)),
+  assigneeID: anyOf(id),
+  severityGte: score,
+  severityLte: score,
+  epssScoreGte: probability,
+  epssScoreLte: probability,
+  epssPercentileGte: probability,
+  epssPercentileLte: probability,
+  isKev: flag,
+  isNew: flag,
+  isPossiblyFixed: flag,
+  isUnreachable: flag,
+  isOverdue: flag,
+  isAssigned: flag,
+  isAssetActive: flag,
+  isAssetFalsePositive: flag,
   lastSeenAtGte: epochSeconds.optional(),
   lastSeenAtLte: epochSeconds.optional(),
   createdAtGte: epochSeconds.optional(),
   createdAtLte: epochSeconds.optional(),
+  closedAtGte: epochSeconds.optional(),
+  closedAtLte: epochSeconds.optional(),
+  dueAtGte: epochSeconds.optional(),
+  dueAtLte: epochSeconds.optional(),
 });
 export type IssueFilter = z.output<typeof issueFilter>;
 
 export const issueQuery = issueFilter.extend({
   ...paging.shape,
-  orderBy: orderBy(['lastSeenAt', 'createdAt', 'severity', 'epss', 'name', 'asset'], '-lastSeenAt'),
+  orderBy: orderBy(['lastSeenAt', 'createdAt', 'severity', 'epss', 'name', 'asset', 'dueAt', 'status'], '-lastSeenAt'),
 });
 export type IssueQuery = z.output<typeof issueQuery>;
+
+export const uniqueIssueQuery = issueFilter.extend({
+  ...paging.shape,
+  orderBy: orderBy(['severity', 'epss', 'name', 'assetsCount', 'issuesCount', 'lastSeenAt'], '-severity'),
+});
+export type UniqueIssueQuery = z.output<typeof uniqueIssueQuery>;
+
+export const MAX_NOTE_LENGTH = 4000;
+
+/** Give one of the two. */
+export const issueSelection = z.object({ ids: ids.optional(), filter: issueFilter.optional() });
+export type IssueSelection = z.output<typeof issueSelection>;
+
+export const issueChange = z.object({
+  status: issueStatus.optional(),
+  acceptedUntil: epochSeconds.optional().describe('With the status `accepted`: when it opens again, in epoch seconds.'),
+  note: z.string().trim().max(MAX_NOTE_LENGTH).optional().describe('An empty note removes it.'),
+  assigneeId: id.nullable().optional().describe('A member of the tenant, or null for nobody.'),
+});
+export type IssueChange = z.output<typeof issueChange>;
+
+export const issueEvent = z.object({
+  id: z.string(),
+  action: z.string(),
+  actor: person.nullable().describe('Null when the system did it.'),
+  text: z.string(),
+  note: z.string().nullable(),
+  createdAt: timestamp,
+});
+export type IssueEvent = z.input<typeof issueEvent>;

@@ -1,0 +1,1 @@
+export { listChanges, summariseChanges } from './read.ts';

@@ -1,0 +1,1 @@
+export { listFixActions } from './list.ts';

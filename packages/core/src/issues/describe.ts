@@ -1,0 +1,45 @@
+import { EVENT_ACTIONS, type EventAction } from '@foreshore/shared/events';
+import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
+import { z } from 'zod';
+
+const optional = <T>(field: z.ZodType<T>): z.ZodType<T | undefined> => field.optional().catch(undefined);
+
+const eventData = z.object({
+  to: optional(issueStatus),
+  until: optional(z.string()),
+  reason: optional(z.string()),
+  note: optional(z.string()),
+  assignee: optional(z.string()),
+  score: optional(z.number()),
+  previousScore: optional(z.number()),
+});
+type EventData = z.output<typeof eventData>;
+
+function statusText({ to = 'open', until }: EventData): string {
+  const text = `Marked as ${ISSUE_STATUSES[to].toLowerCase()}`;
+  return until ? `${text} until ${until.slice(0, 10)}` : text;
+}
+
+const TEXTS: Partial<Record<string, (data: EventData) => string>> = {
+  'issue-opened': () => 'Found',
+  'issue-reopened': () => 'Found again',
+  'issue-closed': () => 'Closed',
+  'issue-status-changed': statusText,
+  'issue-note-changed': ({ note }) => (note ? 'Note written' : 'Note removed'),
+  'issue-assigned': ({ assignee }) => (assignee ? `Assigned to ${assignee}` : 'Unassigned'),
+  'issue-rerated': ({ score, previousScore }) =>
+    `Score changed from ${previousScore?.toFixed(1)} to ${score?.toFixed(1)}`,
+  'issue-retest-requested': () => 'Retest requested',
+} satisfies Partial<Record<EventAction, (data: EventData) => string>>;
+
+const NAMES: Partial<Record<string, string>> = EVENT_ACTIONS;
+
+/** What happened, in words. */
+export function describeEvent({ action, data }: { action: string; data: unknown }): {
+  text: string;
+  note: string | null;
+} {
+  const given = eventData.parse(data);
+  const text = TEXTS[action]?.(given) ?? NAMES[action] ?? action;
+  return { text: given.reason ? `${text}. ${given.reason}` : text, note: given.note ?? null };
+}

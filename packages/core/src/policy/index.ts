@@ -1,0 +1,1 @@
+export { getDefaultPolicy, getPolicy, policyOf } from './read.ts';

@@ -1,0 +1,27 @@
+import { sql, type TenantDb } from '@foreshore/db';
+import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
+import { assetCondition } from '../assets/filter.ts';
+import { issueCondition, ratingFor } from '../issues/index.ts';
+import { dayOf } from './days.ts';
+import { bandOf } from './issues.ts';
+
+/** Stores the present totals as those of a day, in place of any stored earlier on that day. */
+export async function recordDailyTotals(db: TenantDb, moment = new Date()): Promise<void> {
+  const tenant = sql`${db.tenantId}::uuid`;
+  const day = sql`${dayOf(moment)}::date`;
+  // Two at once would each miss the other's rows, and the day would count double.
+  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`daily totals ${db.tenantId}`}, 0))`;
+  await db.$executeRaw`DELETE FROM daily_asset_counts WHERE tenant_id = ${tenant} AND day = ${day}`;
+  await db.$executeRaw`DELETE FROM daily_issue_counts WHERE tenant_id = ${tenant} AND day = ${day}`;
+
+  await db.$executeRaw`
+    INSERT INTO daily_asset_counts (tenant_id, day, root_asset_id, type, is_active, count)
+    SELECT ${tenant}, ${day}, a.root_asset_id, a.type, a.last_seen_at >= ${ago(ACTIVE_WINDOW)}, count(*)
+    FROM assets a WHERE ${assetCondition(db, {})} GROUP BY 3, 4, 5`;
+  await db.$executeRaw`
+    INSERT INTO daily_issue_counts (tenant_id, day, root_asset_id, status, rating, band, is_kev, count, score_sum)
+    SELECT ${tenant}, ${day}, a.root_asset_id, i.status, ${ratingFor(sql`i.score`)}, ${bandOf(sql`i.score`)}, i.is_kev,
+           count(*), sum(i.score)
+    FROM issues i JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
+    WHERE ${issueCondition(db, {})} GROUP BY 3, 4, 5, 6, 7`;
+}
