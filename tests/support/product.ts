@@ -19,6 +19,8 @@ export async function startProduct(lab, { settings = {}, catalogue = {}, timing 
     DATA_DIR: dataDir,
     SIGNUP: 'open',
     SCAN_PACE: 'fast',
+    DNS_RATE: '1000000',
+    SCREENSHOTS: 'false',
     ALLOWED_NETWORKS: LAB_NETWORKS.join(),
     LOG_LEVEL: process.env.LOG_LEVEL ?? 'error',
     ...settings,

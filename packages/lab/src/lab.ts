@@ -23,6 +23,8 @@ export interface Lab {
   zone(name: string, records: Records): void;
   /** A machine with a record for each of its names. Naming an address again gives the same machine. */
   host(names: string | string[], address?: string): Host;
+  /** A machine that answers DNS on port 53, and transfers `openZones` to anyone. */
+  nameServer(name: string, openZones?: string[]): Host;
   close(): void;
 }
 
@@ -80,6 +82,10 @@ export async function startLab(): Promise<Lab> {
     questions,
     zone: (name, records) => dns.set(name, records),
     host,
+    nameServer(name, openZones) {
+      const own = dnsServer(dns, () => {}, openZones);
+      return host(name).tcp(53, (socket) => own.serveStream(socket));
+    },
     close: () => [tarpit, ...hosts.values()].forEach((machine) => machine.close()),
   };
 }

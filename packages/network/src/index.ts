@@ -1,4 +1,5 @@
 export type { DnsAnswer, DnsRecord, DnsRecordType, Resolver } from './dns/resolver.ts';
+export { transferZone } from './dns/transfer.ts';
 export { Forbidden, isPortClosed, isTimeout, TimedOut } from './errors.ts';
 export type { HttpClient, HttpRequest, HttpResponse } from './http/client.ts';
 export { createNetwork, type Fetch, type Network, type NetworkPolicy } from './network.ts';

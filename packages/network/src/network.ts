@@ -15,6 +15,8 @@ export interface NetworkPolicy {
   /** Special ranges that users' integrations may reach. */
   integrationNetworks: readonly string[];
   userAgent: string;
+  /** The most DNS queries a second. */
+  dnsRate?: number;
 }
 
 export interface Network {
@@ -52,7 +54,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
   const shared: Shared = {
     transport,
     rulesFor,
-    dns: createResolver(transport),
+    dns: createResolver(transport, policy.dnsRate),
     secure: lenientTls(transport),
     pacerOf: createPacers(),
     fetch: trusted.fetch,

@@ -23,7 +23,7 @@ export interface Clock {
   sleep(duration: number, signal?: AbortSignal): Promise<void>;
 }
 
-const realClock: Clock = {
+export const realClock: Clock = {
   now: () => performance.now(),
   sleep: (duration, signal) => sleep(duration, undefined, { signal }),
 };

@@ -34,6 +34,7 @@ export async function openRuntime(
   const network = createNetwork(transport, {
     allowedNetworks: settings.ALLOWED_NETWORKS ?? [],
     integrationNetworks: settings.INTEGRATION_NETWORKS ?? [],
+    dnsRate: settings.DNS_RATE,
     userAgent: `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`,
   });
 

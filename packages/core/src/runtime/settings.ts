@@ -4,7 +4,7 @@ import { SetupError } from '@foreshore/shared/errors';
 import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
-import { oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
+import { flag, oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
 
 /** Root runs Postgres as another user, who cannot reach root's home. */
 const defaultDataDir = (): string =>
@@ -46,6 +46,25 @@ export const settingsSchema = z.object({
   SCAN_CONCURRENCY: wholeNumber(1, 1000)
     .default(32)
     .describe('How many addresses and sources one worker deals with at a time.'),
+  DNS_RATE: wholeNumber(10, 1_000_000)
+    .default(1000)
+    .describe('The most DNS queries that one worker sends each second. It sends fewer while the resolver struggles.'),
+  SOURCE_TIMEOUT: wholeNumber(1, 120).default(45).describe('How many seconds a discovery source gets for one reply.'),
+  SCREENSHOTS: flag.default(true).describe('Whether to take screenshots of sites, after each scan.'),
+  CHROMIUM_PATH: z
+    .string()
+    .optional()
+    .describe('The browser for screenshots. By default the first Chromium or Chrome on `PATH`.'),
+  CHROMIUM_SANDBOX: flag
+    .default(true)
+    .describe(
+      '`false` runs the screenshot browser without its sandbox, which cannot start as root or in some containers.',
+    ),
+  GEOIP_CITY_FILE: z
+    .string()
+    .optional()
+    .describe('An MMDB file of cities, such as GeoLite2 City, in place of the DB-IP feed.'),
+  GEOIP_ASN_FILE: z.string().optional().describe('An MMDB file of autonomous systems, in place of the DB-IP feed.'),
   SCANNER_CONTACT: z
     .string()
     .regex(/^[ -~]{1,200}$/, 'must be at most 200 printable ASCII characters')

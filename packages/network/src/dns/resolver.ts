@@ -3,6 +3,7 @@ import { seconds } from '@foreshore/shared/time';
 import { canonicalAddress } from '@foreshore/shared/values/addresses';
 import type { Answer, RecordType } from 'dns-packet';
 import type { Transport } from '../transport.ts';
+import { createThrottle } from './throttle.ts';
 import { type Reply, tcpExchange, udpExchange } from './wire.ts';
 
 const TIMEOUTS = [seconds(1), seconds(2), seconds(3)];
@@ -56,7 +57,9 @@ export const toRecord = (answer: Answer): DnsRecord => ({
   ttl: 'ttl' in answer ? (answer.ttl ?? 0) : 0,
 });
 
-export function createResolver(transport: Transport): Resolver {
+/** All of a process's questions share the one rate. */
+export function createResolver(transport: Transport, queriesPerSecond = 1000): Resolver {
+  const throttle = createThrottle(queriesPerSecond);
   const servers = transport.nameServers.map((server) => ({
     udp: udpExchange(transport, server),
     tcp: tcpExchange(transport, server),
@@ -67,10 +70,13 @@ export function createResolver(transport: Transport): Resolver {
     for (const [attempt, timeout] of TIMEOUTS.entries()) {
       const server = servers[attempt % servers.length];
       if (!server) break;
+      await throttle.turn();
       try {
         const reply = await server.udp({ name, type }, timeout);
+        throttle.report(reply.rcode === 'SERVFAIL' || reply.rcode === 'REFUSED');
         return reply.flag_tc ? await server.tcp({ name, type }, seconds(5)) : reply;
       } catch (error) {
+        throttle.report(true);
         failure = error;
       }
     }

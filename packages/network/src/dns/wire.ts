@@ -23,7 +23,7 @@ function queryFor(question: Question, id: number): Packet {
   return { id, type: 'query', flags: dnsPacket.RECURSION_DESIRED, questions: [question], additionals: [edns] };
 }
 
-function decoded(message: Buffer): Reply | undefined {
+export function decoded(message: Buffer): Reply | undefined {
   try {
     return dnsPacket.decode(message) as Reply;
   } catch {

@@ -1,3 +1,4 @@
 import type { Check } from '../../engine/check.ts';
+import { openZoneTransfer } from './zone-transfer.ts';
 
-export const discoveryChecks: Check[] = [];
+export const discoveryChecks: Check[] = [openZoneTransfer];

@@ -1,0 +1,34 @@
+import { canonicalName } from '@foreshore/shared/values/names';
+import { link, nameKey, noOtherLinks } from '../../../engine/facts.ts';
+import { defineInterpreter, defineSiteProbe } from '../../../engine/probe.ts';
+import { homePage } from '../../web/home-page.ts';
+import { walkSite } from './walk.ts';
+
+export const crawl = defineSiteProbe({
+  id: 'crawl',
+  title: 'Links and email addresses',
+  after: { probe: homePage, when: ({ leadsTo }) => !leadsTo },
+  observe: (_, { network, earlier, root, owns }) => walkSite(network.http, earlier.page, { root, owns }),
+
+  interpret: ({ names, others, emails, isComplete }) => [
+    ...Object.entries({ ...names, ...others }).map(([name, detail]) =>
+      link('linksTo', nameKey(name), 'web_crawling', { detail }),
+    ),
+    ...Object.entries(emails).map(([value, detail]) =>
+      link('mentions', { type: 'email', value }, 'email_parsing', { detail }),
+    ),
+    ...(isComplete ? [noOtherLinks('linksTo'), noOtherLinks('mentions')] : []),
+  ],
+});
+
+export const redirectTarget = defineInterpreter({
+  reads: homePage,
+  interpret({ page, leadsTo }, { host }) {
+    const name = leadsTo && /^https?:/.test(leadsTo) && canonicalName(leadsTo);
+    const isElsewhere = name && name !== host;
+    return [
+      ...(isElsewhere ? [link('linksTo', nameKey(name), 'web_crawling', { detail: page.url })] : []),
+      ...(page.status < 500 ? [noOtherLinks('linksTo')] : []),
+    ];
+  },
+});

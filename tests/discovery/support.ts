@@ -1,0 +1,33 @@
+import { discoveryChecks } from '../../apps/worker/src/checks/discovery/index.ts';
+import { discoveryInterpreters, discoveryProbes } from '../../apps/worker/src/probes/discovery/index.ts';
+import { test as base } from '../support/fixtures.ts';
+
+export { expect } from 'vitest';
+
+/** Discovery alone: no port is scanned, so no site is found. */
+export const catalogue = { probes: discoveryProbes, interpreters: discoveryInterpreters, checks: discoveryChecks };
+
+export const test = base.extend({ options: { catalogue } });
+
+/** The links into an asset, as `from relation method`. */
+export async function linksInto(product, value) {
+  const links = await product.db.link.findMany({ where: { to: { value }, goneAt: null }, include: { from: true } });
+  return links.map(({ from, relation, method }) => `${from.value} ${relation} ${method}`).toSorted();
+}
+
+export const methodsOf = async (product, value) => [
+  ...new Set((await linksInto(product, value)).map((link) => link.split(' ').at(-1))),
+];
+
+export async function metadataOf(product, value, kind) {
+  return (await product.db.assetMetadata.findFirst({ where: { kind, asset: { value } } }))?.data;
+}
+
+export const taskOf = (product, value, probe, target = '') =>
+  product.db.task.findFirstOrThrow({ where: { probe, target, asset: { value } } });
+
+export async function valuesWith(product, standing) {
+  return (await product.db.asset.findMany({ where: { standing } })).map(({ value }) => value).toSorted();
+}
+
+export const under = (labels) => labels.map((label) => (label ? `${label}.acme.example` : 'acme.example')).toSorted();
