@@ -10,10 +10,13 @@ interface Props {
   children: ReactNode;
 }
 
+const focusFirstField = (dialog: HTMLElement): void =>
+  dialog.querySelector<HTMLElement>('form :is(input, textarea):enabled:not([readonly], [aria-hidden])')?.focus();
+
 /** Open for as long as it is rendered. */
 export function Modal({ title, onClose, actions, width = 'sm', children }: Props): ReactNode {
   return (
-    <Dialog open onClose={onClose} maxWidth={width}>
+    <Dialog open onClose={onClose} maxWidth={width} slotProps={{ transition: { onEntering: focusFirstField } }}>
       <DialogTitle sx={{ pr: 7, overflowWrap: 'anywhere' }}>{title}</DialogTitle>
       <DialogContent>{children}</DialogContent>
       {actions && <DialogActions>{actions}</DialogActions>}

@@ -48,3 +48,22 @@ export function ExternalLink({ href, children = href }: { href: string; children
     </Link>
   );
 }
+
+const InlineCode = styled('code')({
+  padding: '1px 4px',
+  font: `0.92em ${MONO}`,
+  fontVariantLigatures: 'none',
+  borderRadius: 4,
+  backgroundColor: colour.subtle,
+});
+
+/** A paragraph from a check or a feed. What stands between backticks is set as code. */
+export function Prose({ children }: { children: string }): ReactNode {
+  return (
+    <p style={{ margin: 0, whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
+      {children
+        .split(/`([^`\n]+)`/)
+        .map((part, index) => (index % 2 ? <InlineCode key={index}>{part}</InlineCode> : part))}
+    </p>
+  );
+}

@@ -10,7 +10,7 @@ import {
   Server,
   ShieldCheck,
 } from 'lucide-react';
-import type { AssetRef } from '../api/types.ts';
+import type { Asset, AssetRef } from '../api/types.ts';
 
 interface Presentation {
   label: string;
@@ -33,3 +33,5 @@ export const ASSET_KINDS: Record<AssetType, Presentation> = {
 };
 
 export const assetPath = ({ type, id }: AssetRef): string => `/assets/${ASSET_KINDS[type].tab}/${id}`;
+
+export const nameOf = ({ value }: Pick<Asset, 'value'>): string => value;

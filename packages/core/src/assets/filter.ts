@@ -14,6 +14,9 @@ const SCANNABLE = sql`(a.is_root OR (a.standing = 'inventory' AND NOT a.is_exclu
 export const HAS_OPEN_ISSUES = sql`EXISTS (
   SELECT FROM issues i WHERE i.tenant_id = a.tenant_id AND i.asset_id = a.id AND i.status = 'open')`;
 
+const HAS_SCREENSHOT = sql`EXISTS (
+  SELECT FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'screenshot')`;
+
 export const isActiveSql = (): Sql => sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)})`;
 
 const isBillableSql = (): Sql =>
@@ -50,6 +53,7 @@ export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
     is(filter.isActive, isActiveSql()),
     is(filter.isBillable, isBillableSql()),
     is(filter.hasIssues, HAS_OPEN_ISSUES),
+    is(filter.hasScreenshot, HAS_SCREENSHOT),
     is(filter.hasMaliciousTrafficHits, sql`a.malicious_hit_at IS NOT NULL`),
     filter.scannableOnly && SCANNABLE,
     filter.assetType && sql`a.type = ANY(${filter.assetType}::asset_type[])`,

@@ -115,6 +115,7 @@ export const assetFilter = z.object({
   isBillable: z.boolean().optional().describe('Names and addresses that are scannable, active and exposed.'),
   scannableOnly: z.boolean().optional(),
   hasIssues: z.boolean().optional(),
+  hasScreenshot: z.boolean().optional(),
   hasMaliciousTrafficHits: z.boolean().optional(),
   scanMode: anyOf(scanMode),
   rootVerificationStatus: anyOf(z.enum(VERIFICATION_STATUSES)),

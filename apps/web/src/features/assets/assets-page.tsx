@@ -1,35 +1,42 @@
 import type { AssetType } from '@foreshore/shared/graph';
-import { useQueries } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Navigate, useLocation, useParams } from 'react-router';
-import { trpc } from '../../api/client.ts';
+import { LIST, trpc } from '../../api/client.ts';
 import { Page } from '../../ui/page.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { AssetTable } from './asset-table.tsx';
+import { Dependencies } from './dependencies.tsx';
+import { Gallery } from './gallery.tsx';
 
 const TYPES = Object.keys(ASSET_KINDS) as AssetType[];
+
+const OTHER_VIEWS = [
+  { tab: 'third-parties', label: 'Third parties', content: <Dependencies /> },
+  { tab: 'screenshots', label: 'Screenshots', content: <Gallery /> },
+];
 
 export default function AssetsPage(): ReactNode {
   const { tab = 'all' } = useParams();
   const { search } = useLocation();
-  const counts = useQueries({
-    queries: TYPES.map((type) => trpc.assets.list.queryOptions({ assetType: [type], size: 1 })),
-  }).map(({ data }) => data?.pagination.totalItems);
+  const counts = useQuery(trpc.assets.counts.queryOptions({ isActive: true }, LIST)).data;
   const type = TYPES.find((candidate) => ASSET_KINDS[candidate].tab === tab || candidate === tab);
+  const other = OTHER_VIEWS.find((view) => view.tab === tab);
   // What is no tab is an id, as in /assets/{id}.
-  if (!type && tab !== 'all') return <Navigate replace to={`/assets/all/${tab}${search}`} />;
+  if (!type && !other && tab !== 'all') return <Navigate replace to={`/assets/all/${tab}${search}`} />;
 
-  const total = counts.includes(undefined)
-    ? undefined
-    : counts.reduce<number>((sum, count = 0, index) => (TYPES[index] === 'port' ? sum : sum + count), 0);
-  const tabs = TYPES.map((kind, index) => ({
-    label: ASSET_KINDS[kind].plural,
-    to: `/assets/${ASSET_KINDS[kind].tab}`,
-    count: counts[index],
-  }));
+  const tabs = [
+    { label: 'All', to: '/assets/all', count: counts && counts.total - counts.byType.port },
+    ...TYPES.map((kind) => ({
+      label: ASSET_KINDS[kind].plural,
+      to: `/assets/${ASSET_KINDS[kind].tab}`,
+      count: counts?.byType[kind],
+    })),
+    ...OTHER_VIEWS.map((view) => ({ label: view.label, to: `/assets/${view.tab}` })),
+  ];
   return (
-    <Page title="Assets" tabs={[{ label: 'All', to: '/assets/all', count: total }, ...tabs]}>
-      <AssetTable key={tab} type={type} />
+    <Page title="Assets" tabs={tabs}>
+      {other?.content ?? <AssetTable key={tab} type={type} />}
     </Page>
   );
 }

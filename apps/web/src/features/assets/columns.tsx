@@ -1,3 +1,5 @@
+import { DISCOVERY_METHODS, type AssetType } from '@foreshore/shared/graph';
+import type { ReactNode } from 'react';
 import type { Asset } from '../../api/types.ts';
 import { Badge } from '../../ui/chips.tsx';
 import { capitalised } from '../../ui/format.ts';
@@ -8,47 +10,117 @@ import { AssetHealth } from '../../widgets/asset-status.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { hasScanMode } from '../../widgets/scan-mode.tsx';
 
-export const COLUMNS = {
-  value: {
-    header: 'Asset',
-    sort: 'value',
-    cell: (asset) => (
-      <AssetName asset={asset}>
-        {asset.isRoot && <Badge tone="accent">Root</Badge>}
-        {!asset.isActive && <Badge hint="Not seen for 7 days">Inactive</Badge>}
-      </AssetName>
-    ),
+const methods: Record<string, string> = DISCOVERY_METHODS;
+
+export const methodsOf = ({ discoveryMethods }: Asset): string =>
+  discoveryMethods.map((method) => methods[method] ?? method).join(', ');
+
+const orUnknown = (text: string | null | undefined): ReactNode =>
+  text ? <span title={text}>{text}</span> : <Unknown />;
+const joined = (parts: (string | null | undefined)[], separator: string): ReactNode =>
+  orUnknown(parts.filter(Boolean).join(separator));
+
+function Name({ asset }: { asset: Asset }): ReactNode {
+  const tags = asset.tags.filter(({ isSystem }) => !isSystem).map(({ name }) => name);
+  return (
+    <AssetName asset={asset}>
+      {asset.isRoot && <Badge tone="accent">Root</Badge>}
+      {!asset.isActive && <Badge hint="Not seen for 7 days">Inactive</Badge>}
+      {tags.length > 0 && (
+        <Badge hint={tags.join(', ')}>
+          {tags[0]}
+          {tags.length > 1 && ` +${tags.length - 1}`}
+        </Badge>
+      )}
+    </AssetName>
+  );
+}
+
+const ADDRESS: Column<Asset>[] = [
+  {
+    header: 'Network',
+    width: 170,
+    cell: ({ metadata }) => orUnknown(metadata?.traffic?.provider ?? metadata?.geoip?.asName),
   },
-  type: { header: 'Type', sort: 'type', width: 120, cell: ({ type }) => ASSET_KINDS[type].label },
-  issues: { header: 'Open issues', width: 190, cell: (asset) => <AssetHealth asset={asset} /> },
-  root: {
-    header: 'Root asset',
-    width: 160,
-    cell: ({ rootAsset }) => (rootAsset ? <Mono>{rootAsset.value}</Mono> : <Unknown />),
+  {
+    header: 'Location',
+    width: 130,
+    cell: ({ metadata }) => joined([metadata?.geoip?.city, metadata?.geoip?.country], ', '),
   },
-  scanMode: {
-    header: 'Scan mode',
-    width: 96,
-    cell: (asset) => (hasScanMode(asset) ? capitalised(asset.scanMode) : <Unknown />),
-  },
-  found: {
-    header: 'Discovered',
-    sort: '-createdAt',
-    width: 124,
-    cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
-  },
-  seen: {
-    header: 'Last seen',
-    sort: '-lastSeenAt',
-    width: 124,
-    isOptional: true,
-    cell: ({ lastSeenAt }) => <RelativeTime value={lastSeenAt} />,
-  },
-  scanned: {
-    header: 'Last scanned',
-    sort: '-lastScannedAt',
-    width: 124,
-    isOptional: true,
-    cell: ({ lastScannedAt }) => <RelativeTime value={lastScannedAt} />,
-  },
-} satisfies Record<string, Column<Asset>>;
+];
+
+const OF_TYPE: Partial<Record<AssetType, Column<Asset>[]>> = {
+  domain: [
+    {
+      header: 'Points to',
+      width: 170,
+      cell({ metadata }) {
+        const target = ['CNAME', 'A', 'AAAA'].flatMap(
+          (wanted) => metadata?.dns?.filter(({ type }) => type === wanted) ?? [],
+        )[0];
+        return target ? <Mono title={target.content}>{target.content}</Mono> : <Unknown />;
+      },
+    },
+  ],
+  ipv4: ADDRESS,
+  ipv6: ADDRESS,
+  port: [
+    {
+      header: 'Service',
+      width: 220,
+      cell: ({ metadata }) =>
+        joined([metadata?.port?.product ?? metadata?.port?.service, metadata?.port?.version], ' '),
+    },
+  ],
+  email: [{ header: 'Found on', width: 340, cell: ({ foundOnPages }) => joined(foundOnPages, ', ') }],
+};
+
+const TYPE: Column<Asset> = { header: 'Type', sort: 'type', width: 120, cell: ({ type }) => ASSET_KINDS[type].label };
+
+/** `isNarrow` is for the drawer. */
+export function columnsFor(type: AssetType | undefined, isNarrow: boolean): (Column<Asset> | false)[] {
+  const isScanned = type !== 'ssl' && type !== 'email' && type !== 'organization';
+  return [
+    { header: 'Asset', sort: 'value', cell: (asset) => <Name asset={asset} /> },
+    ...(type ? (OF_TYPE[type] ?? []) : [TYPE]),
+    isScanned && {
+      header: 'Open issues',
+      sort: '-directVulnerabilitiesCount',
+      width: 190,
+      cell: (asset) => <AssetHealth asset={asset} />,
+    },
+    !isNarrow && {
+      header: 'Root asset',
+      width: 140,
+      cell: ({ rootAsset }) => (rootAsset ? <Mono title={rootAsset.value}>{rootAsset.value}</Mono> : <Unknown />),
+    },
+    isScanned &&
+      !isNarrow && {
+        header: 'Scan mode',
+        sort: 'scanMode',
+        width: 108,
+        cell: (asset) => (hasScanMode(asset) ? capitalised(asset.scanMode) : <Unknown />),
+      },
+    { header: 'Found by', width: 200, isOptional: true, cell: (asset) => orUnknown(methodsOf(asset)) },
+    {
+      header: 'Discovered',
+      sort: '-createdAt',
+      width: 124,
+      cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
+    },
+    {
+      header: 'Last seen',
+      sort: '-lastSeenAt',
+      width: 124,
+      isOptional: true,
+      cell: ({ lastSeenAt }) => <RelativeTime value={lastSeenAt} />,
+    },
+    isScanned && {
+      header: 'Last scanned',
+      sort: '-lastScannedAt',
+      width: 124,
+      isOptional: true,
+      cell: ({ lastScannedAt }) => <RelativeTime value={lastScannedAt} />,
+    },
+  ];
+}

@@ -3,6 +3,10 @@ import type { Asset } from '../../api/types.ts';
 import type { Feature } from '../../app/feature.ts';
 
 const isRoot = (asset: Asset): boolean => asset.isRoot;
+const has =
+  (kind: keyof NonNullable<Asset['metadata']>) =>
+  (asset: Asset): boolean =>
+    Boolean(asset.metadata?.[kind]);
 
 export default {
   nav: [{ label: 'Assets', icon: Boxes, path: '/assets', order: 30, can: ['view', 'Asset'] }],
@@ -29,8 +33,11 @@ export default {
     {
       label: 'DNS',
       order: 60,
-      isFor: ({ type, metadata }) => type === 'domain' || Boolean(metadata?.dns),
+      isFor: (asset) => asset.type === 'domain' || has('dns')(asset),
       load: () => import('./drawer/dns-tab.tsx'),
     },
+    { label: 'Subnetworks', order: 120, isFor: has('subnetwork'), load: () => import('./drawer/subnetwork-tab.tsx') },
+    { label: 'Screenshot', order: 130, isFor: has('screenshot'), load: () => import('./drawer/screenshot-tab.tsx') },
+    { label: 'Whois', order: 140, isFor: has('whoisRecord'), load: () => import('./drawer/whois-tab.tsx') },
   ],
 } satisfies Feature;

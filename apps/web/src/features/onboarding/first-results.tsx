@@ -22,7 +22,7 @@ function statusOf(scan: Scan | undefined): string {
 export function FirstResults(): ReactNode {
   useLiveResults();
   const scan = useRecentScans()?.[0];
-  const assets = useQuery(trpc.assets.list.queryOptions({ excludeAssetType: ['port'], size: 5 })).data;
+  const assets = useQuery(trpc.assets.list.queryOptions({ excludeAssetType: ['port'], size: 5, withMeta: true })).data;
   const ports = useQuery(trpc.assets.list.queryOptions({ assetType: ['port'], size: 1 })).data;
   const issues = useQuery(trpc.issues.list.queryOptions({ status: ['open'], size: 1 })).data;
   const percent = scan && (isUnderWay(scan) ? (100 * scan.progress.settled) / Math.max(1, scan.progress.total) : 100);

@@ -31,6 +31,7 @@ export function FilterChip({
   const isClearable = isActive && onClear;
   return (
     <Box
+      data-active={isActive}
       sx={{
         display: 'inline-flex',
         height: 28,

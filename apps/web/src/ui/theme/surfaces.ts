@@ -70,5 +70,10 @@ export const surfaces: ThemeOptions['components'] = {
       head: { height: 34, fontSize: 12, fontWeight: 500, color: colour.muted, backgroundColor: colour.subtle },
     },
   },
-  MuiTableSortLabel: { styleOverrides: { icon: { fontSize: 14 } } },
+  MuiTableSortLabel: {
+    styleOverrides: {
+      root: { verticalAlign: 'baseline', alignItems: 'baseline' },
+      icon: { fontSize: 14, alignSelf: 'center' },
+    },
+  },
 };

@@ -1,17 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
+import { Archive, ArchiveRestore } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc } from '../../../api/client.ts';
+import { useCan } from '../../../api/session.ts';
 import type { Asset } from '../../../api/types.ts';
+import type { AssetPart } from '../../../app/feature.ts';
 import { Lazy, useSlot } from '../../../app/slots.tsx';
-import { Badge } from '../../../ui/chips.tsx';
+import { ActionMenu } from '../../../ui/action-menu.tsx';
 import { DrawerLoader, DrawerPage } from '../../../ui/drawer/index.ts';
-import { Row } from '../../../ui/layout.tsx';
 import { Loading } from '../../../ui/states.tsx';
-import { Mono, Muted } from '../../../ui/text.tsx';
-import { AssetLink } from '../../../widgets/asset-name.tsx';
-import { VerificationBadge } from '../../../widgets/asset-status.tsx';
-import { ASSET_KINDS, assetPath } from '../../../widgets/asset-types.ts';
-import { hasScanMode, ScanModeControl } from '../../../widgets/scan-mode.tsx';
+import { Mono } from '../../../ui/text.tsx';
+import { ASSET_KINDS, assetPath, nameOf } from '../../../widgets/asset-types.ts';
+import { useFalsePositive } from '../false-positive.ts';
+import { AssetSummary } from './asset-summary.tsx';
 
 function linkOf(asset: Asset): string {
   if (asset.isRoot) return `/management/root-assets/${asset.id}`;
@@ -19,56 +20,63 @@ function linkOf(asset: Asset): string {
   return asset.isFalsePositive ? `/management/archived-assets/${asset.id}` : assetPath(asset);
 }
 
-function Summary({ asset }: { asset: Asset }): ReactNode {
+function Actions({ asset }: { asset: Asset }): ReactNode {
+  const can = useCan();
+  const set = useFalsePositive('set');
+  const unset = useFalsePositive('unset');
+  if (!can('update', 'Asset') || asset.isRoot || asset.isRootCandidate || asset.isDependency || asset.locked)
+    return null;
+  const target = { ids: [asset.id] };
   return (
-    <Row sx={{ flexWrap: 'wrap', gap: '8px 20px' }}>
-      <Row>
-        {asset.isRoot && <Badge tone="accent">Root</Badge>}
-        <VerificationBadge asset={asset} />
-        {asset.isRootCandidate && <Badge tone="warning">Candidate</Badge>}
-        {asset.isFalsePositive && <Badge tone="warning">False positive</Badge>}
-        <Badge hint="Active assets were seen in the last 7 days">{asset.isActive ? 'Active' : 'Inactive'}</Badge>
-      </Row>
-      {!asset.isRoot && asset.rootAsset && (
-        <Row>
-          <Muted>Root asset</Muted>
-          <AssetLink asset={asset.rootAsset} />
-        </Row>
-      )}
-      {hasScanMode(asset) && (
-        <Row>
-          <Muted>Scan mode</Muted>
-          <ScanModeControl asset={asset} />
-        </Row>
-      )}
-    </Row>
+    <ActionMenu
+      label="Actions"
+      actions={[
+        !asset.isFalsePositive && {
+          label: 'Set as false positive',
+          icon: Archive,
+          onClick: () => set(target, asset.value),
+        },
+        asset.isMarkedFalsePositive && {
+          label: 'Unset as false positive',
+          icon: ArchiveRestore,
+          onClick: () => unset(target, asset.value),
+        },
+      ]}
+    />
+  );
+}
+
+function AssetPage({ asset }: { asset: Asset }): ReactNode {
+  const applies = ({ isFor }: AssetPart): boolean => isFor?.(asset) ?? true;
+  const tabs = useSlot('assetTabs').filter(applies);
+  const actions = useSlot('assetActions').filter(applies);
+  return (
+    <DrawerPage
+      kind={ASSET_KINDS[asset.type].label}
+      title={<Mono>{nameOf(asset)}</Mono>}
+      link={linkOf(asset)}
+      summary={<AssetSummary asset={asset} />}
+      actions={
+        <>
+          {actions.map(({ label, load }) => (
+            <Lazy key={label} load={load} props={{ asset }} />
+          ))}
+          <Actions asset={asset} />
+        </>
+      }
+      tabs={tabs.map(({ label, load }) => ({
+        label,
+        content: <Lazy load={load} props={{ asset }} fallback={<Loading />} />,
+      }))}
+    />
   );
 }
 
 export default function AssetDrawer({ id }: { id: string }): ReactNode {
-  const tabs = useSlot('assetTabs');
-  const actions = useSlot('assetActions');
+  const query = useQuery(trpc.assets.get.queryOptions({ id, withMeta: true }));
   return (
-    <DrawerLoader kind="Asset" query={useQuery(trpc.assets.get.queryOptions({ id, withMeta: true }))}>
-      {(asset) => (
-        <DrawerPage
-          kind={ASSET_KINDS[asset.type].label}
-          title={<Mono>{asset.value}</Mono>}
-          link={linkOf(asset)}
-          summary={<Summary asset={asset} />}
-          actions={actions
-            .filter(({ isFor }) => isFor?.(asset) ?? true)
-            .map(({ label, load }) => (
-              <Lazy key={label} load={load} props={{ asset }} />
-            ))}
-          tabs={tabs
-            .filter(({ isFor }) => isFor?.(asset) ?? true)
-            .map(({ label, load }) => ({
-              label,
-              content: <Lazy load={load} props={{ asset }} fallback={<Loading />} />,
-            }))}
-        />
-      )}
+    <DrawerLoader kind="Asset" query={query}>
+      {(asset) => <AssetPage asset={asset} />}
     </DrawerLoader>
   );
 }

@@ -22,7 +22,14 @@ export default function NewAssets({ since }: DashboardView): ReactNode {
   const drawer = useDrawer();
   const query = useQuery(
     trpc.assets.list.queryOptions(
-      { excludeAssetType: ['port'], createdAtGte: since, orderBy: '-createdAt', size: 5 },
+      {
+        excludeAssetType: ['port'],
+        createdAtGte: since,
+        orderBy: '-createdAt',
+        size: 5,
+        isActive: true,
+        withMeta: true,
+      },
       { ...LIST, refetchInterval: minutes(1) },
     ),
   );

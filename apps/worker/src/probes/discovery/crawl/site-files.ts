@@ -35,8 +35,8 @@ export function readSitemap(xml: string): { isIndex: boolean; locations: string[
       },
       ontext: (piece) => void (text += piece),
       onclosetag(tag) {
- if (tag === 'loc') locations.push(text.trim());
- },
+        if (tag === 'loc') locations.push(text.trim());
+      },
     },
     { xmlMode: true },
   );

@@ -3,11 +3,12 @@ import { gap, link, nameKey, noOtherLinks } from '../../../engine/facts.ts';
 import { defineProbe } from '../../../engine/probe.ts';
 import { targetOf } from './links.ts';
 
-const SERVICES = `autodiscover caldav caldavs carddav carddavs gc h323cs http https imap imaps jabber kerberos kpasswd ldap
+const SERVICES =
+  `autodiscover caldav caldavs carddav carddavs gc h323cs http https imap imaps jabber kerberos kpasswd ldap
   ldaps matrix matrix-fed pop3 pop3s sip sips sipfederationtls smtp submission submissions turn turns xmpp-client xmpp-server`
-  .split(/\s+/)
-  .map((service) => `_${service}._tcp`)
-  .concat('_sip._udp', '_sip._tls', '_stun._udp', '_turn._udp', '_kerberos._udp', '_collab-edge._tls');
+    .split(/\s+/)
+    .map((service) => `_${service}._tcp`)
+    .concat('_sip._udp', '_sip._tls', '_stun._udp', '_turn._udp', '_kerberos._udp', '_collab-edge._tls');
 
 export const serviceRecords = defineProbe({
   id: 'service-records',

@@ -1,0 +1,113 @@
+import { Button, Chip, Link } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import { MessageSquare, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { trpc } from '../../../api/client.ts';
+import { useCan } from '../../../api/session.ts';
+import type { Asset } from '../../../api/types.ts';
+import { Badge } from '../../../ui/chips.tsx';
+import { Row } from '../../../ui/layout.tsx';
+import { Muted } from '../../../ui/text.tsx';
+import { colour } from '../../../ui/theme/colours.ts';
+import { AssetLink } from '../../../widgets/asset-name.tsx';
+import { VerificationBadge } from '../../../widgets/asset-status.tsx';
+import { hasScanMode, ScanModeControl } from '../../../widgets/scan-mode.tsx';
+import { CommentDialog } from '../comment-dialog.tsx';
+import { TagDialog } from '../tags.tsx';
+
+const QUIET = { minHeight: 22, px: 0.75, color: 'text.secondary', fontWeight: 400, '& .lucide': { width: 13 } };
+const COMMENT = {
+  alignItems: 'start',
+  px: 1.5,
+  py: 1,
+  maxHeight: 120,
+  overflow: 'auto',
+  borderRadius: 1,
+  bgcolor: colour.subtle,
+};
+
+function Badges({ asset }: { asset: Asset }): ReactNode {
+  return (
+    <Row sx={{ gap: 0.75 }}>
+      {asset.isRoot && <Badge tone="accent">Root</Badge>}
+      <VerificationBadge asset={asset} />
+      {asset.locked && <Badge tone="bad">Deleting</Badge>}
+      {asset.isRootCandidate && <Badge tone="warning">Candidate</Badge>}
+      {asset.isDependency && <Badge hint="Someone else's. It is never contacted.">Third party</Badge>}
+      {asset.isFalsePositive && <Badge tone="warning">False positive</Badge>}
+      {asset.isExcluded && <Badge tone="warning">Excluded</Badge>}
+      {!asset.isExposed && <Badge hint="Its name, or every link to it, is gone">Not exposed</Badge>}
+      <Badge hint="Active assets were seen in the last 7 days">{asset.isActive ? 'Active' : 'Inactive'}</Badge>
+    </Row>
+  );
+}
+
+export function AssetSummary({ asset }: { asset: Asset }): ReactNode {
+  const can = useCan();
+  const [dialog, setDialog] = useState<'tag' | 'comment'>();
+  const update = useMutation(trpc.assetActions.update.mutationOptions());
+  const target = { ids: [asset.id] };
+  const mayTag = can('update', 'Tag') && !asset.locked;
+  const mayComment = can('update', 'Comment') && !asset.locked;
+  const close = (): void => setDialog(undefined);
+
+  return (
+    <>
+      <Row sx={{ flexWrap: 'wrap', gap: '8px 20px', minHeight: 28 }}>
+        <Badges asset={asset} />
+        {!asset.isRoot && asset.rootAsset && (
+          <Row>
+            <Muted>Root asset</Muted>
+            <AssetLink asset={asset.rootAsset} />
+          </Row>
+        )}
+        {hasScanMode(asset) && (
+          <Row>
+            <Muted>Scan mode</Muted>
+            <ScanModeControl asset={asset} />
+          </Row>
+        )}
+        <Row sx={{ flexWrap: 'wrap', gap: 0.5 }}>
+          {asset.tags
+            .filter(({ isSystem }) => !isSystem)
+            .map(({ name }) => (
+              <Chip
+                key={name}
+                label={name}
+                onDelete={mayTag ? () => update.mutate({ ...target, removeTags: [name] }) : undefined}
+              />
+            ))}
+          {mayTag && (
+            <Button size="small" variant="text" startIcon={<Plus />} sx={QUIET} onClick={() => setDialog('tag')}>
+              Add tag
+            </Button>
+          )}
+          {mayComment && !asset.comment && (
+            <Button
+              size="small"
+              variant="text"
+              startIcon={<MessageSquare />}
+              sx={QUIET}
+              onClick={() => setDialog('comment')}
+            >
+              Add comment
+            </Button>
+          )}
+        </Row>
+      </Row>
+      {asset.comment && (
+        <Row sx={COMMENT}>
+          <MessageSquare color={colour.muted} style={{ marginTop: 2 }} />
+          <span style={{ flex: 1, whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>{asset.comment}</span>
+          {mayComment && (
+            <Link component="button" onClick={() => setDialog('comment')}>
+              Edit
+            </Link>
+          )}
+        </Row>
+      )}
+      {dialog === 'tag' && <TagDialog target={target} change="addTags" onClose={close} />}
+      {dialog === 'comment' && <CommentDialog target={target} current={asset.comment} onClose={close} />}
+    </>
+  );
+}

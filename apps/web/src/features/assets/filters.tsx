@@ -1,0 +1,110 @@
+import {
+  ASSET_TYPES,
+  type AssetType,
+  DISCOVERY_METHODS,
+  type DiscoveryMethod,
+  SCAN_MODES,
+} from '@foreshore/shared/graph';
+import { CERTIFICATE_STATUSES } from '@foreshore/shared/schemas/assets';
+import type { ReactNode } from 'react';
+import type { Input } from '../../api/types.ts';
+import { ChoiceFilter, DateRangeFilter, SearchFilter, TextFilter, ToggleFilter } from '../../ui/filters/index.ts';
+import { MoreFilters } from '../../ui/filters/more.tsx';
+import { capitalised, formatCount } from '../../ui/format.ts';
+import { useViewParams } from '../../ui/view-params.tsx';
+import { ASSET_KINDS } from '../../widgets/asset-types.ts';
+import { RootFilter } from '../../widgets/root-filter.tsx';
+import { statusLabel } from './certificates.tsx';
+import { useTagNames } from './tags.tsx';
+
+export type AssetFilter = Input<'assets', 'counts'>;
+
+export interface Scope {
+  /** Without one, every type but ports. */
+  type?: AssetType;
+  /** Limits the list to what was found under one root, as in that root's drawer page. */
+  rootId?: string;
+}
+
+const LISTED_TYPES = ASSET_TYPES.filter((type) => type !== 'port');
+const METHODS = Object.keys(DISCOVERY_METHODS) as DiscoveryMethod[];
+const USUAL_PORTS = [80, 443, 8080, 21, 22, 25, 53, 110, 143, 3306, 5432, 27_017, 6379];
+
+export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
+  const params = useViewParams();
+  const port = params.number('port');
+  const sslCertificate = {
+    status: params.list('status', CERTIFICATE_STATUSES),
+    issuer: params.text('issuer'),
+    subject: params.text('valueIncludes'),
+  };
+  return {
+    assetType: type ? [type] : (params.list('assetType', LISTED_TYPES) ?? LISTED_TYPES),
+    // A certificate's value is its hash, and people search by its names.
+    ...(type === 'ssl' ? { metadata: { sslCertificate } } : { valueIncludes: params.text('valueIncludes') }),
+    ...(rootId ? { rootAssetID: [rootId], isRoot: false } : { rootAssetID: params.list('rootAssetID') }),
+    isActive: params.text('show') !== 'all' || undefined,
+    hasIssues: params.flag('hasIssues'),
+    scannableOnly: params.flag('scannableOnly'),
+    tags: params.list('tags'),
+    scanMode: params.list('scanMode', SCAN_MODES),
+    discoveryMethod: params.list('discoveryMethod', METHODS),
+    port: port ? [port] : undefined,
+    ip: params.text('ip'),
+    createdAtGte: params.number('createdAtGte'),
+    createdAtLte: params.number('createdAtLte'),
+    lastSeenAtGte: params.number('lastSeenAtGte'),
+    lastSeenAtLte: params.number('lastSeenAtLte'),
+  };
+}
+
+/** `inactive` is how many rows the active-only filter hides. */
+export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: number }): ReactNode {
+  const tags = useTagNames();
+  return (
+    <>
+      <SearchFilter name="valueIncludes" label="Search assets" width={200} />
+      {!type && (
+        <ChoiceFilter
+          isMultiple
+          name="assetType"
+          label="Type"
+          options={LISTED_TYPES.map((kind) => [kind, ASSET_KINDS[kind].label])}
+        />
+      )}
+      {type === 'ssl' && (
+        <ChoiceFilter
+          isMultiple
+          name="status"
+          label="Status"
+          options={CERTIFICATE_STATUSES.map((status) => [status, statusLabel(status)])}
+        />
+      )}
+      {type === 'ssl' && <TextFilter name="issuer" label="Issuer" />}
+      {type === 'port' && <TextFilter name="port" label="Port" suggestions={USUAL_PORTS} />}
+      {type === 'port' && <TextFilter name="ip" label="IP address" />}
+      {!rootId && <RootFilter />}
+      <ToggleFilter name="hasIssues" label="With issues" />
+      <ChoiceFilter
+        name="show"
+        label="Show"
+        options={{ active: 'Active only', all: 'All assets' }}
+        fallback="active"
+        note={inactive > 0 ? `${formatCount(inactive)} hidden` : undefined}
+      />
+      <MoreFilters>
+        <ChoiceFilter isMultiple name="tags" label="Tag" options={tags.map((name) => [name, name])} />
+        <DateRangeFilter name="createdAt" label="Discovered" />
+        <DateRangeFilter name="lastSeenAt" label="Last seen" />
+        <ChoiceFilter isMultiple name="discoveryMethod" label="Found by" options={DISCOVERY_METHODS} />
+        <ChoiceFilter
+          isMultiple
+          name="scanMode"
+          label="Scan mode"
+          options={SCAN_MODES.map((mode) => [mode, capitalised(mode)])}
+        />
+        <ToggleFilter name="scannableOnly" label="Scannable" />
+      </MoreFilters>
+    </>
+  );
+}
