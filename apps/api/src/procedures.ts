@@ -9,6 +9,8 @@ export interface Meta {
   /** The method and the path under `/api`, such as `GET /assets/{id}`. */
   rest?: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`;
   summary?: string;
+  /** The REST body is a file of these media types. It fills the input's `file`, and the rest comes in the URL. */
+  upload?: { maxBytes: number; types: string[] };
   /** Absent for what anyone may call. */
   permission?: { action: Action; subject: Subject };
 }

@@ -3,6 +3,7 @@ import { groupBy } from '@foreshore/shared/collections';
 import { ERROR_STATUS } from '@foreshore/shared/errors';
 import { rowSchemaOf } from './csv.ts';
 import { flatten, type Operation, type Schema } from './operations.ts';
+import { uploadBodyOf } from './upload.ts';
 
 const asJson = (schema: object): object => ({ content: { 'application/json': { schema } } });
 const objectOf = (properties: Record<string, object>, required = Object.keys(properties)): object => ({
@@ -50,7 +51,7 @@ function describe(operation: Operation): object {
     description: permission && `Needs the permission to ${permission.action} ${permission.subject}.`,
     security: permission ? [{ bearer: [] }] : [],
     parameters: [...parametersOf(operation), ...(permission ? [{ $ref: '#/components/parameters/Tenant' }] : [])],
-    requestBody: bodyOf(operation),
+    requestBody: operation.upload ? uploadBodyOf(operation.upload) : bodyOf(operation),
     responses: {
       200: {
         description: 'Success',

@@ -38,6 +38,8 @@ export function operationsOf(router: { _def: { procedures: object } }): Operatio
     if (!rest || !output) throw new Error(`The procedure ${name} needs a REST route and an output schema`);
     const [method = '', path = ''] = rest.split(' ');
     const reply = jsonSchemaOf(output, 'output');
+    const input = jsonSchemaOf(inputs[0] ?? z.object({}), 'input');
+    if (meta.upload) delete input.properties?.file;
     return {
       ...meta,
       name,
@@ -45,8 +47,8 @@ export function operationsOf(router: { _def: { procedures: object } }): Operatio
       path,
       pathParameters: Array.from(path.matchAll(/\{(\w+)\}/g), ([, parameter = '']) => parameter),
       isMutation: type === 'mutation',
-      hasBody: method !== 'GET' && method !== 'DELETE',
-      input: jsonSchemaOf(inputs[0] ?? z.object({}), 'input'),
+      hasBody: method !== 'GET' && method !== 'DELETE' && !meta.upload,
+      input,
       output: reply,
       isEnveloped: ['pagination', 'searchAfter'].some((key) => key in (reply.properties ?? {})),
     };

@@ -1,18 +1,19 @@
 import type { Runtime } from '@foreshore/core/runtime';
 import { type AnyTRPCRouter, callTRPCProcedure } from '@trpc/server';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest, RouteOptions } from 'fastify';
 import { rowSchemaOf, sendCsv } from './csv.ts';
 import { openApiDocument } from './openapi.ts';
 import { type Operation, operationsOf } from './operations.ts';
 import { inputFromBody, inputFromParameters } from './rest-input.ts';
 import { contextFor } from './sign-in.ts';
+import { serveUpload } from './upload.ts';
 
 type Parameters = Record<string, string | string[]>;
 type RestRequest = FastifyRequest<{ Querystring: Parameters; Params: Parameters }>;
 
-const inputOf = ({ input }: Operation, { query, body, params }: RestRequest): object => ({
+const inputOf = ({ input, upload }: Operation, { query, body, params }: RestRequest): object => ({
   ...inputFromParameters(query, input),
-  ...inputFromBody(body, input),
+  ...(upload ? { file: body ?? '' } : inputFromBody(body, input)),
   ...inputFromParameters(params, input),
 });
 
@@ -24,12 +25,12 @@ export function serveRest(server: FastifyInstance, runtime: Runtime, router: Any
 
   for (const operation of operations) {
     const row = rowSchemaOf(operation);
-    server.route({
+    const route: RouteOptions = {
       method: operation.method,
       url: `/api${operation.path.replaceAll(/\{(\w+)\}/g, ':$1')}`,
       exposeHeadRoute: !operation.isMutation,
-      async handler(request: RestRequest, reply) {
-        const input = inputOf(operation, request);
+      async handler(request, reply) {
+        const input = inputOf(operation, request as RestRequest);
         const ctx = await contextFor(runtime, request, reply);
         const call = (given: object): Promise<unknown> =>
           callTRPCProcedure({
@@ -45,6 +46,8 @@ export function serveRest(server: FastifyInstance, runtime: Runtime, router: Any
         const data = await call(input);
         return operation.isEnveloped ? data : { data };
       },
-    });
+    };
+    if (operation.upload) serveUpload(server, runtime, operation.upload, route);
+    else server.route(route);
   }
 }

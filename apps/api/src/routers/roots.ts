@@ -1,4 +1,5 @@
 import { getAsset } from '@foreshore/core/assets';
+import { importRoots, readEntries } from '@foreshore/core/imports';
 import {
   addRoot,
   getGlobalScanConfig,
@@ -11,10 +12,11 @@ import {
 } from '@foreshore/core/roots';
 import { asset, VERIFICATION_METHODS } from '@foreshore/shared/schemas/assets';
 import { anyOf, byId, id } from '@foreshore/shared/schemas/common';
+import { importOptions, importResult, MAX_IMPORT_BYTES, uploadedFile } from '@foreshore/shared/schemas/imports';
 import * as scanning from '@foreshore/shared/schemas/progress';
 import { newRoot } from '@foreshore/shared/schemas/roots';
 import { z } from 'zod';
-import { permitted } from '../procedures.ts';
+import { permitted, permittedInSteps } from '../procedures.ts';
 
 export const add = permitted('add', 'RootAsset')
   .meta({ rest: 'POST /assets', summary: 'Add a root asset' })
@@ -23,6 +25,22 @@ export const add = permitted('add', 'RootAsset')
   .mutation(async ({ ctx, input }) => {
     const added = await addRoot(ctx.db, input);
     return { ...(await getAsset(ctx.db, added.id)), notes: added.notes };
+  });
+
+export const importFile = permittedInSteps('add', 'RootAsset')
+  .meta({
+    rest: 'POST /assets/import',
+    summary: 'Add the root assets in a text, CSV or xlsx file',
+    upload: {
+      maxBytes: MAX_IMPORT_BYTES,
+      types: ['text/csv', 'text/plain', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
+    },
+  })
+  .input(importOptions.extend({ file: uploadedFile }))
+  .output(importResult)
+  .mutation(async ({ ctx, input }) => {
+    const read = await readEntries(input.file, input);
+    return ctx.inTenant((db) => importRoots(db, read, input.dryRun));
   });
 
 export const remove = permitted('delete', 'RootAsset')

@@ -1,50 +1,38 @@
-import { json, sql, type TenantDb } from '@foreshore/db';
+import { sql, type TenantDb } from '@foreshore/db';
+import { weighEvidence } from '@foreshore/shared/candidates';
 import { groupBy } from '@foreshore/shared/collections';
-import type { DiscoveryMethod } from '@foreshore/shared/graph';
 import type { AssetView } from '@foreshore/shared/schemas/assets';
 
-const MAX_EVIDENCE = 20;
+const MAX_OF_A_KIND = 5;
 
-/** How much one kind of evidence alone says for a shared owner. These are our judgement, not measured rates. */
-const WEIGHTS: Partial<Record<DiscoveryMethod, number>> = {
-  whois: 0.8,
-  reversewhois: 0.8,
-  ssl: 0.7,
-  reversenetblocks: 0.7,
-  reversens: 0.6,
-  ssl2: 0.6,
-  reversemx: 0.5,
-  reversecname: 0.5,
-};
-const OTHER_WEIGHT = 0.3;
+/** For sorting `assets a`: the confidence that was stored with its latest evidence. */
+export const CONFIDENCE = sql`coalesce((
+  SELECT (m.data ->> 'confidence')::int FROM asset_metadata m
+  WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'candidate'), 0)`;
 
-const WEIGHT = sql`coalesce((${json(WEIGHTS)} ->> l.method)::float, ${OTHER_WEIGHT}::float)`;
+type Weighed = Pick<AssetView, 'confidence' | 'evidence'>;
 
-/** Evidence that came through a false positive, or that has since gone, counts for half. */
-const STRENGTH = sql`${WEIGHT} * CASE WHEN l.gone_at IS NULL AND NOT source.is_false_positive THEN 1 ELSE 0.5 END`;
-
-const FROM_EVIDENCE = sql`
-  FROM links l JOIN assets source ON source.tenant_id = l.tenant_id AND source.id = l.from_id
-  WHERE l.tenant_id = a.tenant_id AND l.to_id = a.id AND l.relation = 'suggests'`;
-
-/** The confidence of `assets a`. Each kind of evidence counts once, and removes its share of the remaining doubt. */
-export const CONFIDENCE = sql`(
-  SELECT least(99, round(100 * (1 - exp(coalesce(sum(ln(1 - strength)), 0)))))::int
-  FROM (SELECT max(${STRENGTH}) AS strength ${FROM_EVIDENCE} GROUP BY l.method) kinds)`;
-
-type Row = AssetView['evidence'][number] & { assetId: string; confidence: number };
-
-export async function evidenceFor(db: TenantDb, candidateIds: string[]): Promise<Map<string, Row[]>> {
+/** The links that suggest each candidate, and the confidence that those give which are not gone. */
+export async function evidenceFor(db: TenantDb, candidateIds: string[]): Promise<Map<string, Weighed>> {
   if (candidateIds.length === 0) return new Map();
-  const rows = await db.$queryRaw<Row[]>`
-    SELECT a.id AS "assetId", ${CONFIDENCE} AS confidence, found.*
-    FROM assets a, LATERAL (
-      SELECT l.method, l.detail, l.last_seen_at AS "lastSeenAt", ${STRENGTH} AS strength,
-             json_build_object('id', source.id, 'type', source.type, 'value', source.value) AS "from"
-      ${FROM_EVIDENCE}
-      ORDER BY row_number() OVER (PARTITION BY l.method ORDER BY ${STRENGTH} DESC, source.value) LIMIT ${MAX_EVIDENCE}
-    ) found
-    WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = ANY(${candidateIds}::uuid[])
-    ORDER BY found.strength DESC, found.method`;
-  return groupBy(rows, ({ assetId }) => assetId);
+  const rows = await db.$queryRaw<(AssetView['evidence'][number] & { assetId: string })[]>`
+    SELECT * FROM (
+      SELECT l.to_id AS "assetId", l.method, l.detail, l.last_seen_at AS "lastSeenAt", l.gone_at IS NOT NULL AS "isGone",
+             json_build_object('id', a.id, 'type', a.type, 'value', a.value) AS "from",
+             row_number() OVER (PARTITION BY l.to_id, l.method ORDER BY l.gone_at DESC, a.value) AS place
+      FROM links l JOIN assets a ON a.tenant_id = l.tenant_id AND a.id = l.from_id
+      WHERE l.tenant_id = ${db.tenantId}::uuid AND l.to_id = ANY(${candidateIds}::uuid[]) AND l.relation = 'suggests'
+    ) ranked WHERE place <= ${MAX_OF_A_KIND} ORDER BY method, place`;
+
+  const weigh = (links: AssetView['evidence']): number =>
+    weighEvidence(links.filter(({ isGone }) => !isGone)).confidence;
+  return new Map(
+    Array.from(
+      groupBy(rows, ({ assetId }) => assetId),
+      ([id, links]) => [
+        id,
+        { confidence: weigh(links), evidence: links.toSorted((one, other) => weigh([other]) - weigh([one])) },
+      ],
+    ),
+  );
 }

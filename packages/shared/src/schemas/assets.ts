@@ -53,6 +53,7 @@ export const evidence = z.object({
   method: z.string(),
   from: assetRef,
   detail: z.string().nullable(),
+  isGone: z.boolean(),
   lastSeenAt: timestamp,
 });
 

@@ -8,6 +8,7 @@ export type RootType = (typeof ROOT_TYPES)[number];
 
 /** The shortest prefix that a root range may have. */
 export const WIDEST_PREFIX = { ipv4: 16, ipv6: 48 };
+const MAX_LENGTH = 2048;
 const MAX_ORGANIZATION_LENGTH = 200;
 
 /** `note` says how the value differs from what was typed, when that may surprise. */
@@ -62,7 +63,7 @@ function readDomain(text: string): RootReading {
 }
 
 function readOrganization(text: string): RootReading {
-  const value = text.normalize('NFC').replaceAll(/[\s\p{Cc}]+/gu, ' ');
+  const value = text.normalize('NFC');
   if (value.length > MAX_ORGANIZATION_LENGTH)
     return { problem: `An organization's name has at most ${MAX_ORGANIZATION_LENGTH} characters.` };
   if (!/[\p{L}\p{N}]/u.test(value)) return { problem: "An organization's name needs a letter or a digit." };
@@ -89,7 +90,11 @@ const READERS: Record<RootType, (text: string) => RootReading> = {
 
 /** A root as people type or paste it. An address gets its own family, whichever of the two was asked for. */
 export function readRoot(typed: string, type?: RootType): RootReading {
-  const text = typed.replaceAll(INVISIBLE, '').trim();
+  const text = typed
+    .replaceAll(INVISIBLE, '')
+    .replaceAll(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
   if (!text) return { problem: 'A value is required.' };
+  if (text.length > MAX_LENGTH) return { problem: `A value has at most ${MAX_LENGTH} characters.` };
   return (type ? READERS[type] : readAny)(text);
 }

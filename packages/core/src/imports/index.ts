@@ -1,0 +1,2 @@
+export { readEntries } from './entries.ts';
+export { importRoots } from './import-roots.ts';
