@@ -1,3 +1,4 @@
+import type { Visitor } from '@foreshore/core/accounts';
 import type { Runtime } from '@foreshore/core/runtime';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 
@@ -7,14 +8,15 @@ export interface Caller extends Identity {
 }
 
 /** What a procedure knows of the request. */
-export interface Context {
+export interface Context extends Visitor {
   runtime: Runtime;
   caller: Caller | null;
-  /** It came straight from this machine, not through a proxy. */
-  isLocal: boolean;
   /** False for a request that a foreign page could have made with the user's cookie. */
   mayWrite: boolean;
   /** Sets the session cookie, and returns the token in it. */
   startSession(sessionId: string): string;
   clearSession(): void;
+  /** Keeps a sign-in at a provider in this browser, so that no other can finish it. */
+  holdSignIn(state: string): void;
+  takeSignIn(): string | undefined;
 }

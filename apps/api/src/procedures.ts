@@ -1,4 +1,4 @@
-import { type Action, abilityFor, type Subject } from '@foreshore/shared/abilities';
+import { type Action, abilityFor, rightsOf, type Subject } from '@foreshore/shared/abilities';
 import { forbidden, invalid, UserError } from '@foreshore/shared/errors';
 import { isStorable } from '@foreshore/shared/text';
 import { initTRPC, TRPCError } from '@trpc/server';
@@ -51,11 +51,14 @@ export const anyone = trpc.procedure.use(async (call) => {
 });
 
 /** Throws unless the caller may do it. For a procedure whose fields need more than the permission that it starts from. */
-export function requirePermission({ tenant, isOperator }: Caller, action: Action, subject: Subject): void {
-  if (abilityFor({ role: tenant?.role ?? null, isMaster: tenant?.isMaster ?? false, isOperator }).can(action, subject))
-    return;
+export function requirePermission(caller: Caller, action: Action, subject: Subject): void {
+  const rights = rightsOf(caller);
+  if (abilityFor(rights).can(action, subject)) return;
+  if (caller.needsTwoFactorSetup) throw forbidden('Turn on two-factor authentication first.');
+  if (abilityFor({ ...rights, credential: 'login' }).can(action, subject))
+    throw forbidden(`This API key may not ${action} this (${subject}). Log in instead.`);
   throw forbidden(
-    tenant || subject === 'Instance'
+    caller.tenant || subject === 'Instance'
       ? `You may not ${action} this (${subject}).`
       : 'You are not a member of this tenant.',
   );
@@ -69,6 +72,7 @@ export const signedIn = (action: Action, subject: Subject) =>
     if (!caller) throw new UserError('UNAUTHORIZED', 'Log in, or send an API key as a bearer token.');
     if (type === 'mutation' && !mayWrite)
       throw forbidden('A change made with the session cookie needs the X-Requested-With header.');
+    if (type === 'mutation' && caller.credential === 'readOnlyKey') throw forbidden('This API key is read-only.');
     requirePermission(caller, action, subject);
     return next({ ctx: { caller } });
   });

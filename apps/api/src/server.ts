@@ -9,7 +9,7 @@ import { codeOf, messageOf, SetupError } from '@foreshore/shared/errors';
 import { fastifyTRPCPlugin, type FastifyTRPCPluginOptions } from '@trpc/server/adapters/fastify';
 import fastify, { type FastifyInstance } from 'fastify';
 import { serveConsole } from './http/console.ts';
-import { describeError } from './http/errors.ts';
+import { describeError, headersFor } from './http/errors.ts';
 import { serveReference } from './http/reference.ts';
 import { serveRest } from './http/rest.ts';
 import { contextFor } from './http/sign-in.ts';
@@ -34,6 +34,7 @@ const CONTENT_SECURITY_POLICY = {
 async function createServer(runtime: Runtime): Promise<FastifyInstance> {
   const server = fastify({
     bodyLimit: megabytes(1),
+    trustProxy: runtime.settings.TRUSTED_PROXIES ?? false,
     forceCloseConnections: 'idle',
     routerOptions: { maxParamLength: 5000 },
   });
@@ -44,7 +45,10 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
   server.setErrorHandler((error, request, reply) => {
     logIfUnexpected(error, request.routeOptions.url);
     const { status, ...described } = describeError(error);
-    return reply.status(status).send({ error: described });
+    return reply
+      .status(status)
+      .headers(headersFor([error]))
+      .send({ error: described });
   });
   await server.register(fastifyHelmet, {
     contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
@@ -59,6 +63,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
       router: appRouter,
       maxBatchSize: 50,
       createContext: ({ req, res }) => contextFor(runtime, req, res),
+      responseMeta: ({ errors }) => ({ headers: new Headers(headersFor(errors)) }),
       onError: ({ error, path }) => logIfUnexpected(error, path),
     },
   } satisfies FastifyTRPCPluginOptions<AppRouter>);

@@ -28,7 +28,7 @@ export interface Database {
   readonly [systemClient]: PrismaClient;
 }
 
-const TENANT_ROLE = 'foreshore_tenant';
+export const TENANT_ROLE = 'foreshore_tenant';
 
 const clientOn = (pool: pg.Pool): PrismaClient =>
   new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: seconds(30), timeout: minutes(5) } });

@@ -1,7 +1,28 @@
-import { type Database, systemClient } from './database.ts';
+import { type Database, systemClient, TENANT_ROLE, type TenantDb, type Transaction } from './database.ts';
 import type { PrismaClient } from './generated/client.ts';
 
 export type SystemDb = PrismaClient;
 
 /** The handle that sees every tenant. The linter confines it to sign-in, dispatch, feeds and the operator's pages. */
 export const systemDb = (database: Database): SystemDb => database[systemClient];
+
+/**
+ * Runs part of a system transaction as one tenant, for a change that must be whole across both, such as a sign-up.
+ * Nothing else may use the transaction meanwhile. What is left for after the commit goes to `afterCommit`.
+ */
+export async function asTenant<T>(
+  transaction: Transaction,
+  { tenantId, actorId, afterCommit }: Pick<TenantDb, 'tenantId' | 'actorId'> & Partial<Pick<TenantDb, 'afterCommit'>>,
+  work: (db: TenantDb) => Promise<T>,
+): Promise<T> {
+  await transaction.$executeRaw`
+    SELECT set_config('role', ${TENANT_ROLE}, true), set_config('foreshore.tenant_id', ${tenantId}, true)`;
+  const scope = { tenantId, actorId, afterCommit: afterCommit ?? refuseLaterWork };
+  const result = await work(Object.setPrototypeOf(scope, transaction) as TenantDb);
+  await transaction.$executeRaw`SELECT set_config('role', 'none', true)`;
+  return result;
+}
+
+function refuseLaterWork(): never {
+  throw new Error('Give asTenant an afterCommit, and run what it collects once the transaction has committed');
+}

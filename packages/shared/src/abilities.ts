@@ -39,28 +39,57 @@ const OWNERSHIP = ['Billing', 'TeamMember', 'Tenant'] as const;
 
 export type Subject =
   | (typeof SURFACE | typeof CONFIGURATION | typeof ADMINISTRATION | typeof OWNERSHIP)[number]
-  /** The caller's own login. */
+  /** The caller's own account. */
   | 'Account'
+  /** The caller's password and API keys. No key has this, or it could make itself a wider one. */
+  | 'Credential'
+  | 'TwoFactor'
   /** The installation as a whole, which only operators see. */
   | 'Instance';
 
-export type Ability = MongoAbility<[Action | 'manage', Subject]>;
+export type Ability = MongoAbility<[Action | 'manage', Subject | 'all']>;
+
+/** What a call came with. A limited key expires, or works in one tenant only. */
+export const CREDENTIALS = ['login', 'key', 'limitedKey', 'readOnlyKey'] as const;
+export type Credential = (typeof CREDENTIALS)[number];
 
 export interface Rights {
   /** Null for someone who is in no tenant. */
   role: Role | null;
   isMaster: boolean;
   isOperator: boolean;
+  credential?: Credential;
+  needsTwoFactorSetup?: boolean;
 }
 
+interface Person extends Omit<Rights, 'role' | 'isMaster'> {
+  tenant: { role: Role; isMaster: boolean } | null;
+}
+
+export const rightsOf = ({ tenant, isOperator, credential, needsTwoFactorSetup }: Person): Rights => ({
+  role: tenant?.role ?? null,
+  isMaster: tenant?.isMaster ?? false,
+  isOperator,
+  credential,
+  needsTwoFactorSetup,
+});
+
 /** The one definition of who may do what. The server enforces it, and the console uses it to hide what would fail. */
-export function abilityFor({ role, isMaster, isOperator }: Rights): Ability {
-  const { can, build } = new AbilityBuilder<Ability>(createMongoAbility);
+export function abilityFor({ role, isMaster, isOperator, credential, needsTwoFactorSetup }: Rights): Ability {
+  const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
+  if (credential === 'login') can('manage', 'TwoFactor');
+  if (needsTwoFactorSetup) return build();
+
   can('manage', 'Account');
+  if (credential === 'login') can('manage', 'Credential');
   if (role) can('view', [...SURFACE, ...CONFIGURATION]);
   if (role === 'editor' || role === 'admin') can('manage', [...SURFACE]);
   if (role === 'admin') can('manage', [...CONFIGURATION, ...ADMINISTRATION]);
   if (role === 'admin' && isMaster) can('manage', [...OWNERSHIP]);
   if (isOperator) can('manage', 'Instance');
+
+  // Whoever can add people can add an account of their own, which would outlast the key's limits.
+  if (credential === 'limitedKey') cannot(['add', 'update', 'delete'], ['TeamMember', 'Instance']);
+  if (credential === 'readOnlyKey') cannot(['add', 'update', 'delete'], 'all');
   return build();
 }

@@ -22,11 +22,14 @@ export type FieldErrors = Record<string, string>;
 export class UserError extends Error {
   readonly code: ErrorCode;
   readonly fields?: FieldErrors;
+  /** In seconds, for the `Retry-After` header. */
+  readonly retryAfter?: number;
 
-  constructor(code: ErrorCode, message: string, fields?: FieldErrors) {
+  constructor(code: ErrorCode, message: string, fields?: FieldErrors, retryAfter?: number) {
     super(message);
     this.code = code;
     this.fields = fields;
+    this.retryAfter = retryAfter;
   }
 }
 
@@ -35,6 +38,8 @@ export const forbidden = (message: string): UserError => new UserError('FORBIDDE
 export const conflict = (message: string): UserError => new UserError('CONFLICT', message);
 export const invalid = (field: string, message: string): UserError =>
   new UserError('UNPROCESSABLE_CONTENT', message, { [field]: message });
+export const tooManyRequests = (retryAfter: number): UserError =>
+  new UserError('TOO_MANY_REQUESTS', 'Too many requests. Please try again later.', undefined, retryAfter);
 
 /** A fault in the installation that the operator can mend. It is printed as one line, with no stack. */
 export class SetupError extends Error {}

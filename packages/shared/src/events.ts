@@ -39,6 +39,25 @@ export const EVENT_ACTIONS = {
   'issue-rule-changed': 'Standing rule changed',
   'issue-rule-removed': 'Standing rule removed',
   'policy-changed': 'Due dates or scan schedule changed',
+
+  'logged-in': 'Logged in',
+  'email-confirmed': 'Email address confirmed',
+  'password-changed': 'Password changed',
+  'two-factor-enabled': 'Two-factor turned on',
+  'two-factor-disabled': 'Two-factor turned off',
+  'api-key-created': 'API key created',
+  'api-key-rotated': 'API key rotated',
+  'api-key-revoked': 'API key revoked',
+  'member-invited': 'Member invited',
+  'member-joined': 'Member joined',
+  'member-role-changed': 'Member role changed',
+  'member-approved': 'Member approved',
+  'member-suspended': 'Member suspended',
+  'member-removed': 'Member removed',
+  'group-created': 'Group created',
+  'group-changed': 'Group changed',
+  'group-deleted': 'Group deleted',
+  'style-changed': 'Name, logo or colour changed',
 } as const;
 
 export type EventAction = keyof typeof EVENT_ACTIONS;

@@ -44,3 +44,11 @@ export function describeError(error: unknown): ErrorReply {
     ? replyOf(code, error.message)
     : replyOf('INTERNAL_SERVER_ERROR', 'Something went wrong. The log has the details.');
 }
+
+/** `Retry-After`, if any of the errors says how long to wait. */
+export function headersFor(errors: unknown[]): Record<string, string> {
+  const waits = errors
+    .map((error) => (error instanceof TRPCError ? error.cause : error))
+    .flatMap((cause) => (cause instanceof UserError ? (cause.retryAfter ?? []) : []));
+  return waits.length > 0 ? { 'Retry-After': String(Math.max(...waits)) } : {};
+}

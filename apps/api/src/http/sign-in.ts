@@ -1,16 +1,11 @@
-import { identify, renewSession, userOfApiKey } from '@foreshore/core/accounts';
+import { bearerOfApiKey, bearerOfSession, identify } from '@foreshore/core/accounts';
 import type { Runtime } from '@foreshore/core/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Caller, Context } from '../context.ts';
+import { isFromForeignPage, visitorOf } from './visitor.ts';
 
-const COOKIE = 'foreshore_session';
-const LOOPBACK = /^(localhost|(::ffff:)?127(\.\d+){3}|\[?::1\]?)$/;
-const FORWARDING_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip)$/;
-
-function isLocal({ socket, hostname, headers }: FastifyRequest): boolean {
-  const isForwarded = Object.keys(headers).some((name) => FORWARDING_HEADER.test(name));
-  return LOOPBACK.test(socket.remoteAddress ?? '') && LOOPBACK.test(hostname) && !isForwarded;
-}
+const SESSION_COOKIE = 'foreshore_session';
+const SIGN_IN_COOKIE = 'foreshore_sign_in';
 
 function sessionIn(request: FastifyRequest, token: string): string | undefined {
   try {
@@ -22,27 +17,34 @@ function sessionIn(request: FastifyRequest, token: string): string | undefined {
 
 async function callerOf(runtime: Runtime, request: FastifyRequest, token: string): Promise<Caller | null> {
   const sessionId = sessionIn(request, token);
-  const userId = await (sessionId ? renewSession(runtime, sessionId) : userOfApiKey(runtime, token));
-  return userId ? { ...(await identify(runtime, userId, request.headers['x-tenant']?.toString())), sessionId } : null;
+  const bearer = await (sessionId ? bearerOfSession(runtime, sessionId) : bearerOfApiKey(runtime, token));
+  return bearer ? { ...(await identify(runtime, bearer, request.headers['x-tenant']?.toString())), sessionId } : null;
 }
 
 export async function contextFor(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): Promise<Context> {
   const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  const token = bearer ?? request.cookies[COOKIE];
+  const token = bearer ?? request.cookies[SESSION_COOKIE];
   const secure = runtime.settings.PUBLIC_URL?.startsWith('https:') ?? false;
   const cookie = { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
+  reply.header('Cache-Control', 'no-store');
 
   return {
     runtime,
+    ...visitorOf(request),
     caller: token ? await callerOf(runtime, request, token) : null,
-    isLocal: isLocal(request),
     // A browser lets another site send the cookie, but not add a header.
     mayWrite: bearer !== undefined || 'x-requested-with' in request.headers,
     startSession(sid) {
       const signed = request.server.jwt.sign({ sid });
-      reply.setCookie(COOKIE, signed, cookie);
+      // Another site could otherwise log a visitor in to an account of its own.
+      if (!isFromForeignPage(request)) reply.setCookie(SESSION_COOKIE, signed, cookie);
       return signed;
     },
-    clearSession: () => void reply.clearCookie(COOKIE, cookie),
+    clearSession: () => void reply.clearCookie(SESSION_COOKIE, cookie),
+    holdSignIn: (state) => void reply.setCookie(SIGN_IN_COOKIE, state, cookie),
+    takeSignIn() {
+      reply.clearCookie(SIGN_IN_COOKIE, cookie);
+      return request.cookies[SIGN_IN_COOKIE];
+    },
   };
 }

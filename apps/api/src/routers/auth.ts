@@ -1,15 +1,65 @@
-import { endSession, isFirstSignUp, logIn, signUp } from '@foreshore/core/accounts';
-import { authData, credentials, identity, signUpForm } from '@foreshore/shared/schemas/accounts';
-import { done } from '@foreshore/shared/schemas/common';
+import * as accounts from '@foreshore/core/accounts';
+import { brandOf } from '@foreshore/core/branding';
+import { limitFailures } from '@foreshore/core/limits';
+import * as teams from '@foreshore/core/teams';
+import { forbidden } from '@foreshore/shared/errors';
+import {
+  authData,
+  type AuthData,
+  credentials,
+  email,
+  identity,
+  loginForm,
+  newPassword,
+  secondFactor,
+  signUpForm,
+  token,
+  tokenInfo,
+} from '@foreshore/shared/schemas/accounts';
+import { brand } from '@foreshore/shared/schemas/branding';
+import { done, id } from '@foreshore/shared/schemas/common';
 import { z } from 'zod';
+import type { Context } from '../context.ts';
 import { anyone, signedIn } from '../procedures.ts';
 
+const byToken = z.object({ token });
+const link = z.string().nullable();
+
+const replyTo = (ctx: Context, { sessionId, account }: accounts.Login): AuthData => ({
+  ...account,
+  auth_token: sessionId && ctx.startSession(sessionId),
+});
+
+const limitTokens = <T>({ runtime, address }: Context, attempt: () => Promise<T>): Promise<T> =>
+  limitFailures(runtime, [[accounts.LIMITS.token, address]], attempt);
+
 export const options = anyone
-  .meta({ rest: 'GET /auth/options', summary: 'How people can sign in here' })
-  .output(z.object({ isFirstSignUp: z.boolean(), isSignUpOpen: z.boolean() }))
+  .meta({ rest: 'GET /auth/options', summary: "How people can sign in here, with the operator's style and links" })
+  .output(
+    z.object({
+      isFirstSignUp: z.boolean(),
+      isSignUpOpen: z.boolean(),
+      sendsMail: z.boolean().describe('False when mail is only written to files.'),
+      styleConfig: brand,
+      links: z.object({ productUpdates: link, knowledgeBase: link, terms: link, privacy: link, msspTrial: link }),
+    }),
+  )
   .query(async ({ ctx: { runtime } }) => {
-    const isFirst = await isFirstSignUp(runtime);
-    return { isFirstSignUp: isFirst, isSignUpOpen: isFirst || runtime.settings.SIGNUP === 'open' };
+    const { settings } = runtime;
+    const isFirst = await accounts.isFirstSignUp(runtime);
+    return {
+      isFirstSignUp: isFirst,
+      isSignUpOpen: isFirst || settings.SIGNUP === 'open',
+      sendsMail: settings.SMTP_URL !== undefined,
+      styleConfig: await brandOf(runtime),
+      links: {
+        productUpdates: settings.PRODUCT_UPDATES_URL ?? null,
+        knowledgeBase: settings.KNOWLEDGE_BASE_URL ?? null,
+        terms: settings.TERMS_URL ?? null,
+        privacy: settings.PRIVACY_URL ?? null,
+        msspTrial: settings.MSSP_TRIAL_URL ?? null,
+      },
+    };
   });
 
 export const signup = anyone
@@ -17,27 +67,90 @@ export const signup = anyone
   .input(signUpForm)
   .output(done)
   .mutation(async ({ ctx, input }) => {
-    await signUp(ctx.runtime, input, ctx);
+    await accounts.signUp(ctx.runtime, input, ctx);
     return { ok: true };
   });
 
-export const login = anyone
-  .meta({ rest: 'POST /auth/login', summary: 'Log in' })
+export const resendConfirmation = anyone
+  .meta({ rest: 'POST /auth/resend-confirmation', summary: 'Send the link that confirms a sign-up again' })
   .input(credentials)
-  .output(authData)
+  .output(done)
   .mutation(async ({ ctx, input }) => {
-    const { sessionId, account } = await logIn(ctx.runtime, input);
-    return { ...account, auth_token: ctx.startSession(sessionId) };
+    await accounts.resendConfirmation(ctx.runtime, input, ctx);
+    return { ok: true };
   });
 
-export const logout = signedIn('update', 'Account')
+export const describeToken = anyone
+  .meta({ rest: 'POST /auth/token', summary: "What a link's token is for. It is not used up" })
+  .input(byToken)
+  .output(tokenInfo)
+  .mutation(({ ctx, input }) => limitTokens(ctx, () => accounts.describeToken(ctx.runtime, input.token)));
+
+export const confirm = anyone
+  .meta({ rest: 'POST /auth/confirm', summary: 'Confirm a sign-up, and log in' })
+  .input(byToken)
+  .output(authData)
+  .mutation(async ({ ctx, input }) =>
+    replyTo(ctx, await limitTokens(ctx, () => accounts.confirmSignUp(ctx.runtime, input.token))),
+  );
+
+export const login = anyone
+  .meta({ rest: 'POST /auth/login', summary: 'Log in. If the reply has no auth_token, send it again with tfa_code' })
+  .input(loginForm)
+  .output(authData)
+  .mutation(async ({ ctx, input }) => replyTo(ctx, await accounts.logIn(ctx.runtime, input, ctx)));
+
+export const autoLogin = anyone
+  .meta({ rest: 'POST /auth/auto-login', summary: 'Log in with a one-time token' })
+  .input(byToken.extend({ tfa_code: secondFactor.optional() }))
+  .output(authData)
+  .mutation(async ({ ctx, input }) =>
+    replyTo(ctx, await limitTokens(ctx, () => accounts.logInByToken(ctx.runtime, input.token, input.tfa_code))),
+  );
+
+export const logout = anyone
   .meta({ rest: 'POST /auth/logout', summary: 'End this login' })
   .output(done)
   .mutation(async ({ ctx }) => {
-    if (ctx.caller.sessionId) await endSession(ctx.runtime, ctx.caller.sessionId);
+    if (!ctx.mayWrite) throw forbidden('Logging out with the session cookie needs the X-Requested-With header.');
+    if (ctx.caller?.sessionId) await accounts.endSession(ctx.runtime, ctx.caller.sessionId);
     ctx.clearSession();
     return { ok: true };
   });
+
+export const forgotPassword = anyone
+  .meta({ rest: 'POST /auth/forgot-password', summary: 'Mail a link to choose a new password' })
+  .input(z.object({ email }))
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    await accounts.requestPasswordReset(ctx.runtime, input.email, ctx);
+    return { ok: true };
+  });
+
+export const resetPassword = anyone
+  .meta({ rest: 'POST /auth/reset-password', summary: 'Choose a new password, and end every login' })
+  .input(byToken.extend({ password: newPassword }))
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    await limitTokens(ctx, () => accounts.resetPassword(ctx.runtime, input, ctx));
+    return { ok: true };
+  });
+
+export const join = anyone
+  .meta({ rest: 'POST /auth/join', summary: 'Accept an invitation with a new account, and log in' })
+  .input(byToken.extend({ password: newPassword }))
+  .output(authData)
+  .mutation(async ({ ctx, input }) =>
+    replyTo(ctx, await limitTokens(ctx, () => teams.joinByInvitation(ctx.runtime, input))),
+  );
+
+export const acceptInvitation = signedIn('update', 'Credential')
+  .meta({ rest: 'POST /auth/accept-invitation', summary: 'Accept an invitation with the account that is logged in' })
+  .input(byToken)
+  .output(z.object({ tenantId: id.nullable() }))
+  .mutation(async ({ ctx, input }) => ({
+    tenantId: await teams.acceptInvitation(ctx.runtime, ctx.caller.id, input.token),
+  }));
 
 export const me = anyone
   .meta({ rest: 'GET /auth/me', summary: 'Who is calling, or null with no login' })

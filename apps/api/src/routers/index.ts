@@ -1,4 +1,6 @@
 import { router } from '../procedures.ts';
+import * as account from './account.ts';
+import * as apiKeys from './api-keys.ts';
 import * as assetActions from './asset-actions.ts';
 import * as assetDictionaries from './asset-dictionaries.ts';
 import * as assets from './assets.ts';
@@ -14,8 +16,12 @@ import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as scans from './scans.ts';
 import * as stats from './stats.ts';
+import * as style from './style.ts';
+import * as team from './team.ts';
 
 export const appRouter = router({
+  account: { ...account },
+  apiKeys: { ...apiKeys },
   assetActions: { ...assetActions },
   assetDictionaries: { ...assetDictionaries },
   assets: { ...assets },
@@ -31,6 +37,8 @@ export const appRouter = router({
   roots: { ...roots },
   scans: { ...scans },
   stats: { ...stats },
+  style: { ...style },
+  team: { ...team },
 });
 
 export type AppRouter = typeof appRouter;

@@ -1,4 +1,4 @@
-import { abilityFor, type Action, type Subject } from '@foreshore/shared/abilities';
+import { abilityFor, type Action, rightsOf, type Subject } from '@foreshore/shared/abilities';
 import { createContext, use, useMemo } from 'react';
 import type { Session } from './types.ts';
 
@@ -15,9 +15,9 @@ export function useSession(): Session {
 
 /** `can('update', 'Issue')`. It only hides what would fail: the server enforces every rule. */
 export function useCan(): (...permission: Permission) => boolean {
-  const { tenant, isOperator } = useSession();
+  const session = useSession();
   return useMemo(() => {
-    const ability = abilityFor({ role: tenant?.role ?? null, isMaster: tenant?.isMaster ?? false, isOperator });
+    const ability = abilityFor(rightsOf(session));
     return (action, subject) => ability.can(action, subject);
-  }, [tenant, isOperator]);
+  }, [session]);
 }

@@ -1,7 +1,8 @@
+import { accountJobs } from './accounts.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
 import { rootJobs } from './roots.ts';
 import { scanJobs } from './scans.ts';
 import { upkeepJobs } from './upkeep.ts';
 
-export const jobHandlers: JobHandler[] = [...feedJobs, ...rootJobs, ...scanJobs, ...upkeepJobs];
+export const jobHandlers: JobHandler[] = [...accountJobs, ...feedJobs, ...rootJobs, ...scanJobs, ...upkeepJobs];

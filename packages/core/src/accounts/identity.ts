@@ -1,23 +1,41 @@
 import { systemDb } from '@foreshore/db/system';
+import type { Credential } from '@foreshore/shared/abilities';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import type { Runtime } from '../runtime/index.ts';
 
+/** What a login or an API key stands for. */
+export interface Bearer {
+  userId: string;
+  credential: Credential;
+  onlyTenantId?: string | null;
+}
+
 /** Who a user is, read afresh for every call. With no tenant asked for it is their first; with one that is not theirs, none. */
-export async function identify({ database }: Runtime, userId: string, tenantId?: string): Promise<Identity> {
-  const { id, email, isOperator, memberships } = await systemDb(database).user.findUniqueOrThrow({
+export async function identify(
+  { database }: Runtime,
+  { userId, credential, onlyTenantId }: Bearer,
+  tenantId?: string,
+): Promise<Identity> {
+  const user = await systemDb(database).user.findUniqueOrThrow({
     where: { id: userId },
-    include: { memberships: { include: { tenant: true }, orderBy: { createdAt: 'asc' } } },
+    include: {
+      memberships: {
+        where: { approved: true, tenantId: onlyTenantId ?? undefined },
+        include: { tenant: { select: { id: true, name: true } } },
+        orderBy: [{ createdAt: 'asc' }, { tenantId: 'asc' }],
+      },
+    },
   });
-  const tenants = memberships.map(({ tenant, role, isMaster }) => ({
-    id: tenant.id,
-    name: tenant.name,
-    role,
-    isMaster,
-  }));
+  const needsTwoFactorSetup = user.mustUseTwoFactor && !user.twoFactorEnabledAt;
+  const tenants = user.memberships
+    .filter(({ isStaff }) => !needsTwoFactorSetup && !(isStaff && user.awaitsInvitation))
+    .map(({ tenant, role, isMaster, isStaff }) => ({ ...tenant, role, isMaster: isMaster || isStaff, isStaff }));
   return {
-    id,
-    email,
-    isOperator,
+    id: user.id,
+    email: user.email,
+    isOperator: user.isOperator && !needsTwoFactorSetup && !user.awaitsInvitation && !onlyTenantId,
+    credential,
+    needsTwoFactorSetup,
     tenants,
     tenant: tenants.find((tenant) => !tenantId || tenant.id === tenantId) ?? null,
   };

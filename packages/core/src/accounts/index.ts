@@ -1,4 +1,25 @@
-export { userOfApiKey } from './api-keys.ts';
-export { identify } from './identity.ts';
-export { endSession, logIn, renewSession, SESSION_IDLE_LIMIT } from './sessions.ts';
-export { isFirstSignUp, setupToken, signUp } from './sign-up.ts';
+export { accountKey, bearerOfApiKey, createApiKey, listApiKeys, revokeApiKey, rotateAccountKey } from './api-keys.ts';
+export { type Bearer, identify } from './identity.ts';
+export { LIMITS, type Visitor } from './limits.ts';
+export { admit, issueLoginToken, logIn, logInByToken, type Login } from './login.ts';
+export { setupToken } from './new-account.ts';
+export { changePassword, passwordResetLink, requestPasswordReset, resetPassword } from './password-changes.ts';
+export { hashPassword } from './passwords.ts';
+export { bearerOfSession, endSession } from './sessions.ts';
+export {
+  confirmEmail,
+  confirmSignUp,
+  isFirstSignUp,
+  requestEmailConfirmation,
+  resendConfirmation,
+  signUp,
+} from './sign-up.ts';
+export { describeToken, invitationData, issueToken, readToken, spendToken, spentLink, tokenLink } from './tokens.ts';
+export {
+  clearTwoFactor,
+  disableTwoFactor,
+  enableTwoFactor,
+  renewRecoveryCodes,
+  startTwoFactorSetup,
+} from './two-factor.ts';
+export { emailsOf, forgetExpired, getAccount, hasLogin, lockAccount } from './users.ts';

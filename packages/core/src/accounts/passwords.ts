@@ -18,7 +18,7 @@ export async function hashPassword(password: string): Promise<string> {
 }
 
 /** With no hash it does the same work and says no, so that timing does not show who has an account. */
-export async function isPassword(password: string, hash: string | undefined): Promise<boolean> {
+export async function isPassword(password: string, hash: string | null | undefined): Promise<boolean> {
   if (!hash) return hashPassword(password).then(() => false);
   const [, N, r, p, salt = '', key = ''] = hash.split('$');
   return timingSafeEqual(

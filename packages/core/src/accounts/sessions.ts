@@ -1,50 +1,30 @@
 import { systemDb } from '@foreshore/db/system';
-import { UserError } from '@foreshore/shared/errors';
-import type { AuthData } from '@foreshore/shared/schemas/accounts';
-import { fromNow, hours, minutes } from '@foreshore/shared/time';
-import { domainOfEmail } from '@foreshore/shared/values/names';
+import { ago, days, fromNow, hours, minutes } from '@foreshore/shared/time';
 import type { Runtime } from '../runtime/index.ts';
-import { isPassword } from './passwords.ts';
+import type { Bearer } from './identity.ts';
+import { recordAccountEvent } from './users.ts';
 
-export const SESSION_IDLE_LIMIT = hours(1);
+const IDLE_LIMIT = hours(1);
+const AGE_LIMIT = days(30);
 const RENEWAL_STEP = minutes(1);
 
-export async function logIn(
-  { database, secrets }: Runtime,
-  { email, password }: { email: string; password: string },
-): Promise<{ sessionId: string; account: Omit<AuthData, 'auth_token'> }> {
-  const db = systemDb(database);
-  const user = await db.user.findUnique({ where: { email }, include: { apiKeys: true, memberships: true } });
-  if (!(await isPassword(password, user?.passwordHash)) || !user)
-    throw new UserError('UNAUTHORIZED', 'Wrong email or password.');
-
-  const session = await db.session.create({ data: { userId: user.id, expiresAt: fromNow(SESSION_IDLE_LIMIT) } });
-  await db.user.update({
-    where: { id: user.id },
-    data: { lastLoginAt: new Date(), sessions: { deleteMany: { expiresAt: { lt: new Date() } } } },
+export const openSession = ({ database }: Runtime, userId: string): Promise<string> =>
+  systemDb(database).$transaction(async (db) => {
+    await db.user.update({ where: { id: userId }, data: { lastLoginAt: new Date() } });
+    await recordAccountEvent(db, userId, 'logged-in');
+    return (await db.session.create({ data: { userId, expiresAt: fromNow(IDLE_LIMIT) } })).id;
   });
-  return {
-    sessionId: session.id,
-    account: {
-      id: user.id,
-      email,
-      email_domain: domainOfEmail(email),
-      api_key: secrets.unseal(user.apiKeys[0]?.sealed ?? ''),
-      created_at: user.createdAt,
-      user_group_id: user.memberships.some(({ isMaster }) => isMaster) ? 1 : 2,
-      tfa_id: 0,
-    },
-  };
-}
 
-/** Keeps a live session alive, and returns its user. */
-export async function renewSession({ database }: Runtime, id: string): Promise<string | undefined> {
+/** Keeps a live session alive. */
+export async function bearerOfSession({ database }: Runtime, id: string): Promise<Bearer | undefined> {
   const db = systemDb(database);
-  const session = await db.session.findUnique({ where: { id, expiresAt: { gt: new Date() } } });
-  if (session && session.expiresAt < fromNow(SESSION_IDLE_LIMIT - RENEWAL_STEP)) {
-    await db.session.updateMany({ where: { id }, data: { expiresAt: fromNow(SESSION_IDLE_LIMIT) } });
-  }
-  return session?.userId;
+  const session = await db.session.findUnique({
+    where: { id, expiresAt: { gt: new Date() }, createdAt: { gt: ago(AGE_LIMIT) } },
+  });
+  if (!session) return undefined;
+  if (session.expiresAt < fromNow(IDLE_LIMIT - RENEWAL_STEP))
+    await db.session.updateMany({ where: { id }, data: { expiresAt: fromNow(IDLE_LIMIT) } });
+  return { userId: session.userId, credential: 'login' };
 }
 
 export async function endSession({ database }: Runtime, id: string): Promise<void> {

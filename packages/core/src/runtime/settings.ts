@@ -4,6 +4,7 @@ import { SetupError } from '@foreshore/shared/errors';
 import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
+import { accountSettings } from './account-settings.ts';
 import { flag, oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
 
 /** Root runs Postgres as another user, who cannot reach root's home. */
@@ -37,6 +38,8 @@ export const settingsSchema = z.object({
   LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
     .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
+
+  ...accountSettings,
 
   SCAN_PACE: oneOf(PACES)
     .default('normal')

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ROLES } from '../abilities.ts';
+import { CREDENTIALS, ROLES } from '../abilities.ts';
 import { canonicalEmail } from '../values/names.ts';
 import { id, timestamp } from './common.ts';
 
@@ -12,10 +12,29 @@ export const email = z
     return address ?? z.NEVER;
   });
 
-const password = z.string().min(1, 'Password is required.').max(1024);
+export const password = z.string().min(1, 'Password is required.').max(1024);
 export const newPassword = password.min(8, 'Password must be at least 8 characters.');
 
+export const token = z.string().min(1).max(200);
+
+export const authenticatorCode = z.string().regex(/^\d{6}$/, 'Code must be a 6-digit number');
+
+export const secondFactor = z
+  .string()
+  .trim()
+  .regex(/^(\d{6}|[a-z0-9]{4}(-?[a-z0-9]{4}){3})$/i, 'Code must be a 6-digit number')
+  .describe('Six digits from the authenticator, or a recovery code.');
+
 export const credentials = z.object({ email, password });
+export const loginForm = credentials.extend({ tfa_code: secondFactor.optional() });
+export type LoginForm = z.output<typeof loginForm>;
+
+export const passwordChange = z.object({
+  current_password: password.optional().describe('Needed unless the account has no password yet.'),
+  password: newPassword,
+  reset_sessions: z.boolean().default(false).describe('Ends every other login.'),
+});
+export type PasswordChange = z.output<typeof passwordChange>;
 
 export const signUpForm = z.object({
   email,
@@ -36,21 +55,62 @@ export const authData = z.object({
   id,
   email: z.string(),
   email_domain: z.string(),
-  api_key: z.string(),
-  auth_token: z.string(),
+  api_key: z.string().nullable().describe('Null until the two-factor code is given.'),
+  auth_token: z.string().nullable().describe('Null until the two-factor code is given.'),
   created_at: timestamp,
   user_group_id: z.literal([1, 2]).describe('1 for a master account, 2 for a child.'),
-  tfa_id: z.int(),
+  master: z.object({ email: z.string() }).nullable().describe("A child account's parent."),
+  service_user: z.boolean().describe("Whether this is one of the provider's staff."),
+  analytics_enabled: z.literal(false),
+  tfa_id: z.int().describe('0 when two-factor is off.'),
 });
 export type AuthData = z.input<typeof authData>;
 
-const tenantChoice = z.object({ id, name: z.string(), role: z.enum(ROLES), isMaster: z.boolean() });
+const tenantChoice = z.object({
+  id,
+  name: z.string(),
+  role: z.enum(ROLES),
+  isMaster: z.boolean(),
+  isStaff: z.boolean(),
+});
 
 export const identity = z.object({
   id,
   email: z.string(),
   isOperator: z.boolean(),
+  credential: z.enum(CREDENTIALS).describe('What this call came with.'),
+  needsTwoFactorSetup: z.boolean().describe('Nothing else can be done until two-factor is on.'),
   tenant: tenantChoice.nullable().describe('The tenant that this call was made in.'),
   tenants: z.array(tenantChoice),
 });
 export type Identity = z.output<typeof identity>;
+
+export const account = z.object({
+  id,
+  email: z.string(),
+  confirmed: z.boolean().describe('Whether the email address is confirmed.'),
+  hasPassword: z.boolean(),
+  master: authData.shape.master,
+  tfa_id: authData.shape.tfa_id,
+  mustUseTwoFactor: z.boolean(),
+  recoveryCodesLeft: z.int(),
+});
+export type Account = z.input<typeof account>;
+
+export const TOKEN_ACTIONS = [
+  'signup',
+  'new_team_member',
+  'reset_password',
+  'confirm_email',
+  'login',
+  'proposal',
+] as const;
+export type TokenAction = (typeof TOKEN_ACTIONS)[number];
+
+export const tokenInfo = z.object({
+  action: z.enum(TOKEN_ACTIONS),
+  email: z.string(),
+  tenantName: z.string().nullable().describe('The team that an invitation is to.'),
+  hasLogin: z.boolean().describe('Whether the address has an account that can be logged in to.'),
+});
+export type TokenInfo = z.output<typeof tokenInfo>;

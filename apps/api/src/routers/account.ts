@@ -1,0 +1,78 @@
+import * as accounts from '@foreshore/core/accounts';
+import { consoleLink } from '@foreshore/core/mail';
+import { account, authenticatorCode, passwordChange, secondFactor, token } from '@foreshore/shared/schemas/accounts';
+import { done } from '@foreshore/shared/schemas/common';
+import { z } from 'zod';
+import { signedIn } from '../procedures.ts';
+
+const byCode = z.object({ tfa_code: secondFactor });
+const recoveryCodes = z.object({ recoveryCodes: z.array(z.string()).describe('Each works once. Shown only now.') });
+
+export const get = signedIn('view', 'Account')
+  .meta({ rest: 'GET /account', summary: "The caller's account" })
+  .output(account)
+  .query(({ ctx }) => accounts.getAccount(ctx.runtime, ctx.caller));
+
+export const changePassword = signedIn('update', 'Credential')
+  .meta({ rest: 'POST /account/password', summary: 'Change the password' })
+  .input(passwordChange)
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    await accounts.changePassword(ctx.runtime, ctx.caller, input);
+    return { ok: true };
+  });
+
+export const requestConfirmation = signedIn('update', 'Credential')
+  .meta({ rest: 'POST /account/email/request-confirmation', summary: 'Mail a link that confirms the address' })
+  .output(done)
+  .mutation(async ({ ctx }) => {
+    await accounts.requestEmailConfirmation(ctx.runtime, ctx.caller);
+    return { ok: true };
+  });
+
+export const confirmEmail = signedIn('update', 'Credential')
+  .meta({ rest: 'POST /account/email/confirm', summary: 'Confirm the address' })
+  .input(z.object({ token }))
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    await accounts.confirmEmail(ctx.runtime, ctx.caller.id, input.token);
+    return { ok: true };
+  });
+
+export const createLoginLink = signedIn('add', 'Credential')
+  .meta({ rest: 'POST /account/login-link', summary: 'Make a link that logs in once, within five minutes' })
+  .output(z.object({ token: z.string(), url: z.string() }))
+  .mutation(async ({ ctx: { runtime, caller } }) => {
+    const query = { token: await accounts.issueLoginToken(runtime, caller) };
+    return { ...query, url: consoleLink(runtime.settings, '/user-service/auto-login', query) };
+  });
+
+export const setUpTwoFactor = signedIn('add', 'TwoFactor')
+  .meta({ rest: 'POST /account/2fa/setup', summary: 'Get a secret for an authenticator app' })
+  .output(z.object({ tfa_id: z.int(), tfa_secret: z.string(), tfa_uri: z.string() }))
+  .mutation(({ ctx }) => accounts.startTwoFactorSetup(ctx.runtime, ctx.caller));
+
+export const enableTwoFactor = signedIn('add', 'TwoFactor')
+  .meta({ rest: 'POST /account/2fa/enable', summary: 'Turn two-factor on, and end every other login' })
+  .input(z.object({ tfa_code: authenticatorCode }))
+  .output(recoveryCodes)
+  .mutation(async ({ ctx, input }) => ({
+    recoveryCodes: await accounts.enableTwoFactor(ctx.runtime, ctx.caller, input.tfa_code),
+  }));
+
+export const renewRecoveryCodes = signedIn('update', 'TwoFactor')
+  .meta({ rest: 'POST /account/2fa/recovery-codes', summary: 'Replace the recovery codes' })
+  .input(byCode)
+  .output(recoveryCodes)
+  .mutation(async ({ ctx, input }) => ({
+    recoveryCodes: await accounts.renewRecoveryCodes(ctx.runtime, ctx.caller.id, input.tfa_code),
+  }));
+
+export const disableTwoFactor = signedIn('delete', 'TwoFactor')
+  .meta({ rest: 'POST /account/2fa/disable', summary: 'Turn two-factor off' })
+  .input(byCode)
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    await accounts.disableTwoFactor(ctx.runtime, ctx.caller.id, input.tfa_code);
+    return { ok: true };
+  });

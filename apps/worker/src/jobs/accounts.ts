@@ -1,0 +1,11 @@
+import { forgetExpired } from '@foreshore/core/accounts';
+import { deliverQueuedMail, resumeQueuedMail } from '@foreshore/core/mail';
+import { deliverMailJob } from '@foreshore/shared/jobs/mail';
+import { hours, minutes } from '@foreshore/shared/time';
+import { handle, recurring } from './handler.ts';
+
+export const accountJobs = [
+  handle(deliverMailJob, (runtime, { id }) => deliverQueuedMail(runtime, id)),
+  recurring('resume-mail', minutes(1), resumeQueuedMail),
+  recurring('forget-expired-logins', hours(1), forgetExpired),
+];

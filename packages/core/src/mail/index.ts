@@ -1,0 +1,3 @@
+export type { Mail, MailBlock, MailItem } from './content.ts';
+export { deliverQueuedMail, queueMail, resumeQueuedMail } from './outbox.ts';
+export { consoleLink, sendMail } from './send.ts';
