@@ -52,14 +52,16 @@ export default function DashboardPage(): ReactNode {
         </>
       }
     >
-      <Box sx={{ display: 'grid', gridTemplateColumns: 'repeat(12, minmax(0, 1fr))', gap: 1.5 }}>
+      <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1.5 }}>
         {cards.map(({ label, load, span }) => (
           <Box
             key={label}
             sx={{
               display: 'grid',
               minWidth: 0,
-              gridColumn: { xs: 'span 12', md: `span ${span}` },
+              gridTemplateColumns: 'minmax(0, 1fr)',
+              // Cards grow to fill their row, whichever features add to it.
+              flex: { xs: '1 1 100%', md: `${span} 1 calc(${span} / 12 * 100% - 12px)` },
               '&:empty': { display: 'none' },
             }}
           >

@@ -1,0 +1,49 @@
+import { minutes } from '@foreshore/shared/time';
+import { Box, ButtonBase, Paper } from '@mui/material';
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { Row } from '../../ui/layout.tsx';
+import { colour, HAIRLINE } from '../../ui/theme/colours.ts';
+
+export const STATISTICS = { placeholderData: keepPreviousData, refetchInterval: minutes(5) };
+
+/** A strip of figures, each a link to its list. */
+export function Figures({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <Paper component="section" aria-label={label} variant="outlined" sx={{ display: 'flex', overflow: 'auto hidden' }}>
+      {children}
+    </Paper>
+  );
+}
+
+interface Props {
+  label: ReactNode;
+  /** Undefined while it is not known. */
+  value: ReactNode;
+  note?: ReactNode;
+  to: string;
+}
+
+const FIGURE = {
+  display: 'block',
+  flex: '1 0 0',
+  minWidth: 'max-content',
+  px: 2,
+  py: 1.5,
+  outlineOffset: '-2px !important',
+  '&:hover': { bgcolor: colour.subtle },
+  '&:not(:first-of-type)': { borderLeft: HAIRLINE },
+};
+
+export function Figure({ label, value, note, to }: Props): ReactNode {
+  return (
+    <ButtonBase component={Link} to={to} sx={FIGURE}>
+      <Row sx={{ gap: 0.75, fontSize: 12.5, color: 'text.secondary', '& .lucide': { width: 14, height: 14 } }}>
+        {label}
+      </Row>
+      <Box sx={{ fontSize: 24, fontWeight: 600, letterSpacing: '-0.02em', lineHeight: 1.4 }}>{value ?? '–'}</Box>
+      <Row sx={{ gap: 0.5, height: 18, fontSize: 12, color: 'text.secondary' }}>{note}</Row>
+    </ButtonBase>
+  );
+}
