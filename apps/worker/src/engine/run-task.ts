@@ -17,6 +17,7 @@ import { type Scope, subjectOf } from './subject.ts';
 import { MAX_ATTEMPTS } from './timing.ts';
 
 const DEFAULT_TIMEOUT = seconds(60);
+const NOT_ALLOWED = 'It is outside what may be scanned now';
 
 function isAllowed(probe: Probe, { asset, address, addressAccess }: ClaimedTask): boolean {
   const needed = accessNeeded(probe);
@@ -46,12 +47,16 @@ async function untilAborted(signal: AbortSignal): Promise<never> {
 export async function runTask(
   runtime: Runtime,
   catalogue: Catalogue,
-  { task, terms, stopping }: { task: ClaimedTask; terms: TenantTerms; stopping: AbortSignal },
+  {
+    task,
+    terms,
+    stopping,
+    revoked,
+  }: { task: ClaimedTask; terms: TenantTerms; stopping: AbortSignal; revoked: AbortSignal },
 ): Promise<Result> {
   const probe = catalogue.probes.find(({ id }) => id === task.probe);
   if (!probe) return resultWithout(task, 'refused', 'This version has no such probe');
-  if (!task.root || !isAllowed(probe, task))
-    return resultWithout(task, 'refused', 'It is outside what may be scanned now');
+  if (!task.root || !isAllowed(probe, task)) return resultWithout(task, 'refused', NOT_ALLOWED);
   if (task.attempts > MAX_ATTEMPTS) return resultWithout(task, 'failed', 'The worker stopped during every attempt');
 
   const run = new AbortController();
@@ -59,6 +64,7 @@ export async function runTask(
   const timeout = probe.timeout ?? DEFAULT_TIMEOUT;
   const timer = setTimeout(() => run.abort(new Error(`It did not finish in ${timeout / seconds(1)} s`)), timeout);
   stopping.addEventListener('abort', () => run.abort(), { signal });
+  revoked.addEventListener('abort', () => run.abort(), { signal });
 
   const subject = subjectOf(task);
   const scope: Scope = {
@@ -81,6 +87,7 @@ export async function runTask(
     const conclusions = await conclude(runtime, catalogue, { probe, seen, subject, scope });
     return { task, outcome: 'observed', willRetry: false, seen, ...conclusions };
   } catch (error) {
+    if (revoked.aborted) return resultWithout(task, 'refused', NOT_ALLOWED);
     if (error instanceof TypeError) runtime.log.error({ err: error, probe: probe.id }, 'A probe failed');
     return resultOfError(task, error);
   } finally {

@@ -5,6 +5,7 @@ import type { Catalogue } from './catalogue.ts';
 import { type ClaimedTask, claimTasks, releaseTasks, type TenantTerms, tenantTerms } from './claim.ts';
 import type { Lease } from './dispatch/lanes.ts';
 import type { Recorder } from './record/recorder.ts';
+import { revokedAmong } from './revocation.ts';
 import { runTask } from './run-task.ts';
 import { createWaker } from './waker.ts';
 
@@ -16,6 +17,9 @@ const DEFAULT_CONCURRENCY = 10;
 /** How often a lane with slow tasks in flight looks for work that other lanes have added to it. */
 const LOOK_AGAIN = seconds(0.25);
 
+/** How often it looks whether those tasks are still allowed. */
+const REVIEW_EVERY = seconds(1);
+
 export interface Engine {
   runtime: Runtime;
   catalogue: Catalogue;
@@ -25,16 +29,18 @@ export interface Engine {
 /** Works through one tenant's due tasks in a lane, until there are none or someone else should have a turn. */
 export async function runSlice({ runtime, catalogue, record }: Engine, lease: Lease): Promise<void> {
   const { lane, tenantId, holder, signal: stopping } = lease;
-  const running = new Set<ClaimedTask>();
+  const running = new Map<ClaimedTask, AbortController>();
   const waker = createWaker();
   let terms: TenantTerms | undefined;
   let failure: unknown;
+  let reviewedAt = Date.now();
   setMaxListeners(0, stopping);
 
   async function run(task: ClaimedTask, currentTerms: TenantTerms): Promise<void> {
-    running.add(task);
+    const permit = new AbortController();
+    running.set(task, permit);
     try {
-      const result = await runTask(runtime, catalogue, { task, terms: currentTerms, stopping });
+      const result = await runTask(runtime, catalogue, { task, terms: currentTerms, stopping, revoked: permit.signal });
       if (!stopping.aborted) await record(result);
     } catch (error) {
       failure = error;
@@ -44,7 +50,7 @@ export async function runSlice({ runtime, catalogue, record }: Engine, lease: Le
   }
 
   async function startMore(): Promise<void> {
-    const inFlight = [...running];
+    const inFlight = [...running.keys()];
     const total = (lease.isAddress ? ADDRESS_WIDTH : PASSIVE_WIDTH) - inFlight.length;
     if (total <= 0) return;
     const byProbe = catalogue.probes.map((probe) => ({
@@ -58,8 +64,16 @@ export async function runSlice({ runtime, catalogue, record }: Engine, lease: Le
     for (const task of claimed.tasks) void run(task, claimed.terms);
   }
 
+  async function stopRevoked(): Promise<void> {
+    if (running.size === 0 || Date.now() - reviewedAt < REVIEW_EVERY) return;
+    reviewedAt = Date.now();
+    const revoked = await runtime.database.inTenant(tenantId, (db) => revokedAmong(db, [...running.keys()]));
+    for (const task of revoked) running.get(task)?.abort();
+  }
+
   do {
     if (running.size > 0) await waker.wait(LOOK_AGAIN);
+    await stopRevoked().catch((error: unknown) => (failure = error));
     if (!failure && !stopping.aborted && !lease.isWanted())
       await startMore().catch((error: unknown) => (failure = error));
   } while (running.size > 0);

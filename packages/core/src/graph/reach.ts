@@ -18,7 +18,7 @@ export function affectsChildren(before: Reach, after: Reach): boolean {
 export function computeReach(
   nodes: GraphNode[],
   links: GraphLink[],
-  outside: ReadonlyMap<string, Omit<Parent, 'link'>>,
+  outside: ReadonlyMap<string, Reach>,
   rules: ReachRules,
 ): Map<string, Reach> {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -29,8 +29,7 @@ export function computeReach(
   const parentsOf = (node: GraphNode): Parent[] =>
     (incoming.get(node.id) ?? []).flatMap((link) => {
       const reach = (byId.has(link.fromId) ? reaches : outside).get(link.fromId);
-      const type = byId.get(link.fromId)?.type ?? outside.get(link.fromId)?.type;
-      return reach?.rootAssetId && type ? [{ ...reach, type, link }] : [];
+      return reach?.rootAssetId ? [{ ...reach, link }] : [];
     });
 
   for (let round = new Set(nodes); round.size > 0;) {

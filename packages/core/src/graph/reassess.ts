@@ -3,7 +3,7 @@ import { unique } from '@foreshore/shared/collections';
 import { exclusionMatcher } from '@foreshore/shared/exclusions';
 import { lineageOf } from '@foreshore/shared/values/names';
 import { affectsChildren, computeReach, isSameReach } from './reach.ts';
-import type { GraphLink, GraphNode, Parent, Reach, ReachRules } from './rules.ts';
+import type { GraphLink, GraphNode, Reach, ReachRules } from './rules.ts';
 
 export interface ReachChange {
   asset: Pick<GraphNode, 'id' | 'type' | 'value' | 'isRoot'>;
@@ -16,7 +16,8 @@ const REACH_COLUMNS = sql`
   a.is_excluded AS "isExcluded", a.ceiling, a.access`;
 
 const LINK_COLUMNS = sql`
-  l.from_id AS "fromId", l.to_id AS "toId", l.relation, l.misses = 0 AS "isCurrent", l.gone_at IS NOT NULL AS "isGone"`;
+  l.from_id AS "fromId", l.to_id AS "toId", l.relation, l.misses = 0 AS "isCurrent", l.gone_at IS NOT NULL AS "isGone",
+  CASE l.relation WHEN 'presents' THEN (SELECT address FROM tasks WHERE tenant_id = l.tenant_id AND id = l.task_id) END AS "servedAt"`;
 
 function loadNodes(db: TenantDb, condition: Sql): Promise<(GraphNode & Reach)[]> {
   return db.$queryRaw`
@@ -83,8 +84,8 @@ async function reassessOnly(db: TenantDb, ids: string[]): Promise<ReachChange[]>
   const nodes = await loadNodes(db, sql`a.id = ANY(${ids}::uuid[])`);
   const names = unique(nodes.flatMap(({ type, value }) => (type === 'domain' ? lineageOf(value) : [])));
   const above = names.length > 0 ? await loadNodes(db, sql`a.value = ANY(${names}::text[])`) : [];
-  const links = await db.$queryRaw<(GraphLink & Omit<Parent, 'link'>)[]>`
-    SELECT ${LINK_COLUMNS}, a.type, ${REACH_COLUMNS}
+  const links = await db.$queryRaw<(GraphLink & Reach)[]>`
+    SELECT ${LINK_COLUMNS}, ${REACH_COLUMNS}
     FROM links l JOIN assets a ON a.tenant_id = l.tenant_id AND a.id = l.from_id
     WHERE l.tenant_id = ${db.tenantId}::uuid AND l.to_id = ANY(${ids}::uuid[])`;
   const outside = new Map(links.map((link) => [link.fromId, link]));

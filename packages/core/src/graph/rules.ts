@@ -8,6 +8,7 @@ import {
   RELATIONS,
   type ScanMode,
 } from '@foreshore/shared/graph';
+import { familyOf } from '@foreshore/shared/values/addresses';
 import { lineageOf } from '@foreshore/shared/values/names';
 
 /** A name is gone when this many answers in a row say that it does not exist. */
@@ -44,6 +45,8 @@ export interface GraphLink {
   /** It was in the latest answer. Access follows only such links, since an old address may be a stranger's by now. */
   isCurrent: boolean;
   isGone: boolean;
+  /** For a certificate: the address that presented it. */
+  servedAt: string | null;
 }
 
 export interface ReachRules {
@@ -55,7 +58,7 @@ export interface ReachRules {
   isExcluded: (asset: AssetKey) => boolean;
 }
 
-export type Parent = Reach & { type: AssetType; link: GraphLink };
+export type Parent = Reach & { link: GraphLink };
 
 const MODE_ACCESS: Record<ScanMode, Access> = { disabled: 'none', passive: 'passive', active: 'full', inherit: 'full' };
 
@@ -122,13 +125,11 @@ function byUsefulness(one: Parent, other: Parent): number {
   return weight(other, one) - weight(one, other) || String(one.rootAssetId).localeCompare(String(other.rootAssetId));
 }
 
-/** A certificate goes with the ports and addresses that serve it, where those are known, whatever names do too. */
-function isExcludedByParents(node: GraphNode, parents: Parent[]): boolean {
-  const servers = node.type === 'ssl' ? parents.filter(({ type }) => type !== 'domain') : [];
-  return parents.length > 0 && (servers.length > 0 ? servers : parents).every(({ isExcluded }) => isExcluded);
-}
+/** A certificate hangs on a name, yet goes with the address that served it. */
+const leadsThroughExcluded = ({ isExcluded, link: { servedAt } }: Parent, rules: ReachRules): boolean =>
+  isExcluded || (servedAt !== null && rules.isExcluded({ type: familyOf(servedAt), value: servedAt }));
 
-function asInherited(node: GraphNode, parents: Parent[]): Omit<Reach, 'isFalsePositive'> {
+function asInherited(node: GraphNode, parents: Parent[], rules: ReachRules): Omit<Reach, 'isFalsePositive'> {
   const standing = standingOutsideRoots(node, parents);
   const givers =
     standing === 'inventory'
@@ -144,7 +145,8 @@ function asInherited(node: GraphNode, parents: Parent[]): Omit<Reach, 'isFalsePo
     standing,
     rootAssetId: parents.toSorted(byUsefulness)[0]?.rootAssetId ?? null,
     isExposed: parents.some((parent) => parent.isExposed && !parent.link.isGone),
-    isExcluded: standing === 'inventory' && isExcludedByParents(node, parents),
+    isExcluded:
+      standing === 'inventory' && parents.length > 0 && parents.every((parent) => leadsThroughExcluded(parent, rules)),
     ceiling,
     access: node.scanMode === 'inherit' ? passed('access') : lesser(ceiling, MODE_ACCESS[node.scanMode]),
   };
@@ -153,7 +155,7 @@ function asInherited(node: GraphNode, parents: Parent[]): Omit<Reach, 'isFalsePo
 /** `parents` are those that a root leads to. */
 export function reachOf(node: GraphNode, parents: Parent[], rules: ReachRules): Reach {
   if (node.isRoot) return reachOfRoot(node, rules);
-  const found = (node.type === 'domain' && asOwnName(node, rules)) || asInherited(node, parents);
+  const found = (node.type === 'domain' && asOwnName(node, rules)) || asInherited(node, parents, rules);
   const reach = found.isExcluded || rules.isExcluded(node) ? { ...found, ...EXCLUDED } : found;
   if (parents.length === 0)
     return { ...reach, rootAssetId: null, isFalsePositive: false, ceiling: 'none', access: 'none' };

@@ -1,7 +1,7 @@
 import type { TenantDb } from '@foreshore/db';
 import { allows } from '@foreshore/shared/graph';
 import { type ReachChange, reassessAll } from '../graph/index.ts';
-import { cancelScans, queueScan } from './queue.ts';
+import { cancelScans, queueScans } from './queue.ts';
 
 /**
  * Call it, holding the inventory lock, after changing anything that decides what may be scanned. A root that has gained
@@ -12,13 +12,14 @@ export async function applyScanPolicy(db: TenantDb): Promise<ReachChange[]> {
   const changes = await reassessAll(db);
   const roots = changes.filter(({ asset }) => asset.isRoot);
 
-  for (const { asset } of roots.filter(({ before, after }) => !allows(before.access, after.access))) {
-    await db.root.updateMany({
-      where: { tenantId, assetId: asset.id, scanEnabledAt: null },
-      data: { scanEnabledAt: new Date() },
-    });
-    await queueScan(db, asset.id);
-  }
+  const started = roots
+    .filter(({ before, after }) => !allows(before.access, after.access))
+    .map(({ asset }) => asset.id);
+  await db.root.updateMany({
+    where: { tenantId, assetId: { in: started }, scanEnabledAt: null },
+    data: { scanEnabledAt: new Date() },
+  });
+  await queueScans(db, started);
 
   const stopped = roots.filter(({ after }) => after.access === 'none').map(({ asset }) => asset.id);
   await db.root.updateMany({ where: { tenantId, assetId: { in: stopped } }, data: { nextScanAt: null } });

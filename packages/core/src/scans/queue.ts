@@ -19,15 +19,27 @@ export async function wakeEngine(db: TenantDb): Promise<void> {
   await db.$executeRaw`SELECT pg_notify(${ENGINE_CHANNEL}, '')`;
 }
 
-/** Queues a scan of a root, unless the same one is waiting already. The caller holds the inventory lock. */
-export async function queueScan(db: TenantDb, rootAssetId: string, allPorts = false): Promise<Scan> {
-  const data = { tenantId: db.tenantId, rootAssetId, allPorts };
+/** Queues a scan of each root, unless the same one is waiting already. The caller holds the inventory lock. */
+export async function queueScans(db: TenantDb, rootAssetIds: string[], allPorts = false): Promise<void> {
+  if (rootAssetIds.length === 0) return;
+  const { tenantId } = db;
   await db.root.updateMany({
-    where: { tenantId: db.tenantId, assetId: rootAssetId },
+    where: { tenantId, assetId: { in: rootAssetIds } },
     data: { nextScanAt: fromNow(RESCAN_INTERVAL) },
   });
+  const waiting = await db.scan.findMany({
+    where: { tenantId, rootAssetId: { in: rootAssetIds }, allPorts, state: 'queued' },
+  });
+  const covered = new Set(waiting.map(({ rootAssetId }) => rootAssetId));
+  await db.scan.createMany({
+    data: rootAssetIds.filter((id) => !covered.has(id)).map((rootAssetId) => ({ tenantId, rootAssetId, allPorts })),
+  });
   await wakeEngine(db);
-  return (await db.scan.findFirst({ where: { ...data, state: 'queued' } })) ?? db.scan.create({ data });
+}
+
+export async function queueScan(db: TenantDb, rootAssetId: string, allPorts = false): Promise<Scan> {
+  await queueScans(db, [rootAssetId], allPorts);
+  return db.scan.findFirstOrThrow({ where: { tenantId: db.tenantId, rootAssetId, allPorts, state: 'queued' } });
 }
 
 /** Queues the rescans whose time has come. A root that is still being scanned waits until that ends. */
@@ -36,7 +48,10 @@ export async function queueDueScans(db: TenantDb): Promise<void> {
   const due = await db.root.findMany({
     where: { tenantId: db.tenantId, nextScanAt: { lte: new Date() }, asset: { scans: { none: { endedAt: null } } } },
   });
-  for (const { assetId } of due) await queueScan(db, assetId);
+  await queueScans(
+    db,
+    due.map(({ assetId }) => assetId),
+  );
 }
 
 export async function requestScan(db: TenantDb, { rootAssetId, ports }: z.output<typeof newScan>): Promise<ScanView> {

@@ -50,7 +50,7 @@ async function updateSubjects(db: TenantDb, results: Result[]): Promise<string[]
   const rows = await db.$queryRaw<{ id: string; isChanged: boolean }[]>`
     UPDATE assets a
     SET last_scanned_at = now(),
-        last_seen_at = CASE WHEN "isThere" THEN now() ELSE a.last_seen_at END,
+        last_seen_at = CASE WHEN "isThere" OR (a.is_root AND a.type <> 'domain') THEN now() ELSE a.last_seen_at END,
         created_at = CASE WHEN "isThere" AND a.standing = 'unconfirmed' THEN now() ELSE a.created_at END,
         confirmed_at = CASE WHEN "isThere" THEN coalesce(a.confirmed_at, now()) ELSE a.confirmed_at END,
         misses = CASE "isThere" WHEN true THEN 0 WHEN false THEN a.misses + 1 ELSE a.misses END
