@@ -6,14 +6,17 @@ import * as assetDictionaries from './asset-dictionaries.ts';
 import * as assets from './assets.ts';
 import * as auth from './auth.ts';
 import * as changes from './changes.ts';
+import * as coverage from './coverage.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
 import * as fixFirst from './fix-first.ts';
 import * as health from './health.ts';
 import * as issues from './issues.ts';
 import * as misconfigurations from './misconfigurations.ts';
+import * as policy from './policy.ts';
 import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
+import * as rules from './rules.ts';
 import * as scans from './scans.ts';
 import * as stats from './stats.ts';
 import * as style from './style.ts';
@@ -27,14 +30,17 @@ export const appRouter = router({
   assets: { ...assets },
   auth: { ...auth },
   changes: { ...changes },
+  coverage: { ...coverage },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
   fixFirst: { ...fixFirst },
   health: { ...health },
   issues: { ...issues },
   misconfigurations: { ...misconfigurations },
+  policy: { ...policy },
   rootApprovals: { ...rootApprovals },
   roots: { ...roots },
+  rules: { ...rules },
   scans: { ...scans },
   stats: { ...stats },
   style: { ...style },

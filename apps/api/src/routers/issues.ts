@@ -5,6 +5,7 @@ import {
   listAssignees,
   listIssues,
   listUniqueIssues,
+  requestRetest,
   setIssueStatus,
   updateIssue,
 } from '@foreshore/core/issues';
@@ -53,6 +54,18 @@ export const update = permitted('update', 'Issue')
   .output(issueDetail)
   .mutation(async ({ ctx, input }) => {
     await updateIssue(ctx.db, input.id, input);
+    return getIssue(ctx.db, input.id);
+  });
+
+export const retest = permitted('update', 'Issue')
+  .meta({
+    rest: 'POST /vulnerabilities/{id}/retest',
+    summary: "Run an issue's check again now. Poll the issue's `retest`",
+  })
+  .input(byId)
+  .output(issueDetail)
+  .mutation(async ({ ctx, input }) => {
+    await requestRetest(ctx.db, input.id);
     return getIssue(ctx.db, input.id);
   });
 

@@ -1,22 +1,39 @@
-import { getScan, listScans, requestScan } from '@foreshore/core/scans';
+import { cancelScan, getScan, listScans, requestScan, scanActivity, scanSchedule } from '@foreshore/core/scans';
 import { byId, pageOf } from '@foreshore/shared/schemas/common';
-import { newScan, scan, scanQuery } from '@foreshore/shared/schemas/scans';
+import * as schemas from '@foreshore/shared/schemas/scans';
 import { permitted } from '../procedures.ts';
 
 export const start = permitted('add', 'Scan')
   .meta({ rest: 'POST /scans', summary: 'Scan a root asset now' })
-  .input(newScan)
-  .output(scan)
+  .input(schemas.newScan)
+  .output(schemas.scan)
   .mutation(({ ctx, input }) => requestScan(ctx.db, input));
 
 export const list = permitted('view', 'Scan')
   .meta({ rest: 'GET /scans', summary: 'List scans, newest first' })
-  .input(scanQuery)
-  .output(pageOf(scan))
+  .input(schemas.scanQuery)
+  .output(pageOf(schemas.scan))
   .query(({ ctx, input }) => listScans(ctx.db, input));
 
 export const get = permitted('view', 'Scan')
   .meta({ rest: 'GET /scans/{id}', summary: 'Get a scan and its progress' })
   .input(byId)
-  .output(scan)
+  .output(schemas.scan)
   .query(({ ctx, input }) => getScan(ctx.db, input.id));
+
+export const activity = permitted('view', 'Scan')
+  .meta({ rest: 'GET /scans/{id}/activity', summary: 'What a running scan has done and has left, by probe' })
+  .input(byId)
+  .output(schemas.scanActivity)
+  .query(({ ctx, input }) => scanActivity(ctx.db, input.id));
+
+export const cancel = permitted('update', 'Scan')
+  .meta({ rest: 'POST /scans/{id}/cancel', summary: 'Cancel a scan. What it has found so far stays' })
+  .input(byId)
+  .output(schemas.scan)
+  .mutation(({ ctx, input }) => cancelScan(ctx.db, input.id));
+
+export const schedule = permitted('view', 'Scan')
+  .meta({ rest: 'GET /scan-schedule', summary: 'When the next scan is due, and whether quiet hours are in force' })
+  .output(schemas.scanSchedule)
+  .query(({ ctx }) => scanSchedule(ctx.db));

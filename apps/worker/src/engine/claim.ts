@@ -1,3 +1,4 @@
+import { IS_NOT_HELD_BACK } from '@foreshore/core/scans';
 import { rowsOf, type TenantDb } from '@foreshore/db';
 import type { Access, AssetKey } from '@foreshore/shared/graph';
 import type { Pace } from '@foreshore/shared/pace';
@@ -45,6 +46,7 @@ export function claimTasks(db: TenantDb, lane: string, holder: string, room: Roo
     WITH next AS (
       SELECT id, probe, priority, due_at FROM tasks
       WHERE tenant_id = ${tenantId}::uuid AND lane = ${lane} AND due_at <= now() AND holder IS DISTINCT FROM ${holder}::uuid
+        AND ${IS_NOT_HELD_BACK}
       ORDER BY priority, due_at LIMIT ${LOOKAHEAD}
     ), chosen AS (
       SELECT id, follows

@@ -2,6 +2,7 @@ import { sql, type TenantDb } from '@foreshore/db';
 import { invalid } from '@foreshore/shared/errors';
 import { type AssetSelection, MAX_TAGS } from '@foreshore/shared/schemas/assets';
 import { recordEvents } from '../events/index.ts';
+import { reviewIssuesOn } from '../issues/index.ts';
 import { among, selectAssets } from './selection.ts';
 
 /** `tags` replaces them all. The other two change only the tags that they name. */
@@ -25,7 +26,9 @@ export async function changeTags(db: TenantDb, selection: AssetSelection, change
     db,
     changed.map(({ id, tags }) => ({ action: 'asset-tags-changed', assetId: id, data: { tags } })),
   );
-  return changed.map(({ id }) => id);
+  const ids = changed.map(({ id }) => id);
+  await reviewIssuesOn(db, ids);
+  return ids;
 }
 
 /** An empty text removes the comment. Returns the ids of the assets that changed. */

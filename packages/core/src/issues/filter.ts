@@ -83,6 +83,8 @@ export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter:
     either(filter.status?.map((status) => HAS_STATUS[status])),
     among(sql`i.confidence`, filter.confidence, 'confidence'),
     among(sql`i.assignee_id`, filter.assigneeID, 'uuid'),
+    !!filter.ruleID?.length &&
+      sql`i.status_rule_id = ANY(${filter.ruleID}::uuid[]) OR i.rating_rule_id = ANY(${filter.ruleID}::uuid[])`,
     whether(sql`i.is_kev`, filter.isKev),
     whether(IS_NEW, filter.isNew),
     whether(IS_OVERDUE, filter.isOverdue),

@@ -1,10 +1,13 @@
 export { describeEvent } from './describe.ts';
+export { expireDecisions, tenantsWithExpiries } from './expiry.ts';
 export { issueCondition, issueSource } from './filter.ts';
 export { issueHistory } from './history.ts';
 export { listAssignees, peopleBy } from './people.ts';
 export { getIssue, listIssues } from './read.ts';
+export { requestRetest, uncheckedBy } from './retest.ts';
+export { reviewIssues, reviewIssuesOn } from './review.ts';
 export { closeIssues, openIssues, type Sighting } from './sightings.ts';
-export { ACTION_ID, IS_OVERDUE, isFixedBy, isUnreachable, RATING, ratingFor } from './states.ts';
+export { ACTION_ID, IS_OVERDUE, isFixedBy, isUnreachable, lastScans, RATING, ratingFor } from './states.ts';
 export { assignIssues, setIssueStatus, updateIssue } from './triage.ts';
 export { listUniqueIssues } from './unique.ts';
 export { issueViews } from './view.ts';

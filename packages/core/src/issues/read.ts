@@ -3,6 +3,7 @@ import { notFound } from '@foreshore/shared/errors';
 import { type Page, toPage } from '@foreshore/shared/schemas/common';
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
 import { issueSource } from './filter.ts';
+import { retestOf } from './retest.ts';
 import { issueViews } from './view.ts';
 
 const SORT_KEYS = {
@@ -28,6 +29,8 @@ export async function getIssue(db: TenantDb, id: string, type?: IssueType): Prom
     where: { tenantId: db.tenantId, id, definition: { type } },
     include: { definition: true },
   });
+  // The view is read last, so that a retest that has ended comes with the status that it led to.
+  const retest = issue && (await retestOf(db, issue));
   const [view] = await issueViews(db, [id]);
   if (!issue || !view) throw notFound('Vulnerability');
   const { description, solution, references, kev } = issue.definition;
@@ -40,5 +43,13 @@ export async function getIssue(db: TenantDb, id: string, type?: IssueType): Prom
     evidence: issue.evidence,
     requests: issueDetail.shape.requests.parse(issue.requests),
     closedReason: issue.closedReason,
+    baseScore: issue.definition.score,
+    rules: await db.issueRule.findMany({
+      where: {
+        tenantId: db.tenantId,
+        id: { in: [issue.statusRuleId, issue.ratingRuleId].filter((rule) => rule !== null) },
+      },
+    }),
+    retest,
   };
 }

@@ -2,6 +2,8 @@ import { sql, type Sql, type TenantDb } from '@foreshore/db';
 import type { EventAction } from '@foreshore/shared/events';
 
 interface Rewrite {
+  /** Further tables for the other parts to read. */
+  using?: Sql;
   /** On `issues i`. */
   where: Sql;
   set: Sql;
@@ -14,11 +16,11 @@ interface Rewrite {
  * Changes any number of issues and writes each one's history, in one statement and without loading them. Returns how
  * many. The caller holds the inventory lock.
  */
-export function rewriteIssues(db: TenantDb, { where, set, action, data }: Rewrite): Promise<number> {
+export function rewriteIssues(db: TenantDb, { using, where, set, action, data }: Rewrite): Promise<number> {
   const tenant = sql`${db.tenantId}::uuid`;
   return db.$executeRaw`
     WITH changed AS (
-      UPDATE issues i SET ${set} FROM issues before
+      UPDATE issues i SET ${set} FROM issues before${using ? sql`, ${using}` : sql``}
       WHERE i.tenant_id = ${tenant} AND before.tenant_id = ${tenant} AND before.id = i.id AND (${where})
       RETURNING i.id, i.asset_id, jsonb_strip_nulls(${data}) AS data
     )

@@ -4,6 +4,7 @@ import type { AffectedSoftware, CapturedRequest } from '@foreshore/shared/schema
 import { type NewEvent, recordEvents } from '../events/index.ts';
 import { policyOf } from '../policy/index.ts';
 import { dueDate } from './due.ts';
+import { reviewIssues } from './review.ts';
 
 /** An issue as one task saw it. */
 export interface Sighting {
@@ -21,7 +22,7 @@ export interface Sighting {
 
 /**
  * Opens the issues that are new, reopens those that were fixed, and refreshes the rest, leaving `accepted` and `fp`
- * alone. Returns the ids of them all. The caller holds the inventory lock.
+ * alone. Standing rules apply to what it opens. Returns the ids of them all. The caller holds the inventory lock.
  */
 export async function openIssues(db: TenantDb, sightings: Sighting[]): Promise<string[]> {
   if (sightings.length === 0) return [];
@@ -41,7 +42,7 @@ export async function openIssues(db: TenantDb, sightings: Sighting[]): Promise<s
   );
   const policy = await policyOf(db);
   // The outer query still sees the table as it was before the insert.
-  const rows = await db.$queryRaw<{ id: string; assetId: string; was: string | null }[]>`
+  const rows = await db.$queryRaw<{ id: string; assetId: string; was: string | null; isRerated: boolean | null }[]>`
     WITH written AS (
       INSERT INTO issues AS i
         (tenant_id, asset_id, definition_id, location, task_id, confidence, evidence, requests, software, product,
@@ -53,27 +54,29 @@ export async function openIssues(db: TenantDb, sightings: Sighting[]): Promise<s
       ON CONFLICT (tenant_id, asset_id, definition_id, location) DO UPDATE
       SET task_id = excluded.task_id, confidence = excluded.confidence, evidence = excluded.evidence,
           requests = excluded.requests, software = excluded.software, product = excluded.product,
-          score = excluded.score, is_kev = excluded.is_kev,
+          score = CASE WHEN i.rating_rule_id IS NULL THEN excluded.score ELSE i.score END, is_kev = excluded.is_kev,
           last_seen_at = excluded.last_seen_at, closed_at = NULL, closed_reason = NULL,
           status = CASE i.status WHEN 'fixed' THEN 'open' ELSE i.status END,
           is_triaged = i.is_triaged AND i.status <> 'fixed',
           opened_at = CASE i.status WHEN 'fixed' THEN now() ELSE i.opened_at END,
           due_at = CASE i.status WHEN 'fixed' THEN excluded.due_at ELSE i.due_at END
-      RETURNING id, asset_id
+      RETURNING id, asset_id, score, is_kev
     )
-    SELECT w.id, w.asset_id AS "assetId", before.status AS was
+    SELECT w.id, w.asset_id AS "assetId", before.status AS was,
+           w.score <> before.score OR w.is_kev <> before.is_kev AS "isRerated"
     FROM written w LEFT JOIN issues before ON before.tenant_id = ${db.tenantId}::uuid AND before.id = w.id`;
 
+  const opened = rows.filter(({ was }) => was === null || was === 'fixed');
   await recordEvents(
     db,
-    rows
-      .filter(({ was }) => was === null || was === 'fixed')
-      .map(({ id, assetId, was }): NewEvent => ({
-        action: was ? 'issue-reopened' : 'issue-opened',
-        issueId: id,
-        assetId,
-      })),
+    opened.map(({ id, assetId, was }): NewEvent => ({
+      action: was ? 'issue-reopened' : 'issue-opened',
+      issueId: id,
+      assetId,
+    })),
   );
+  const unsettled = [...opened, ...rows.filter(({ isRerated }) => isRerated)].map(({ id }) => id);
+  if (unsettled.length > 0) await reviewIssues(db, sql`i.id = ANY(${unsettled}::uuid[])`);
   return rows.map(({ id }) => id);
 }
 

@@ -18,20 +18,26 @@ export const IS_OVERDUE = sql`i.status = 'open' AND i.due_at IS NOT NULL AND i.d
 
 export const isPossiblyFixed = (): Sql => sql`i.status <> 'fixed' AND i.last_seen_at < ${ago(ACTIVE_WINDOW)}`;
 
+/** When the last completed scan of each root began. */
+export const lastScans = (tenantId: string): Sql => sql`
+  SELECT root_asset_id, max(started_at) AS started_at FROM scans
+  WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' GROUP BY root_asset_id`;
+
 /**
- * Its task gave up, or the last scan of its root ended without getting as far as that task, as when the host or its name
- * did not answer. What may not be contacted was not tried, and so is not unreachable.
+ * Its task or the one before it gave up, or the last scan of its root ended without getting that far, as when the host
+ * or its name did not answer. What may not be contacted was not tried, and so is not unreachable.
  */
 export const isUnreachable = (tenantId: string): Sql => sql`
   i.status <> 'fixed' AND EXISTS (
     SELECT FROM tasks t JOIN assets subject ON subject.tenant_id = t.tenant_id AND subject.id = t.asset_id
-    LEFT JOIN (
-      SELECT root_asset_id, max(started_at) AS started_at FROM scans
-      WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' GROUP BY root_asset_id
-    ) last_scan ON last_scan.root_asset_id = subject.root_asset_id
+    LEFT JOIN (${lastScans(tenantId)}) last_scan ON last_scan.root_asset_id = subject.root_asset_id
     WHERE t.tenant_id = ${tenantId}::uuid AND t.id = i.task_id AND subject.is_exposed
       AND subject.access >= CASE WHEN t.address IS NULL THEN 'passive' ELSE 'web' END::access
       AND (t.outcome = 'failed' AND t.attempts = 0
+           OR EXISTS (
+             SELECT FROM probes p JOIN tasks earlier ON earlier.probe = p.follows
+             WHERE p.id = t.probe AND earlier.tenant_id = t.tenant_id AND earlier.asset_id = t.asset_id
+               AND earlier.target = t.target AND earlier.outcome = 'failed' AND earlier.attempts = 0)
            OR t.outcome = 'observed' AND t.due_at IS NULL AND t.observed_at < last_scan.started_at))`;
 
 /** The fix-first action that closes it. */

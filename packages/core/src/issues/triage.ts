@@ -18,7 +18,7 @@ function changeStatus(db: TenantDb, chosen: Sql, status: IssueStatus, change: Is
   return rewriteIssues(db, {
     where: sql`${chosen} AND (i.status, i.accepted_until, i.note) IS DISTINCT FROM (${status}::issue_status, ${until}, ${note})`,
     set: sql`
-      status = ${status}::issue_status, accepted_until = ${until}, note = ${note}, is_triaged = true,
+      status = ${status}::issue_status, accepted_until = ${until}, note = ${note}, is_triaged = true, status_rule_id = NULL,
       closed_at = ${status === 'fixed' ? sql`coalesce(i.closed_at, now())` : sql`NULL`},
       closed_reason = ${status === 'fixed' ? sql`i.closed_reason` : sql`NULL`}`,
     action: 'issue-status-changed',

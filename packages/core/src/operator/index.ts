@@ -1,1 +1,2 @@
+export { changeDefaultPolicy, readDefaultPolicy } from './default-policy.ts';
 export { approveRoots, EXPIRY_HORIZON, listAllRoots, revokeRoots, scheduleExpiry } from './root-approval.ts';

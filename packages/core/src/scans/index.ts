@@ -1,3 +1,14 @@
 export { applyScanPolicy } from './policy.ts';
-export { cancelScans, ENGINE_CHANNEL, PRIORITY, queueDueScans, queueScan, requestScan, wakeEngine } from './queue.ts';
-export { getScan, listScans } from './read.ts';
+export {
+  cancelScan,
+  cancelScans,
+  ENGINE_CHANNEL,
+  PRIORITY,
+  queueDueScans,
+  queueScan,
+  requestScan,
+  wakeEngine,
+} from './queue.ts';
+export { IS_NOT_HELD_BACK } from './quiet.ts';
+export { getScan, listScans, scanActivity, scanSchedule } from './read.ts';
+export { planRescans } from './schedule.ts';

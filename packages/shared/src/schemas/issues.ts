@@ -90,6 +90,13 @@ export const issue = z.object({
 });
 export type IssueView = z.input<typeof issue>;
 
+export const retest = z.object({
+  requestedAt: timestamp,
+  state: z.enum(['running', 'present', 'gone', 'unknown']),
+  reason: z.string().nullable(),
+});
+export type Retest = z.input<typeof retest>;
+
 export const issueDetail = issue.extend({
   kev: kevEntry.nullable(),
   description: z.string(),
@@ -98,6 +105,9 @@ export const issueDetail = issue.extend({
   evidence: z.string(),
   requests: z.array(capturedRequest),
   closedReason: z.string().nullable(),
+  baseScore: z.number().describe('The score before any standing rule.'),
+  rules: z.array(z.object({ id, action: z.string(), reason: z.string() })).describe('The standing rules that apply.'),
+  retest: retest.nullable().describe('The retest of the last hour.'),
 });
 export type IssueDetail = z.input<typeof issueDetail>;
 
@@ -132,6 +142,7 @@ export const issueFilter = z.object({
   status: anyOf(issueStatus),
   confidence: anyOf(z.enum(CONFIDENCES)),
   assigneeID: anyOf(id),
+  ruleID: anyOf(id),
   severityGte: score,
   severityLte: score,
   epssScoreGte: probability,

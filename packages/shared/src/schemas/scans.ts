@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { id, paging, timestamp } from './common.ts';
+import { assetRef } from './assets.ts';
+import { anyOf, id, paging, timestamp } from './common.ts';
 
 export const SCAN_STATES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
 
@@ -7,12 +8,15 @@ const ports = z.enum(['top', 'all']);
 
 export const newScan = z.object({ rootAssetId: id, ports: ports.default('top') });
 
-export const scanQuery = paging.extend({ rootAssetID: id.optional() });
+export const scanQuery = paging.extend({ rootAssetID: id.optional(), state: anyOf(z.enum(SCAN_STATES)) });
 
 export const scan = z.object({
   id,
   rootAssetId: id,
+  rootAsset: assetRef,
   ports,
+  isScheduled: z.boolean().describe('The schedule started it, not a person.'),
+  isPaused: z.boolean().describe('Quiet hours are holding it back.'),
   state: z.enum(SCAN_STATES),
   progress: z.object({
     total: z.int().describe('The tasks that the scan has led to so far.'),
@@ -24,3 +28,22 @@ export const scan = z.object({
   endedAt: timestamp.nullable(),
 });
 export type ScanView = z.input<typeof scan>;
+
+export const scanActivity = z.array(
+  z.object({
+    probe: z.string(),
+    title: z.string(),
+    total: z.int(),
+    settled: z.int(),
+    running: z.int(),
+    problem: z.string().nullable().describe('Why one of its tasks is being tried again.'),
+  }),
+);
+export type ScanActivity = z.input<typeof scanActivity>;
+
+export const scanSchedule = z.object({
+  isQuiet: z.boolean().describe('Whether quiet hours are in force now.'),
+  nextScanAt: timestamp.nullable(),
+  rootAsset: assetRef.nullable().describe('The root that is due next.'),
+});
+export type ScanSchedule = z.input<typeof scanSchedule>;

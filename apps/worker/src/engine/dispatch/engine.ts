@@ -13,6 +13,7 @@ import type { Timing } from '../timing.ts';
 import { createWaker } from '../waker.ts';
 import { publishChecks } from './definitions.ts';
 import { offerLanes, withLease } from './lanes.ts';
+import { publishProbes } from './probes.ts';
 
 const QUEUE = 'lanes';
 
@@ -30,6 +31,7 @@ export async function startEngine(
   const { database, queues, log } = runtime;
   const db = systemDb(database);
   await publishChecks(db, catalogue.checks);
+  await publishProbes(db, catalogue);
 
   const shutdown = new AbortController();
   const { signal: stopping } = shutdown;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { PRIORITY } from '@foreshore/core/scans';
+import { IS_NOT_HELD_BACK, PRIORITY } from '@foreshore/core/scans';
 import { sql, type Sql } from '@foreshore/db';
 import type { SystemDb } from '@foreshore/db/system';
 import { seconds } from '@foreshore/shared/time';
@@ -36,7 +36,7 @@ export function offerLanes(db: SystemDb): Promise<Offer[]> {
       FROM lanes WHERE expires_at > now() GROUP BY turn_of
     ), due AS (
       SELECT tenant_id, lane, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
-      FROM tasks WHERE due_at <= now() GROUP BY tenant_id, lane
+      FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} GROUP BY tenant_id, lane
     ), free AS (
       SELECT DISTINCT ON (due.lane) due.* FROM due LEFT JOIN lanes ON lanes.id = due.lane
       WHERE lanes.id IS NULL OR lanes.expires_at <= now()
@@ -75,7 +75,7 @@ async function renew(
     RETURNING EXISTS (SELECT FROM lanes WHERE holder IS NULL AND expires_at > now() AND expires_at < ${after(OFFER_LIFE - seconds(1))})
       OR EXISTS (
         SELECT FROM tasks WHERE lane = ${lane} AND due_at <= now() AND tenant_id <> ${tenantId}::uuid
-          AND priority < ${PRIORITY.background}) AS "isWanted"`;
+          AND priority < ${PRIORITY.background} AND ${IS_NOT_HELD_BACK}) AS "isWanted"`;
   return rows[0];
 }
 

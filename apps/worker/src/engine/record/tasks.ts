@@ -6,6 +6,7 @@ import type { RunningScan } from '../plan/schedule.ts';
 import type { Probe } from '../probe.ts';
 import type { Result } from '../result.ts';
 import type { Timing } from '../timing.ts';
+import { advanceRetests } from './retests.ts';
 
 /** The results whose tasks nobody else has claimed since. The row locks keep it so. */
 export async function stillHeld(db: TenantDb, results: Result[]): Promise<Result[]> {
@@ -96,6 +97,7 @@ export async function settleTasks(
   await storeObservations(db, results);
   const items = await settleItems(db, results);
   await reschedule(db, results, probes, timing);
+  await advanceRetests(db, results, probes);
 
   const observed = results.filter(({ outcome }) => outcome === 'observed');
   const among = (settled: typeof items, { task }: Result): boolean => settled.some(({ taskId }) => taskId === task.id);

@@ -1,0 +1,27 @@
+import { changeDefaultPolicy, readDefaultPolicy } from '@foreshore/core/operator';
+import { getPolicy } from '@foreshore/core/policy';
+import { changePolicy } from '@foreshore/core/rules';
+import { policyChange, policyLayers } from '@foreshore/shared/schemas/policy';
+import { permitted, signedIn } from '../procedures.ts';
+
+export const get = permitted('view', 'GlobalScanConfig')
+  .meta({ rest: 'GET /policy', summary: 'Get the due dates, the scan schedule and the quiet hours' })
+  .output(policyLayers)
+  .query(({ ctx }) => getPolicy(ctx.db));
+
+export const update = permitted('update', 'GlobalScanConfig')
+  .meta({ rest: 'PATCH /policy', summary: 'Change the policy. A setting that is null is inherited' })
+  .input(policyChange)
+  .output(policyLayers)
+  .mutation(({ ctx, input }) => changePolicy(ctx.db, input));
+
+export const getDefaults = signedIn('view', 'Instance')
+  .meta({ rest: 'GET /operator/policy', summary: 'Get the policy that tenants inherit' })
+  .output(policyLayers)
+  .query(({ ctx }) => readDefaultPolicy(ctx.runtime));
+
+export const updateDefaults = signedIn('update', 'Instance')
+  .meta({ rest: 'PATCH /operator/policy', summary: 'Change the policy that tenants inherit' })
+  .input(policyChange)
+  .output(policyLayers)
+  .mutation(({ ctx, input }) => changeDefaultPolicy(ctx.runtime, input));

@@ -1,0 +1,19 @@
+import { rowsOf } from '@foreshore/db';
+import type { SystemDb } from '@foreshore/db/system';
+import type { Catalogue } from '../catalogue.ts';
+
+/** Describes probes in their table, from which the API reads them for coverage and retests. */
+export async function publishProbes(db: SystemDb, { probes, checks }: Catalogue): Promise<void> {
+  const given = rowsOf(
+    probes.map(({ id, title, after }) => ({
+      id,
+      title,
+      follows: after?.probe.id,
+      checkIds: checks.filter(({ reads }) => reads.id === id).map((check) => check.id),
+    })),
+    { id: 'text', title: 'text', follows: 'text', checkIds: 'text[]' },
+  );
+  await db.$executeRaw`
+    INSERT INTO probes (id, title, follows, check_ids) SELECT * FROM ${given} ORDER BY id
+    ON CONFLICT (id) DO UPDATE SET title = excluded.title, follows = excluded.follows, check_ids = excluded.check_ids`;
+}

@@ -1,0 +1,2 @@
+export { listCoverage } from './list.ts';
+export { summariseCoverage } from './summary.ts';

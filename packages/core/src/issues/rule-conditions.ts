@@ -1,0 +1,55 @@
+import { and, type IssueRule, likeEscaped, sql, type Sql, type TenantDb } from '@foreshore/db';
+
+export interface ActiveRule extends IssueRule {
+  /** On `issues i`. */
+  condition: Sql;
+}
+
+const linkedFrom = (tenant: Sql, assetIds: Sql, relation: string): Sql =>
+  sql`SELECT to_id FROM links WHERE tenant_id = ${tenant} AND relation = ${relation} AND from_id IN (${assetIds})`;
+
+export const withPorts = (tenant: Sql, assetIds: Sql): Sql =>
+  sql`WITH hosts AS (${assetIds}) TABLE hosts UNION ALL ${linkedFrom(tenant, sql`TABLE hosts`, 'listensOn')}`;
+
+/** An address that also serves a name outside is left out, so that a rule for staging cannot hide a fault of production. */
+function underName(tenant: Sql, name: string): Sql {
+  return sql`
+    WITH names AS (
+      SELECT id FROM assets
+      WHERE tenant_id = ${tenant} AND type = 'domain' AND (value = ${name} OR value LIKE ${`%.${likeEscaped(name)}`})
+    )
+    TABLE names UNION ALL
+    SELECT to_id FROM links
+    WHERE tenant_id = ${tenant} AND relation = 'resolvesTo' AND gone_at IS NULL
+      AND to_id IN (${linkedFrom(tenant, sql`TABLE names`, 'resolvesTo')})
+    GROUP BY to_id HAVING bool_and(from_id IN (TABLE names))`;
+}
+
+async function subtree(db: TenantDb, assetId: string): Promise<Sql> {
+  const tenant = sql`${db.tenantId}::uuid`;
+  const top = await db.asset.findFirst({ where: { tenantId: db.tenantId, id: assetId } });
+  const itself = sql`SELECT ${assetId}::uuid`;
+  if (top?.isRoot) return sql`SELECT id FROM assets WHERE tenant_id = ${tenant} AND root_asset_id = ${assetId}::uuid`;
+  if (top?.type === 'domain') return withPorts(tenant, underName(tenant, top.value));
+  return withPorts(tenant, sql`${itself} UNION ALL ${linkedFrom(tenant, itself, 'contains')}`);
+}
+
+/** The rules in force, newest first, which is the order in which they take precedence. */
+export async function activeRules(db: TenantDb): Promise<ActiveRule[]> {
+  const tenant = sql`${db.tenantId}::uuid`;
+  const rules = await db.$queryRaw<IssueRule[]>`
+    SELECT id, action, score, reason, definition_id AS "definitionId", tag, asset_id AS "assetId", expires_at AS "expiresAt"
+    FROM issue_rules WHERE tenant_id = ${tenant} AND (expires_at IS NULL OR expires_at > now())
+    ORDER BY created_at DESC, id`;
+  const active: ActiveRule[] = [];
+  for (const rule of rules) {
+    const tagged = sql`SELECT id FROM assets WHERE tenant_id = ${tenant} AND ${rule.tag}::text = ANY(tags)`;
+    const condition = and(
+      rule.definitionId && sql`i.definition_id = ${rule.definitionId}`,
+      rule.tag && sql`i.asset_id IN (${withPorts(tenant, tagged)})`,
+      rule.assetId && sql`i.asset_id IN (${await subtree(db, rule.assetId)})`,
+    );
+    active.push({ ...rule, condition });
+  }
+  return active;
+}

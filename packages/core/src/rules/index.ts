@@ -1,0 +1,3 @@
+export { changePolicy, enforcePolicy } from './policy.ts';
+export { getRule, listRules } from './read.ts';
+export { addRule, removeRule, replaceRule } from './write.ts';

@@ -1,0 +1,12 @@
+import { sql } from '@foreshore/db';
+import { QUIET_TENANTS } from '../policy/index.ts';
+import { PRIORITY } from './queue.ts';
+
+/**
+ * Whether `tasks` may start now. Quiet hours hold back all but what a person asked for. What is held stays due, so its
+ * scan goes on when they end.
+ */
+export const IS_NOT_HELD_BACK = sql`(
+  tasks.tenant_id NOT IN (${QUIET_TENANTS}) OR tasks.priority = ${PRIORITY.retest} OR EXISTS (
+    SELECT FROM scan_items item JOIN scans s ON s.tenant_id = item.tenant_id AND s.id = item.scan_id
+    WHERE item.tenant_id = tasks.tenant_id AND item.task_id = tasks.id AND NOT item.is_settled AND NOT s.is_scheduled))`;

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { assetRef } from './assets.ts';
+import { epochSeconds, id, searchText, timestamp } from './common.ts';
+import { person } from './issues.ts';
+
+export const MAX_RULES = 200;
+export const MAX_REASON_LENGTH = 1000;
+
+export const RULE_ACTIONS = {
+  accept: 'Accept the risk',
+  suppress: 'Mark as false positive',
+  rerate: 'Change the score',
+} as const;
+
+const action = z.enum(['accept', 'suppress', 'rerate']);
+
+/** An issue must meet every condition that is given, and at least one must be. */
+export const ruleFields = z.object({
+  action,
+  score: z.number().min(0).max(10).multipleOf(0.1, 'A score has one decimal.').nullish().describe('For `rerate`.'),
+  reason: z.string().trim().min(1, 'Give a reason.').max(MAX_REASON_LENGTH),
+  alertId: searchText.nullish().describe("A check's id or a CVE's."),
+  tag: searchText.nullish().describe('Assets with this tag, and the ports of addresses with it.'),
+  assetId: id.nullish().describe('This asset and what lies under it.'),
+  expiresAt: epochSeconds.nullish(),
+});
+export type RuleFields = z.output<typeof ruleFields>;
+
+export const rule = z.object({
+  id,
+  action,
+  score: z.number().nullable(),
+  reason: z.string(),
+  alertId: z.string().nullable(),
+  name: z.string().nullable().describe('Of the check or CVE.'),
+  tag: z.string().nullable(),
+  assetId: id.nullable(),
+  asset: assetRef.nullable().describe('Null also when the asset has been removed.'),
+  issuesCount: z.int().describe('List them with `ruleID`.'),
+  isExpired: z.boolean(),
+  expiresAt: timestamp.nullable(),
+  createdBy: person.nullable(),
+  createdAt: timestamp,
+});
+export type RuleView = z.input<typeof rule>;
