@@ -4,6 +4,7 @@ import { type AddressRules, refusalOf } from './guard.ts';
 import { createFetch, type Fetch } from './http/fetch.ts';
 import { createPacers } from './pacer.ts';
 import { type Grant, openScanNetwork, type ScanNetwork, type Shared } from './scan-network.ts';
+import { createBudgets } from './socket-budget.ts';
 import { lenientTls } from './tls.ts';
 import type { Transport } from './transport.ts';
 
@@ -57,6 +58,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
     dns: createResolver(transport, policy.dnsRate),
     secure: lenientTls(transport),
     pacerOf: createPacers(),
+    budgets: createBudgets(),
     fetch: trusted.fetch,
     userAgent: policy.userAgent,
   };

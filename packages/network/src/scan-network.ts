@@ -4,20 +4,23 @@ import type { TLSSocket } from 'node:tls';
 import type { Pace } from '@foreshore/shared/pace';
 import { seconds } from '@foreshore/shared/time';
 import { type Conversation, converse } from './conversation.ts';
+import { exchangeDatagram } from './datagrams.ts';
 import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
 import type { Resolver } from './dns/resolver.ts';
-import { Forbidden } from './errors.ts';
+import { Forbidden, isPortClosed } from './errors.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import { createHttpClient, hostOf, type HttpClient, type HttpResponse } from './http/client.ts';
 import type { Fetch } from './http/fetch.ts';
 import type { Pacer } from './pacer.ts';
+import { measureRoundTrips } from './round-trip.ts';
+import type { Budget, Budgets } from './socket-budget.ts';
 import type { Secure, TlsOptions } from './tls.ts';
 import type { Transport } from './transport.ts';
 
 const WEB_PORTS = new Set([80, 443]);
 
 /** Printers print whatever these ports are sent. */
-const isPrinterPort = (port: number): boolean => port >= 9100 && port <= 9107;
+export const isPrinterPort = (port: number): boolean => port >= 9100 && port <= 9107;
 
 /** What one run of a probe may do. */
 export interface Grant {
@@ -37,8 +40,13 @@ export interface Grant {
 /** The network as a probe sees it. */
 export interface ScanNetwork {
   dns: Resolver;
-  /** Resolves when the target accepts a connection on the port, which is then closed with nothing sent. */
+  /**
+   * Resolves when the target accepts a connection on the port, which is then closed with nothing sent. By default
+   * the time-out follows the round trips of the run's earlier knocks.
+   */
   knock(port: number, timeout?: number): Promise<void>;
+  /** Sends the target one UDP datagram, and gives its first reply. Undefined when it stays silent. */
+  ask(port: number, message: Uint8Array, timeout: number): Promise<Buffer | undefined>;
   connect(port: number, timeout?: number): Promise<Conversation>;
   /** Starts TLS on a connection, under the customer's name if the target has one. */
   startTls(plain: Conversation, options?: TlsOptions): Promise<Conversation & { socket: TLSSocket }>;
@@ -57,6 +65,7 @@ export interface Shared {
   dns: Resolver;
   secure: Secure;
   pacerOf(address: string): Pacer;
+  budgets: Budgets;
   rulesFor(grant: Grant): AddressRules;
   fetch: Fetch;
   userAgent: string;
@@ -80,23 +89,53 @@ function pauseAskedBy({ headers }: HttpResponse): number {
 }
 
 export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
-  const { transport, dns, secure, userAgent } = shared;
+  const { transport, dns, secure, userAgent, budgets } = shared;
   const { signal, pace } = grant;
   const sockets = new Set<Socket>();
   const ports = new WeakMap<Conversation, number>();
   setMaxListeners(0, signal);
   signal.addEventListener('abort', () => sockets.forEach((socket) => socket.destroy()), { once: true });
 
-  /** Every connection of a scan is opened here. */
-  async function open(address: string, port: number, timeout?: number): Promise<Socket> {
-    const refusal = refusalOf(address, shared.rulesFor(grant));
+  const roundTrips = measureRoundTrips();
+  let admitted: { address: string; blocked: AddressRules['blocked'] } | undefined;
+
+  /** The verdict is kept until the block list changes, since judging an address costs more than a knock. */
+  function guard(address: string): void {
+    const rules = shared.rulesFor(grant);
+    if (admitted?.address === address && admitted.blocked === rules.blocked) return;
+    const refusal = refusalOf(address, rules);
     if (refusal) throw new Forbidden(refusal);
-    await shared.pacerOf(address).turn('connections', pace, signal);
-    signal.throwIfAborted();
-    const socket = await dial(transport, { address, port }, timeout);
+    admitted = { address, blocked: rules.blocked };
+  }
+
+  /** Every socket of a scan passes here first. The result must be called when the socket is done with. */
+  async function admit(address: string, budget: Budget): Promise<() => void> {
+    guard(address);
+    const release = await budget();
+    try {
+      signal.throwIfAborted();
+      await shared.pacerOf(address).turn('connections', pace, signal);
+      signal.throwIfAborted();
+      guard(address);
+      return release;
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  async function open(address: string, port: number, timeout?: number): Promise<Socket> {
+    const release = await admit(address, budgets.conversations);
+    let socket: Socket;
+    try {
+      socket = await dial(transport, { address, port }, timeout);
+    } catch (error) {
+      release();
+      throw error;
+    }
+    sockets.add(socket.once('close', () => sockets.delete(socket) && release()));
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();
-    sockets.add(socket.once('close', () => sockets.delete(socket)));
     return socket;
   }
 
@@ -115,7 +154,30 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     backOff,
 
     async knock(port, timeout) {
-      (await openTarget(port, timeout)).destroy();
+      const { address } = requireTarget(grant, port);
+      const release = await admit(address, budgets.knocks);
+      const start = performance.now();
+      try {
+        (await dial(transport, { address, port }, timeout ?? roundTrips.timeout())).destroy();
+        roundTrips.record(performance.now() - start);
+      } catch (error) {
+        if (isPortClosed(error)) roundTrips.record(performance.now() - start);
+        throw error;
+      } finally {
+        release();
+      }
+    },
+
+    async ask(port, message, timeout) {
+      const { address, ports: allowed } = requireTarget(grant);
+      if (allowed === 'web') throw new Forbidden(`Only the web ports of ${address} may be checked`);
+      refuseWritesToPrinters(port);
+      const release = await admit(address, budgets.conversations);
+      try {
+        return await exchangeDatagram(transport.connectUdp({ address, port }), message, { timeout, signal });
+      } finally {
+        release();
+      }
     },
 
     async connect(port, timeout) {

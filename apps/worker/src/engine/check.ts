@@ -40,6 +40,8 @@ export const SAMPLE_TIME = new Date('2026-01-01T00:00:00Z');
 
 export interface Check<S extends Subject = Subject, Seen = unknown> extends CheckDescription {
   reads: Source<S, Seen>;
+  /** A second probe that makes the same kind of observation, of other subjects. */
+  alsoReads?: Source<NoInfer<S>, NoInfer<Seen>>;
   /** A pure function of the observation and the clock. */
   judge(seen: Seen, subject: S, context: Scope & { now: Date }): Verdict;
   /** At least one of each: observations that must give a finding, and near misses that must be clean. */

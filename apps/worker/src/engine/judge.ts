@@ -41,7 +41,7 @@ export async function conclude(runtime: Runtime, catalogue: Catalogue, observed:
 
   const findings: Result['findings'] = [];
   const unchecked: Result['unchecked'] = {};
-  const checks = catalogue.checks.filter(({ reads }) => reads.id === probe.id);
+  const checks = catalogue.checks.filter(({ reads, alsoReads }) => reads.id === probe.id || alsoReads?.id === probe.id);
   for (const check of checks) {
     const verdict = verdictOf(check, observed, runtime);
     if ('couldNotCheck' in verdict) unchecked[check.id] = verdict.couldNotCheck;

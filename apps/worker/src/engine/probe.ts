@@ -45,6 +45,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   owedBy?(scan: { allPorts: boolean }): boolean;
   /** Runs it in the background at this interval, outside any scan. */
   every?: number;
+  /** Which of these assets it may run on in the background. By default, all. */
+  admits?(db: TenantDb, assetIds: string[]): Promise<string[]>;
   /** The most that run at once in one lane. */
   concurrency?: number;
   timeout?: number;

@@ -4,10 +4,12 @@ import { RATINGS } from '../severity.ts';
 import { anyOf, epochSeconds, id, ids, orderBy, paging, searchText, timestamp } from './common.ts';
 import { discoveryMethod, relation } from './graph.ts';
 import { assetMetadata } from './metadata.ts';
+import { CERTIFICATE_STATUSES } from './tls.ts';
+
+export { CERTIFICATE_STATUSES };
 
 export const VERIFICATION_STATUSES = ['pending', 'running', 'verified', 'failed', 'error'] as const;
 export const VERIFICATION_METHODS = ['dns', 'file'] as const;
-export const CERTIFICATE_STATUSES = ['VALID', 'NOT VALID YET', 'EXPIRES', 'EXPIRED', 'REVOKED'] as const;
 export const SYSTEM_TAGS = ['deleting', 'deleted', 'verifying', 'verified', 'declined'] as const;
 
 export const MAX_TAGS = 50;

@@ -7,6 +7,7 @@ import {
   trafficMetadata,
   whoisMetadata,
 } from './enrichment.ts';
+import { sslCertificateMetadata, sslConnectionMetadata } from './tls.ts';
 
 export const dnsMetadata = z.array(
   z.object({ name: z.string(), type: z.string(), content: z.string(), ttl: z.int(), lastSeenAt: z.iso.datetime() }),
@@ -16,7 +17,9 @@ export const portMetadata = z.object({
   protocol: z.enum(['tcp', 'udp']),
   isOpen: z.boolean(),
   service: z.string().nullable().describe('What it speaks, inside TLS if it has that: http, ssh, smtp and so on.'),
+  application: z.string().nullish().describe('For HTTP: the database or API behind it, such as elasticsearch.'),
   isTls: z.boolean(),
+  hasStartTls: z.boolean().optional().describe('Whether a plain connection can be upgraded to TLS.'),
   product: z.string().nullish(),
   version: z.string().nullish(),
   os: z.string().nullish(),
@@ -29,6 +32,8 @@ export const assetMetadata = z
   .object({
     dns: dnsMetadata,
     port: portMetadata,
+    sslCertificate: sslCertificateMetadata,
+    sslConnection: sslConnectionMetadata,
     geoip: geoipMetadata,
     subnetwork: subnetworkMetadata,
     whoisRecord: whoisMetadata,

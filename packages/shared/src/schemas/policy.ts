@@ -27,6 +27,11 @@ export const policy = z.object({
     .describe('When scheduled scans start. With `any`, at the time of day of the last scan.'),
   timeZone: z.string().min(1).max(64).describe('An IANA name, such as Europe/Paris.'),
   quietHours: z.array(quietPeriod).max(MAX_QUIET_PERIODS),
+  rollingSweep: z
+    .enum(['verified', 'all'])
+    .describe(
+      'Whose 65,535 ports are swept every 72 hours: verified addresses, ranges and cloud accounts, or all addresses.',
+    ),
 });
 export type Policy = z.output<typeof policy>;
 
@@ -41,6 +46,7 @@ export const BUILT_IN_POLICY: Policy = {
   rescanTime: 'any',
   timeZone: 'UTC',
   quietHours: [],
+  rollingSweep: 'verified',
 };
 
 type Clearable = { [Key in keyof Policy]: z.ZodOptional<z.ZodNullable<(typeof policy.shape)[Key]>> };

@@ -1,6 +1,6 @@
 import { PRIORITY } from '@foreshore/core/scans';
 import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
-import { uniqueBy } from '@foreshore/shared/collections';
+import { groupBy, uniqueBy } from '@foreshore/shared/collections';
 import type { PlannedTask } from './placements.ts';
 
 export interface RunningScan {
@@ -57,6 +57,16 @@ async function owe(db: TenantDb, tasks: PlannedTask[], scanId: string): Promise<
     UPDATE scans SET total = total + (SELECT count(*) FROM added) WHERE tenant_id = ${tenantId}::uuid AND id = ${scanId}::uuid`;
 }
 
+async function admitted(db: TenantDb, tasks: PlannedTask[]): Promise<PlannedTask[]> {
+  const kept: PlannedTask[][] = [];
+  for (const [probe, ofProbe] of groupBy(tasks, (task) => task.probe)) {
+    const offered = ofProbe.map(({ asset }) => asset.id);
+    const ids = new Set((await probe.admits?.(db, offered)) ?? offered);
+    kept.push(ofProbe.filter(({ asset }) => ids.has(asset.id)));
+  }
+  return kept.flat();
+}
+
 /**
  * Puts tasks in the schedule. Outside a scan only those that have never run are added, so that work there ends too.
  * The caller holds the inventory lock.
@@ -65,7 +75,10 @@ export async function schedule(db: TenantDb, tasks: PlannedTask[], scan?: Runnin
   const isOwed = ({ probe }: PlannedTask): boolean =>
     probe.owedBy?.(scan ?? { allPorts: false }) ?? probe.every === undefined;
   const owed = tasks.filter(isOwed);
-  const background = tasks.filter((task) => !isOwed(task) && task.probe.every !== undefined);
+  const background = await admitted(
+    db,
+    tasks.filter((task) => !isOwed(task) && task.probe.every !== undefined),
+  );
 
   if (owed.length > 0 && scan) await owe(db, owed, scan.id);
   if (owed.length > 0 && !scan) await db.$executeRaw`${insertion(db.tenantId, owed, PRIORITY.scan)} DO NOTHING`;

@@ -40,7 +40,7 @@ function ownSites(db: TenantDb, { nameIds, portIds, since }: Fresh): Promise<Pla
     JOIN assets port ON port.tenant_id = ${tenant} AND port.id = port_id
     JOIN asset_metadata m ON m.tenant_id = ${tenant} AND m.asset_id = port_id AND m.kind = 'port'
     WHERE port.access = 'full' AND host.access = 'full' AND m.seen_at >= ${since} AND coalesce(pairs.last_seen_at, now()) >= ${since}
-      AND (m.data ->> 'service' = 'http' OR m.data ->> 'isTls' = 'true')`;
+      AND (m.data ->> 'service' = 'http' OR m.data ->> 'isTls' = 'true' OR m.data ->> 'hasStartTls' = 'true')`;
 }
 
 /** Names on shared hosting or a CDN, and all names of a tenant that is not yet approved. One address stands for all. */

@@ -1,33 +1,45 @@
-import { isPortClosed } from '@foreshore/network';
-import type { AssetKey } from '@foreshore/shared/graph';
-import { seconds } from '@foreshore/shared/time';
-import { formatEndpoint } from '@foreshore/shared/values/addresses';
+import { unique } from '@foreshore/shared/collections';
+import { minutes } from '@foreshore/shared/time';
 import { gone, link, missed } from '../../engine/facts.ts';
-import { defineProbe } from '../../engine/probe.ts';
+import { CouldNotCheck, defineProbe } from '../../engine/probe.ts';
+import { COMMON_PORTS, MOST_USED_PORTS } from './ports/port-list.ts';
+import { factsOfScan, portKey, type PortScan, scanPorts } from './ports/scan.ts';
+import { knownPorts, UDP_ONLY } from './recall.ts';
+import { scanUdp } from './udp/ask.ts';
 
-const PORTS = [21, 22, 23, 25, 53, 80, 110, 143, 443, 3306, 5432, 6379, 8000, 8080, 8081, 8443, 9000, 11_211, 27_017];
+export interface CommonPorts extends PortScan {
+  openOverUdp: number[];
+  /** The known ports that neither answered nor refused. */
+  silent: number[];
+}
 
+/** TCP and UDP are one observation, since a port is one asset and stays while either answers. */
 export const commonPorts = defineProbe({
   id: 'common-ports',
   title: 'Common ports',
   accepts: ['ipv4', 'ipv6'],
   mode: 'active',
+  timeout: minutes(5),
+  recall: knownPorts,
 
-  async observe(_, { network }) {
-    const stateOf = (port: number): Promise<'open' | 'closed' | 'silent'> =>
-      network.knock(port, seconds(2)).then(
-        () => 'open',
-        (error: unknown) => (isPortClosed(error) ? 'closed' : 'silent'),
-      );
-    const ports = await Promise.all(PORTS.map(async (port) => ({ port, state: await stateOf(port) })));
-    if (ports.every(({ state }) => state === 'silent')) throw new Error('The host did not answer on any port');
-    return ports;
+  async observe(_, { network, known }): Promise<CommonPorts> {
+    const leading = unique([...known, ...MOST_USED_PORTS]);
+    const others = [...COMMON_PORTS].filter((port) => !leading.includes(port));
+    const [udp, tcp] = await Promise.all([scanUdp(network), scanPorts(network, { leading, others, known })]);
+    if (tcp.answered + udp.open.length === 0) throw new CouldNotCheck('The host did not answer on any port');
+
+    // A port that TCP refuses may still be a UDP service whose answer was lost.
+    const closed = tcp.closed.filter((port) => !udp.open.includes(port) && !udp.silent.includes(port));
+    const accounted = new Set([...tcp.open, ...udp.open, ...closed]);
+    return { ...tcp, closed, openOverUdp: udp.open, silent: known.filter((port) => !accounted.has(port)) };
   },
 
-  interpret: (ports, { asset }) =>
-    ports.map(({ port, state }) => {
-      const key: AssetKey = { type: 'port', value: formatEndpoint({ address: asset.value, port }) };
-      if (state === 'open') return link('listensOn', key, 'port_scan');
-      return (state === 'closed' ? gone : missed)('listensOn', key);
-    }),
+  interpret: (scan, { asset: { value: address } }) => [
+    ...factsOfScan(scan, address),
+    ...scan.openOverUdp
+      .filter((port) => !scan.open.includes(port))
+      .map((port) => link('listensOn', portKey(address, port), 'port_scan', { detail: UDP_ONLY })),
+    ...scan.closed.map((port) => gone('listensOn', portKey(address, port))),
+    ...(scan.doubt ? [] : scan.silent).map((port) => missed('listensOn', portKey(address, port))),
+  ],
 });

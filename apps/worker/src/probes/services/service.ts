@@ -1,61 +1,46 @@
-import { isPortClosed, type ScanNetwork } from '@foreshore/network';
-import { kilobytes } from '@foreshore/shared/bytes';
-import { seconds } from '@foreshore/shared/time';
-import { formatEndpoint } from '@foreshore/shared/values/addresses';
+import type { AssetMetadata } from '@foreshore/shared/schemas/metadata';
 import { metadata } from '../../engine/facts.ts';
 import { definePortProbe } from '../../engine/probe.ts';
-import type { PortSubject } from '../../engine/subject.ts';
+import { identify } from './identify.ts';
+import { lineTo } from './line.ts';
+import type { ServiceObservation } from './observation.ts';
+import { knownOfPort } from './recall.ts';
+import { canStartTls } from './tls/start-tls.ts';
+import { askUdp } from './udp/ask.ts';
 
-const GREETINGS = { ssh: /^SSH-\d/, smtp: /^220[ -].*SMTP/, ftp: /^220[ -]/, imap: /^\* OK/, pop3: /^\+OK/ };
+export type { ServiceObservation };
 
-export interface ServiceObservation {
-  /** What it speaks, inside TLS if it has that. Null when that is not known. */
-  service: string | null;
-  isTls: boolean;
-  /** Its greeting, or the part of its answer that names the software. */
-  banner: string;
-  /** For HTTP: the reply to a request for `/` with no name. */
-  http?: { status: number; headers: Record<string, string>; body: string };
-  /** The software, where the protocol itself states it. */
-  software?: { name: string; version?: string };
-}
-
-async function asHttp(network: ScanNetwork, endpoint: PortSubject, isTls: boolean): Promise<ServiceObservation> {
-  const url = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}/`;
-  const { status, headers, body } = await network.http(url, { maxBytes: kilobytes(16), timeout: seconds(3) });
-  return { service: 'http', isTls, banner: headers.server ?? '', http: { status, headers, body } };
+export function portMetadataOf(seen: ServiceObservation): NonNullable<AssetMetadata['port']> {
+  return {
+    protocol: seen.transport,
+    isOpen: true,
+    service: seen.service,
+    application: seen.application,
+    isTls: seen.isTls,
+    hasStartTls: canStartTls(seen),
+    product: seen.software?.name,
+    version: seen.software?.version,
+    extraInfo: { server: seen.http?.headers.server, data: seen.banner },
+  };
 }
 
 export const service = definePortProbe({
   id: 'service',
   title: 'Service identification',
+  recall: knownOfPort,
 
-  async observe(endpoint, { network }): Promise<ServiceObservation> {
-    const connection = await network.connect(endpoint.port);
-    const banner = (await connection.read({ timeout: seconds(0.3), maxBytes: kilobytes(2) })).toString();
-    connection.close();
-    if (banner) {
-      return {
-        service: Object.entries(GREETINGS).find(([, pattern]) => pattern.test(banner))?.[0] ?? null,
-        isTls: false,
-        banner,
-      };
-    }
-    return asHttp(network, endpoint, true)
-      .catch(() => asHttp(network, endpoint, false))
-      .catch((error: unknown) => {
-        if (isPortClosed(error)) throw error;
-        return { service: null, isTls: false, banner: '' };
-      });
+  async observe({ address, port }, { network, known: { name, isUdpOnly } }): Promise<ServiceObservation> {
+    if (!isUdpOnly) return identify(lineTo(network, port, { name }), address);
+    const answer = await askUdp(network, port);
+    if (typeof answer === 'string') throw new Error('The port did not answer over UDP');
+    return {
+      service: answer.service,
+      transport: 'udp',
+      isTls: false,
+      banner: answer.banner ?? '',
+      software: answer.software,
+    };
   },
 
-  interpret: ({ service: name, isTls, banner, http }) => [
-    metadata('port', {
-      protocol: 'tcp',
-      isOpen: true,
-      service: name,
-      isTls,
-      extraInfo: { server: http?.headers.server, data: banner },
-    }),
-  ],
+  interpret: (seen) => [metadata('port', portMetadataOf(seen))],
 });

@@ -1,0 +1,55 @@
+import { kilobytes } from '@foreshore/shared/bytes';
+import { seconds } from '@foreshore/shared/time';
+import { formatEndpoint } from '@foreshore/shared/values/addresses';
+import type { Line } from '../line.ts';
+import { attempt } from '../wire/attempt.ts';
+import { HTTP_APPLICATIONS, type HttpApplication, type Reply, textOf } from './http-applications.ts';
+import { locked, open, type Said } from './protocol.ts';
+
+export const HTTP_PORTS = [80, 81, 2375, 3000, 5000, 5984, 8000, 8008, 8080, 8081, 8888, 9200];
+
+const REFUSALS = new Set([401, 403, 404, 516]);
+
+type Get = (path: string) => Promise<Reply | undefined>;
+
+async function examine({ id, name, identity, guarded, refusal }: HttpApplication, get: Get): Promise<Said | undefined> {
+  const about = await get(identity.path);
+  if (!about) return undefined;
+  const stated = identity.form.exec(textOf(about));
+  if (!stated && !(REFUSALS.has(about.status) && refusal?.test(textOf(about)))) return undefined;
+
+  const reply = await get(guarded.path);
+  const proof = `GET ${guarded.path} with no credentials was answered with status ${reply?.status}`;
+  return {
+    application: id,
+    software: { name, version: stated?.[1]?.slice(0, 40) || undefined },
+    ...(reply?.status === 200 && guarded.form.test(reply.body) && open(`${proof} and the data asked for.`)),
+    ...(reply && REFUSALS.has(reply.status) && locked(`${proof}.`)),
+  };
+}
+
+/** Asks for `/` under no name. Undefined when no HTTP reply comes. */
+export async function talkHttp(
+  { network, port, isTls }: Line,
+  address: string,
+  timeout = seconds(3),
+): Promise<Said | undefined> {
+  const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint({ address, port })}`;
+  const replies = new Map<string, Reply | undefined>();
+  const get: Get = async (path) => {
+    if (!replies.has(path))
+      replies.set(path, await attempt(() => network.http(origin + path, { maxBytes: kilobytes(16), timeout })));
+    return replies.get(path);
+  };
+
+  const root = await get('/');
+  if (!root) return undefined;
+  const { status, headers, body } = root;
+  const said = { service: 'http', banner: headers.server ?? '', http: { status, headers, body } };
+  for (const application of HTTP_APPLICATIONS.filter((each) => each.isHinted(root, port))) {
+    const found = await examine(application, get);
+    if (found) return { ...said, ...found };
+  }
+  // A question that went unanswered must not pass for "it is none of them".
+  return { ...said, application: [...replies.values()].includes(undefined) ? undefined : null };
+}

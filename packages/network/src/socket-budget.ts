@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+
+const USUAL_DESCRIPTORS = 1024;
+const MOST_SOCKETS = 4096;
+
+/** Waits for room to open a socket. The result gives the room back. */
+export type Budget = () => Promise<() => void>;
+
+/** Sweeps have a share of their own, so that they never starve conversations. */
+export type Budgets = Record<'knocks' | 'conversations', Budget>;
+
+export function createBudget(size: number): Budget {
+  const waiting = new Set<() => void>();
+  let free = size;
+
+  function release(): void {
+    const [next] = waiting;
+    if (next && waiting.delete(next)) next();
+    else free++;
+  }
+
+  return async () => {
+    if (free > 0) free--;
+    else await new Promise<void>((resolve) => waiting.add(resolve));
+    return release;
+  };
+}
+
+function descriptorLimit(): number {
+  try {
+    return Number(/^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? USUAL_DESCRIPTORS);
+  } catch {
+    return USUAL_DESCRIPTORS;
+  }
+}
+
+/** Scans get two thirds of the process's descriptors. The rest are for the database, the API and files. */
+export function createBudgets(descriptors = descriptorLimit()): Budgets {
+  const share = Math.min(MOST_SOCKETS, Math.floor(descriptors / 3));
+  return { knocks: createBudget(share), conversations: createBudget(share) };
+}
