@@ -44,6 +44,8 @@ export const RELATIONS = {
   reverseName: { label: 'has reverse name', from: ADDRESS, to: NAME, passes: 'none' },
   hosts: { label: 'hosts', from: ADDRESS, to: NAME, passes: 'none' },
   contains: { label: 'contains', from: ['cidr', 'cloud'], to: ADDRESS, passes: 'full' },
+  /** Unlike `contains`, it does not say that the address is in use. */
+  spans: { label: 'spans', from: ['cidr'], to: ADDRESS, passes: 'full' },
   listensOn: { label: 'listens on', from: ADDRESS, to: ['port'], passes: 'full', goneAfter: 3 },
   presents: { label: 'presents', from: [...HOST, 'port'], to: ['ssl'], passes: 'passive', goneAfter: 1 },
   certifies: { label: 'names', from: ['ssl'], to: NAME, passes: 'none' },

@@ -18,6 +18,7 @@ import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as rules from './rules.ts';
 import * as scans from './scans.ts';
+import * as sources from './sources.ts';
 import * as stats from './stats.ts';
 import * as style from './style.ts';
 import * as team from './team.ts';
@@ -42,6 +43,7 @@ export const appRouter = router({
   roots: { ...roots },
   rules: { ...rules },
   scans: { ...scans },
+  sources: { ...sources },
   stats: { ...stats },
   style: { ...style },
   team: { ...team },

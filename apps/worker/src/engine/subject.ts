@@ -1,3 +1,4 @@
+import type { Standing } from '@foreshore/db';
 import type { Access, AssetKey } from '@foreshore/shared/graph';
 import { bracketed, parseEndpoint } from '@foreshore/shared/values/addresses';
 
@@ -5,6 +6,8 @@ export interface SubjectAsset extends AssetKey {
   id: string;
   isRoot: boolean;
   access: Access;
+  /** Known while work is planned, and so in a probe's `when`. */
+  standing?: Standing;
 }
 
 /** What one run of a probe is about. */

@@ -111,6 +111,8 @@ function asOwnName(node: GraphNode, rules: ReachRules): Omit<Reach, 'isFalsePosi
 }
 
 function standingOutsideRoots(node: GraphNode, parents: Parent[]): Standing {
+  const isOnlyInRange = parents.length > 0 && parents.every(({ link }) => link.relation === 'spans');
+  if (isOnlyInRange && !node.isConfirmed) return 'unconfirmed';
   if (node.type !== 'domain' && node.type !== 'cidr') return 'inventory';
   if (node.standing === 'declined') return 'declined';
   return parents.some(({ link }) => link.relation === 'suggests') ? 'candidate' : 'dependency';
@@ -132,7 +134,7 @@ const leadsThroughExcluded = ({ isExcluded, link: { servedAt } }: Parent, rules:
 function asInherited(node: GraphNode, parents: Parent[], rules: ReachRules): Omit<Reach, 'isFalsePositive'> {
   const standing = standingOutsideRoots(node, parents);
   const givers =
-    standing === 'inventory'
+    standing === 'inventory' || standing === 'unconfirmed'
       ? parents.filter((parent) => parent.link.isCurrent && !parent.isFalsePositive && !parent.isExcluded)
       : [];
   const passed = (field: 'ceiling' | 'access'): Access =>

@@ -10,19 +10,28 @@ import type { Result } from '../result.ts';
 /** The id of an asset that a fact names. */
 export type AssetIds = (key: AssetKey) => string;
 
+export interface AddressLimits {
+  network: Network;
+  /** Whether an address is a CDN's, a WAF's or a shared host's. */
+  isShared: (address: string) => boolean;
+}
+
 const textOf = ({ type, value }: AssetKey): string => `${type} ${value}`;
 const isAddress = ({ type }: AssetKey): boolean => type === 'ipv4' || type === 'ipv6';
 
 /** Being linked to counts as being seen, except for the customer's names: DNS speaks for those. */
 async function upsertLinked(
   db: TenantDb,
-  network: Network,
+  { network, isShared }: AddressLimits,
   keys: AssetKey[],
 ): Promise<(AssetKey & { id: string; isChanged: boolean })[]> {
   if (keys.length === 0) return [];
   const tenant = keys.some(isAddress) ? await db.tenant.findUnique({ where: { id: db.tenantId } }) : null;
-  const limitOf = (key: AssetKey): Access =>
-    tenant && isAddress(key) && network.refusalOf(key.value, tenant) ? 'none' : 'full';
+  const limitOf = (key: AssetKey): Access => {
+    if (!tenant || !isAddress(key)) return 'full';
+    if (network.refusalOf(key.value, tenant)) return 'none';
+    return isShared(key.value) ? 'web' : 'full';
+  };
   const given = rowsOf(
     uniqueBy(keys, textOf).map((key) => ({ ...key, limit: limitOf(key) })),
     { type: 'asset_type', value: 'text', limit: 'access' },
@@ -80,13 +89,13 @@ async function recordMetadata(db: TenantDb, results: Result[], idOf: AssetIds): 
 
 export async function recordAssets(
   db: TenantDb,
-  network: Network,
+  limits: AddressLimits,
   results: Result[],
 ): Promise<{ idOf: AssetIds; changedIds: string[] }> {
   const named = results.flatMap(({ facts }) =>
     factsOf(facts, 'link').flatMap(({ from, to }) => (from ? [from, to] : [to])),
   );
-  const linked = await upsertLinked(db, network, named);
+  const linked = await upsertLinked(db, limits, named);
   const ids = new Map([...results.map(({ task }) => task.asset), ...linked].map((asset) => [textOf(asset), asset.id]));
   const idOf: AssetIds = (key) => {
     const id = ids.get(textOf(key));

@@ -1,13 +1,12 @@
 import { reassess } from '@foreshore/core/graph';
 import { wakeEngine } from '@foreshore/core/scans';
 import { lockInventory, type TenantDb } from '@foreshore/db';
-import type { Network } from '@foreshore/network';
 import { planFollowOn } from '../plan/follow-on.ts';
 import type { Probe } from '../probe.ts';
 import type { Result } from '../result.ts';
 import { completeScans } from '../scans.ts';
 import type { Timing } from '../timing.ts';
-import { announceChanges, recordAssets } from './assets.ts';
+import { type AddressLimits, announceChanges, recordAssets } from './assets.ts';
 import { weighCandidates } from './candidates.ts';
 import { recordFindings } from './findings.ts';
 import { recordLinks } from './links.ts';
@@ -15,7 +14,7 @@ import { retireWhatIsGone } from './retire.ts';
 import { settleTasks, stillHeld } from './tasks.ts';
 
 interface Setting {
-  network: Network;
+  limits: AddressLimits;
   probes: readonly Probe[];
   timing: Timing;
 }
@@ -23,14 +22,14 @@ interface Setting {
 /** The one transaction that checks the lease, records, judges, adds the follow-on work and settles. */
 export async function recordResults(
   db: TenantDb,
-  { network, probes, timing }: Setting,
+  { limits, probes, timing }: Setting,
   offered: Result[],
 ): Promise<void> {
   await lockInventory(db);
   const results = await stillHeld(db, offered);
   if (results.length === 0) return;
 
-  const assets = await recordAssets(db, network, results);
+  const assets = await recordAssets(db, limits, results);
   const links = await recordLinks(db, results, assets.idOf);
   await weighCandidates(db, results, assets.idOf);
   const changes = await reassess(db, [...assets.changedIds, ...links.changedIds]);

@@ -1,4 +1,5 @@
 import type { Runtime } from '@foreshore/core/runtime';
+import { isShared, readProviders } from '../../feeds/discovery/providers.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { type Result, resultWithout } from '../result.ts';
 import { MAX_ATTEMPTS, type Timing } from '../timing.ts';
@@ -18,10 +19,11 @@ interface Waiting {
 export function createRecorder(runtime: Runtime, { probes }: Catalogue, timing: Timing): Recorder {
   const queues = new Map<string, Waiting[]>();
 
-  const write = (tenantId: string, results: Result[]): Promise<void> =>
-    runtime.database.inTenant(tenantId, (db) =>
-      recordResults(db, { network: runtime.network, probes, timing }, results),
-    );
+  async function write(tenantId: string, results: Result[]): Promise<void> {
+    const providerOf = await readProviders(runtime);
+    const limits = { network: runtime.network, isShared: (address: string) => isShared(providerOf(address)) };
+    await runtime.database.inTenant(tenantId, (db) => recordResults(db, { limits, probes, timing }, results));
+  }
 
   /** One result that cannot be stored must not hold up the rest, or its scan. */
   async function writeAlone(result: Result): Promise<void> {

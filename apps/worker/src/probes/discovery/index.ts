@@ -1,4 +1,6 @@
 import type { Interpreter, Probe } from '../../engine/probe.ts';
+import { addressEnrichment } from './addresses/enrichment.ts';
+import { rangeAddresses } from './addresses/range.ts';
 import { certificateNames } from './certificate-names.ts';
 import { crawl, redirectTarget } from './crawl/crawl.ts';
 import { dnsRecords } from './dns-records.ts';
@@ -6,7 +8,11 @@ import { reverseNames } from './dns/reverse-names.ts';
 import { serviceRecords } from './dns/service-records.ts';
 import { zoneTransfer } from './dns/zone-transfer.ts';
 import { permutations } from './guessing/permutations.ts';
-import { wordList, zoneWordList } from './guessing/word-list.ts';
+import { popularWordList, wordList, zoneWordList } from './guessing/word-list.ts';
+import { subnetwork } from './registry/subnetwork.ts';
+import { whois } from './registry/whois.ts';
+import { relatedDomains } from './related-domains.ts';
+import { dataSources } from './sources/data-sources.ts';
 import { wwwPrefix } from './www-prefix.ts';
 
 export const discoveryProbes: Probe[] = [
@@ -16,9 +22,16 @@ export const discoveryProbes: Probe[] = [
   reverseNames,
   zoneTransfer,
   wordList,
+  popularWordList,
   zoneWordList,
   permutations,
+  dataSources,
+  whois,
+  subnetwork,
+  addressEnrichment,
+  rangeAddresses,
   crawl,
+  ...relatedDomains,
 ];
 
 export const discoveryInterpreters: Interpreter[] = [certificateNames, redirectTarget];

@@ -8,6 +8,8 @@ export const reverseNames = defineProbe({
   title: 'Reverse DNS',
   accepts: ['ipv4', 'ipv6'],
   mode: 'passive',
+  // It runs for the silent addresses of a range too, since a name that leads back to one shows that it is in use.
+  confirmsNames: true,
   concurrency: 100,
   observe: ({ asset }, { network }) => network.dns.lookup(reverseNameOf(asset.value), 'PTR'),
   interpret: (names, _, scope) => [

@@ -2,6 +2,7 @@ import type { Resolver } from '@foreshore/network';
 import { minutes } from '@foreshore/shared/time';
 import { type Fact, link, nameKey } from '../../../engine/facts.ts';
 import { defineProbe } from '../../../engine/probe.ts';
+import { popularLabels } from '../../../feeds/discovery/labels.ts';
 import { dnsRecords, isZone } from '../dns-records.ts';
 import { COMMON_LABELS, LABELS } from '../labels/index.ts';
 import { gapIn, type Guesses, guessNames } from './guess.ts';
@@ -12,7 +13,7 @@ const MAX_BRANCHES = 10;
 const under = (zones: string[], labels: readonly string[]): string[] =>
   zones.flatMap((zone) => labels.map((label) => `${label}.${zone}`)).filter((name) => name.length <= 253);
 
-export async function searchZone(
+async function searchZone(
   dns: Resolver,
   zone: string,
   labels: readonly string[],
@@ -23,7 +24,7 @@ export async function searchZone(
   return { ...first, hits: [...first.hits, ...below.hits] };
 }
 
-export const wordListFacts = (guesses: Guesses): Fact[] => [
+const wordListFacts = (guesses: Guesses): Fact[] => [
   ...guesses.hits.map((name) => link('hasSubdomain', nameKey(name), 'subdomains3')),
   ...gapIn(guesses),
 ];
@@ -50,5 +51,23 @@ export const zoneWordList = defineProbe({
   concurrency: 2,
   timeout: minutes(10),
   observe: ({ asset }, { network, signal }) => searchZone(network.dns, asset.value, COMMON_LABELS, signal),
+  interpret: wordListFacts,
+});
+
+export const popularWordList = defineProbe({
+  id: 'popular-word-list',
+  title: 'Word list from the feed',
+  accepts: ['domain'],
+  mode: 'passive',
+  when: ({ asset }) => asset.isRoot,
+  concurrency: 2,
+  timeout: minutes(20),
+
+  async recall(_db, _subject, runtime): Promise<string[]> {
+    if (runtime.settings.FEEDS_OFF?.includes(popularLabels.name)) return [];
+    const own = new Set(LABELS);
+    return ((await popularLabels.read(runtime)) ?? []).filter((label) => !own.has(label));
+  },
+  observe: ({ asset }, { network, known, signal }) => searchZone(network.dns, asset.value, known, signal),
   interpret: wordListFacts,
 });
