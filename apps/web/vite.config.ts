@@ -11,8 +11,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
-    // The email schema shares a module with the public suffix list, which would be a fifth of the login page.
-    rolldownOptions: { treeshake: { moduleSideEffects: [{ test: /node_modules[\\/]tldts/, sideEffects: false }] } },
+    // Lets the login page leave out what it only shares a module with: the public suffix list, and the other fields.
+    rolldownOptions: {
+      treeshake: { moduleSideEffects: [{ test: /node_modules[\\/]tldts|src[\\/]ui[\\/]/, sideEffects: false }] },
+    },
   },
   worker: { format: 'es' },
   server: { proxy: { '/trpc': api, '/api': api } },

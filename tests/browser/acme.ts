@@ -17,3 +17,18 @@ export function buildAcme(lab) {
   lab.host('vpn.acme.example').banner(22, 'SSH-2.0-OpenSSH_8.5\r\n');
   return web;
 }
+
+const PLACES = [
+  { city: 'Frankfurt', country: 'DE', lat: 50.11, lng: 8.68 },
+  { city: 'Ashburn', country: 'US', lat: 39.04, lng: -77.49 },
+  { city: 'Frankfurt', country: 'DE', lat: 50.11, lng: 8.68 },
+  { city: 'Singapore', country: 'SG', lat: 1.29, lng: 103.85 },
+];
+
+/** Documentation addresses are nowhere, and the map needs them somewhere. */
+export async function placeAddresses(product, tenant) {
+  for (const [index, { id }] of (await tenant.assets('assetType=ipv4&orderBy=value')).entries()) {
+    const data = { ...PLACES[index % PLACES.length], asn: 64_500, asName: 'Example Hosting' };
+    await product.db.assetMetadata.create({ data: { tenantId: tenant.id, assetId: id, kind: 'geoip', data } });
+  }
+}

@@ -7,6 +7,7 @@ import * as assets from './assets.ts';
 import * as auth from './auth.ts';
 import * as changes from './changes.ts';
 import * as coverage from './coverage.ts';
+import * as consoleErrors from './console-errors.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
 import * as fixFirst from './fix-first.ts';
@@ -32,6 +33,7 @@ export const appRouter = router({
   auth: { ...auth },
   changes: { ...changes },
   coverage: { ...coverage },
+  consoleErrors: { ...consoleErrors },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
   fixFirst: { ...fixFirst },

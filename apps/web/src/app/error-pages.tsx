@@ -1,10 +1,23 @@
+import { truncate } from '@foreshore/shared/text';
 import { Box, Button } from '@mui/material';
 import { CircleAlert, Compass } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Link, useRouteError } from 'react-router';
+import { api } from '../api/client.ts';
 import { EmptyState } from '../ui/states.tsx';
 
 export function ErrorPage(): ReactNode {
+  const error = useRouteError();
+  const [isReported, setReported] = useState(false);
+  useEffect(() => {
+    const text = error instanceof Error ? (error.stack ?? error.message) : 'Unknown error';
+    // The query string is left out, since it can hold a token.
+    void api.consoleErrors.report.mutate({ path: truncate(location.pathname, 500), error: truncate(text, 4000) }).then(
+      () => setReported(true),
+      () => setReported(false),
+    );
+  }, [error]);
+
   return (
     <Box sx={{ height: '80vh' }}>
       <EmptyState
@@ -16,7 +29,9 @@ export function ErrorPage(): ReactNode {
             Reload Page
           </Button>
         }
-      />
+      >
+        {isReported && 'We received a report about this error.'}
+      </EmptyState>
     </Box>
   );
 }

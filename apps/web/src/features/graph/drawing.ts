@@ -76,7 +76,7 @@ export function elementsOf(
   });
   const crossLinks = [...links].map(([id, { from, to }]) => ({
     data: { id, source: from, target: to },
-    classes: 'cross',
+    classes: isLabelled ? 'cross shown' : 'cross',
   }));
   return [...boxes, ...branches, ...crossLinks];
 }
@@ -154,6 +154,7 @@ export function stylesheetOf(scheme: Scheme, icons: [string, string][]): Stylesh
         'target-arrow-color': scheme.accent,
       },
     },
+    { selector: 'edge.shown', style: { opacity: 0.8 } },
     { selector: 'edge.near', style: { 'line-color': scheme.accent, opacity: 1, 'z-index': 1 } },
   ];
 }

@@ -79,7 +79,7 @@ export default function AssetMap({ points, height }: { points: MapPoint[]; heigh
   });
   const startingView = useEffectEvent(() => {
     const only = points.length === 1 ? points[0] : undefined;
-    return only ? { center: only, zoom: 2.5 } : { center: { lng: 10, lat: 28 }, zoom: 0.6 };
+    return only ? { center: only, zoom: 2.5 } : { center: { lng: 10, lat: 27 }, zoom: 1.1 };
   });
 
   useEffect(() => {

@@ -12,7 +12,7 @@ export default function MapCard(): ReactNode {
   const located = useQuery(trpc.assets.get.queryOptions(id ? { id, withMeta: true } : skipToken));
   return (
     <Card isFlush title="Asset map" actions={<GeoCredit asset={located.data} />}>
-      <Loaded query={query}>{(points) => <LazyMap points={points} height={380} />}</Loaded>
+      <Loaded query={query}>{(points) => <LazyMap points={points} height={440} />}</Loaded>
     </Card>
   );
 }

@@ -49,6 +49,7 @@ const FLEXIBLE_COLUMN_WIDTH = 110;
 const TABLE = {
   tableLayout: 'fixed',
   '& td, & th': { whiteSpace: 'nowrap', overflow: 'hidden', textOverflow: 'ellipsis' },
+  '& th': { textOverflow: 'clip' },
   '& .control': { pl: 1, pr: 0, textOverflow: 'clip' },
   '& tbody tr': { scrollMarginTop: 34, outlineOffset: -2 },
   '& tbody tr:last-child td': { borderBottom: 0 },

@@ -1,3 +1,4 @@
+import { CVE_FEED } from '@foreshore/shared/schemas/feeds';
 import { ratingOf, RATINGS } from '@foreshore/shared/severity';
 import { LinearProgress } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
@@ -36,6 +37,10 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
   const countsBefore = useQuery(trpc.stats.byRatingHistory.queryOptions(weekAgo, STATISTICS)).data?.[0]?.counts;
   const kevBefore = useQuery(trpc.stats.issuesHistory.queryOptions(weekAgo, STATISTICS)).data?.[0]?.kev;
 
+  const feeds = useQuery(trpc.feeds.list.queryOptions({})).data?.data;
+  const isKevUnknown =
+    kev === 0 && feeds?.some(({ name, updatedAt }) => (name === CVE_FEED || name === 'kev') && !updatedAt);
+
   return (
     <Figures label="Findings">
       <Figure
@@ -45,8 +50,8 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
             Known exploited
           </>
         }
-        value={kev && formatCount(kev)}
-        note={weekOverWeek(kev, kevBefore)}
+        value={isKevUnknown ? undefined : kev && formatCount(kev)}
+        note={isKevUnknown ? 'no CVE data yet' : weekOverWeek(kev, kevBefore)}
         to={openIssues(true)}
       />
       {RATINGS.map((rating) => (
