@@ -24,63 +24,72 @@ async function picture(page, name) {
   }
 }
 
-test('every screen and drawer tab loads cleanly, and shows scanned markup as text', { timeout: 600_000 }, async ({ lab, product, tenant, signedInPage: page }) => {
-  buildAcme(lab);
-  await tenant.scan();
-  await placeAddresses(product, tenant);
-  const { problems, settled, visit } = watch(page, product.url);
-  const seen = new Set();
-  const withMarkup = [];
+test(
+  'every screen and drawer tab loads cleanly, and shows scanned markup as text',
+  { timeout: 600_000 },
+  async ({ lab, product, tenant, signedInPage: page }) => {
+    buildAcme(lab);
+    await tenant.scan();
+    await placeAddresses(product, tenant);
+    const { problems, settled, visit } = watch(page, product.url);
+    const seen = new Set();
+    const withMarkup = [];
 
-  async function inspect(name) {
-    const text = await page.locator('body').innerText();
-    expect(text, name).not.toMatch(/Something went wrong|Page not found|could not be loaded|no access to this page/);
-    expect(await page.locator('img[src=x]').count(), name).toBe(0);
-    if (text.includes(MARKUP)) withMarkup.push(name);
-    await picture(page, name);
-  }
-
-  await page.goto('/');
-  await settled();
-  const paths = new Set([...redirects.filter((path) => !path.startsWith('/auth')), ...pathsIn('shell', 'plain')]);
-  for (const path of paths) {
-    if (seen.has(path)) continue;
-    await visit(path);
-    const { pathname } = new URL(page.url());
-    if (seen.has(pathname)) continue;
-    seen.add(pathname);
-    await inspect(pathname);
-    expect(await page.title(), path).toMatch(/. \| Foreshore$/);
-    for (const tab of await page.locator('a[role=tab]').evaluateAll((tabs) => tabs.map(({ pathname: to }) => to))) paths.add(tab);
-  }
-
-  const assets = await tenant.assets('orderBy=value');
-  const ofType = (wanted) => assets.find(({ type }) => type === wanted);
-  const opened = {
-    root: `/management/root-assets/${assets.find(({ isRoot }) => isRoot).id}`,
-    domain: `/assets/domain/${(await tenant.asset('staging.acme.example')).id}`,
-    address: `/assets/${ofType('ipv4').id}`,
-    port: `/assets/port/${ofType('port').id}`,
-    certificate: `/assets/ssl/${ofType('ssl').id}`,
-    issue: `/issues/vulnerabilities/${(await tenant.issues('orderBy=-severity'))[0].id}`,
-  };
-  for (const [name, path] of Object.entries(opened)) {
-    await visit(path);
-    const tabs = page.getByRole('dialog', { name: 'Details' }).getByRole('tab');
-    await tabs.first().waitFor();
-    for (const tab of await tabs.all()) {
-      await tab.dispatchEvent('click');
-      await settled();
-      await inspect(` drawer ${name} ${await tab.innerText()}`);
+    async function inspect(name) {
+      const text = await page.locator('body').innerText();
+      expect(text, name).not.toMatch(/Something went wrong|Page not found|could not be loaded|no access to this page/);
+      expect(await page.locator('img[src=x]').count(), name).toBe(0);
+      if (text.includes(MARKUP)) withMarkup.push(name);
+      await picture(page, name);
     }
-  }
 
-  expect(problems).toEqual([]);
-  expect(seen.size).toBeGreaterThan(20);
-  expect(withMarkup).toContain(' drawer root DNS');
-});
+    await page.goto('/');
+    await settled();
+    const paths = new Set([...redirects.filter((path) => !path.startsWith('/auth')), ...pathsIn('shell', 'plain')]);
+    for (const path of paths) {
+      if (seen.has(path)) continue;
+      await visit(path);
+      const { pathname } = new URL(page.url());
+      if (seen.has(pathname)) continue;
+      seen.add(pathname);
+      await inspect(pathname);
+      expect(await page.title(), path).toMatch(/. \| Foreshore$/);
+      for (const tab of await page.locator('a[role=tab]').evaluateAll((tabs) => tabs.map(({ pathname: to }) => to)))
+        paths.add(tab);
+    }
 
-test('the login page loads at most 250 kB of gzipped script, and the pages for guests load cleanly', async ({ product, tenant: _, page }) => {
+    const assets = await tenant.assets('orderBy=value');
+    const ofType = (wanted) => assets.find(({ type }) => type === wanted);
+    const opened = {
+      root: `/management/root-assets/${assets.find(({ isRoot }) => isRoot).id}`,
+      domain: `/assets/domain/${(await tenant.asset('staging.acme.example')).id}`,
+      address: `/assets/${ofType('ipv4').id}`,
+      port: `/assets/port/${ofType('port').id}`,
+      certificate: `/assets/ssl/${ofType('ssl').id}`,
+      issue: `/issues/vulnerabilities/${(await tenant.issues('orderBy=-severity'))[0].id}`,
+    };
+    for (const [name, path] of Object.entries(opened)) {
+      await visit(path);
+      const tabs = page.getByRole('dialog', { name: 'Details' }).getByRole('tab');
+      await tabs.first().waitFor();
+      for (const tab of await tabs.all()) {
+        await tab.dispatchEvent('click');
+        await settled();
+        await inspect(` drawer ${name} ${await tab.innerText()}`);
+      }
+    }
+
+    expect(problems).toEqual([]);
+    expect(seen.size).toBeGreaterThan(20);
+    expect(withMarkup).toContain(' drawer root DNS');
+  },
+);
+
+test('the login page loads at most 250 kB of gzipped script, and the pages for guests load cleanly', async ({
+  product,
+  tenant: _,
+  page,
+}) => {
   const { problems, settled, visit } = watch(page, product.url);
   const scripts = [];
   page.on('response', (response) => response.request().resourceType() === 'script' && scripts.push(response.body()));

@@ -20,7 +20,9 @@ export function watch(page, origin) {
   /** Waits until the screen has loaded all that it asked for. */
   async function settled() {
     do {
-      await page.waitForFunction(() => document.querySelector('main') && !document.querySelector('[aria-label^=Loading]'));
+      await page.waitForFunction(
+        () => document.querySelector('main') && !document.querySelector('[aria-label^=Loading]'),
+      );
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     } while (pending.size > 0);
   }

@@ -34,4 +34,8 @@ export const ASSET_KINDS: Record<AssetType, Presentation> = {
 
 export const assetPath = ({ type, id }: AssetRef): string => `/assets/${ASSET_KINDS[type].tab}/${id}`;
 
-export const nameOf = ({ value }: Pick<Asset, 'value'>): string => value;
+/** A certificate's value is its hash, so it goes by its first name where the metadata is at hand. */
+export function nameOf({ type, value, metadata }: Pick<Asset, 'type' | 'value' | 'metadata'>): string {
+  const certificate = type === 'ssl' ? metadata?.sslCertificate : undefined;
+  return certificate?.commonNames[0] ?? certificate?.alternativeNames[0] ?? value;
+}

@@ -2,13 +2,14 @@ import { DISCOVERY_METHODS, type AssetType } from '@foreshore/shared/graph';
 import type { ReactNode } from 'react';
 import type { Asset } from '../../api/types.ts';
 import { Badge } from '../../ui/chips.tsx';
-import { capitalised } from '../../ui/format.ts';
+import { capitalised, formatDate } from '../../ui/format.ts';
 import type { Column } from '../../ui/table/index.ts';
 import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
 import { AssetName } from '../../widgets/asset-name.tsx';
 import { AssetHealth } from '../../widgets/asset-status.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { hasScanMode } from '../../widgets/scan-mode.tsx';
+import { CertificateStatus, commonName } from './certificates.tsx';
 
 const methods: Record<string, string> = DISCOVERY_METHODS;
 
@@ -70,6 +71,20 @@ const OF_TYPE: Partial<Record<AssetType, Column<Asset>[]>> = {
       width: 220,
       cell: ({ metadata }) =>
         joined([metadata?.port?.product ?? metadata?.port?.service, metadata?.port?.version], ' '),
+    },
+  ],
+  ssl: [
+    {
+      header: 'Issuer',
+      width: 190,
+      cell: ({ metadata }) => orUnknown(metadata?.sslCertificate && commonName(metadata.sslCertificate.issuer)),
+    },
+    { header: 'Status', width: 120, cell: (asset) => <CertificateStatus asset={asset} /> },
+    {
+      header: 'Valid until',
+      sort: 'notValidAfter',
+      width: 120,
+      cell: ({ metadata }) => orUnknown(metadata?.sslCertificate && formatDate(metadata.sslCertificate.notValidAfter)),
     },
   ],
   email: [{ header: 'Found on', width: 340, cell: ({ foundOnPages }) => joined(foundOnPages, ', ') }],
