@@ -87,10 +87,11 @@ test(
 
 test('the login page loads at most 250 kB of gzipped script, and the pages for guests load cleanly', async ({
   product,
-  tenant: _,
+
   page,
 }) => {
   const { problems, settled, visit } = watch(page, product.url);
+  await product.signUp('owner@acme.example');
   const scripts = [];
   page.on('response', (response) => response.request().resourceType() === 'script' && scripts.push(response.body()));
 
