@@ -11,6 +11,7 @@ import {
   identity,
   loginForm,
   newPassword,
+  providerId,
   secondFactor,
   signUpForm,
   token,
@@ -40,6 +41,7 @@ export const options = anyone
       isFirstSignUp: z.boolean(),
       isSignUpOpen: z.boolean(),
       sendsMail: z.boolean().describe('False when mail is only written to files.'),
+      providers: z.array(z.object({ id: providerId, name: z.string() })),
       styleConfig: brand,
       links: z.object({ productUpdates: link, knowledgeBase: link, terms: link, privacy: link, msspTrial: link }),
     }),
@@ -51,6 +53,7 @@ export const options = anyone
       isFirstSignUp: isFirst,
       isSignUpOpen: isFirst || settings.SIGNUP === 'open',
       sendsMail: settings.SMTP_URL !== undefined,
+      providers: accounts.providersOf(runtime),
       styleConfig: await brandOf(runtime),
       links: {
         productUpdates: settings.PRODUCT_UPDATES_URL ?? null,

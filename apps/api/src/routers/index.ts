@@ -4,13 +4,16 @@ import * as apiKeys from './api-keys.ts';
 import * as assetActions from './asset-actions.ts';
 import * as assetDictionaries from './asset-dictionaries.ts';
 import * as assets from './assets.ts';
+import * as auditLog from './audit-log.ts';
 import * as auth from './auth.ts';
 import * as changes from './changes.ts';
 import * as consoleErrors from './console-errors.ts';
+import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
 import * as fixFirst from './fix-first.ts';
+import * as groups from './groups.ts';
 import * as health from './health.ts';
 import * as issues from './issues.ts';
 import * as misconfigurations from './misconfigurations.ts';
@@ -19,10 +22,12 @@ import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as rules from './rules.ts';
 import * as scans from './scans.ts';
+import * as singleSignOn from './single-sign-on.ts';
 import * as sources from './sources.ts';
 import * as stats from './stats.ts';
 import * as style from './style.ts';
 import * as team from './team.ts';
+import * as userSettings from './user-settings.ts';
 
 export const appRouter = router({
   account: { ...account },
@@ -30,13 +35,16 @@ export const appRouter = router({
   assetActions: { ...assetActions },
   assetDictionaries: { ...assetDictionaries },
   assets: { ...assets },
+  auditLog: { ...auditLog },
   auth: { ...auth },
   changes: { ...changes },
-  coverage: { ...coverage },
   consoleErrors: { ...consoleErrors },
+  contact: { ...contact },
+  coverage: { ...coverage },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
   fixFirst: { ...fixFirst },
+  groups: { ...groups },
   health: { ...health },
   issues: { ...issues },
   misconfigurations: { ...misconfigurations },
@@ -45,10 +53,12 @@ export const appRouter = router({
   roots: { ...roots },
   rules: { ...rules },
   scans: { ...scans },
+  singleSignOn: { ...singleSignOn },
   sources: { ...sources },
   stats: { ...stats },
   style: { ...style },
   team: { ...team },
+  userSettings: { ...userSettings },
 });
 
 export type AppRouter = typeof appRouter;

@@ -5,6 +5,7 @@ export { admit, issueLoginToken, logIn, logInByToken, type Login } from './login
 export { setupToken } from './new-account.ts';
 export { changePassword, passwordResetLink, requestPasswordReset, resetPassword } from './password-changes.ts';
 export { hashPassword } from './passwords.ts';
+export { providersOf } from './providers.ts';
 export { bearerOfSession, endSession } from './sessions.ts';
 export {
   confirmEmail,
@@ -14,6 +15,7 @@ export {
   resendConfirmation,
   signUp,
 } from './sign-up.ts';
+export { finishSingleSignOn, startSingleSignOn } from './single-sign-on.ts';
 export { describeToken, invitationData, issueToken, readToken, spendToken, spentLink, tokenLink } from './tokens.ts';
 export {
   clearTwoFactor,
@@ -22,4 +24,5 @@ export {
   renewRecoveryCodes,
   startTwoFactorSetup,
 } from './two-factor.ts';
+export { getUserSettings } from './user-settings.ts';
 export { emailsOf, forgetExpired, getAccount, hasLogin, lockAccount } from './users.ts';

@@ -1,12 +1,11 @@
-import { lockInventory, type TenantDb, type Transaction, type User } from '@foreshore/db';
+import { lockInventory, type Transaction, type User } from '@foreshore/db';
 import { asTenant } from '@foreshore/db/system';
 import { forbidden, invalid } from '@foreshore/shared/errors';
 import { domainOfEmail } from '@foreshore/shared/values/names';
 import sharedMailDomains from 'free-email-domains';
 import { recordEvents } from '../events/index.ts';
-import { addRootDomain, rootDomainFrom } from '../roots/index.ts';
+import { addRootDomain, grantVerification, rootDomainFrom } from '../roots/index.ts';
 import { digestOf, type Runtime } from '../runtime/index.ts';
-import { applyScanPolicy } from '../scans/index.ts';
 import type { Visitor } from './limits.ts';
 import type { SignUpData } from './pending-sign-up.ts';
 import { hasLogin, lockAccount } from './users.ts';
@@ -37,14 +36,9 @@ export async function requireOpenSignUp(db: Transaction, { settings }: Runtime, 
   return isFirst;
 }
 
-async function verifyByEmail(db: TenantDb, assetId: string, email: string): Promise<void> {
-  await lockInventory(db);
-  await db.root.updateMany({
-    where: { tenantId: db.tenantId, assetId },
-    data: { verificationStatus: 'verified', verificationMethod: 'email', verifiedAt: new Date() },
-  });
-  await recordEvents(db, [{ action: 'root-asset-verified', assetId, data: { method: 'email', email } }]);
-  await applyScanPolicy(db);
+/** Makes sign-ups take turns, so that only one can be the first. Take it before the lock on an account. */
+export async function lockSignUp(db: Transaction): Promise<void> {
+  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('sign-up', 0))`;
 }
 
 /**
@@ -56,7 +50,7 @@ export async function createAccount(
   runtime: Runtime,
   { email, isConfirmed, mayBeFirst, passwordHash, details }: SignUpData & { email: string; isConfirmed: boolean },
 ): Promise<User | undefined> {
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('sign-up', 0))`;
+  await lockSignUp(db);
   await lockAccount(db, email);
   const isFirst = await requireOpenSignUp(db, runtime, mayBeFirst);
   const domain = workDomainOf(email);
@@ -84,7 +78,8 @@ export async function createAccount(
     const rootId = await addRootDomain(tenant, domain, 'disabled');
     if (!isConfirmed) return;
     await recordEvents(tenant, [{ action: 'email-confirmed' }]);
-    if (runtime.settings.EMAIL_VERIFIES_DOMAIN) await verifyByEmail(tenant, rootId, email);
+    await lockInventory(tenant);
+    if (runtime.settings.EMAIL_VERIFIES_DOMAIN) await grantVerification(tenant, { assetId: rootId }, 'email');
   });
   return user;
 }

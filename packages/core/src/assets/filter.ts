@@ -4,6 +4,7 @@ import type { AssetFilter } from '@foreshore/shared/schemas/assets';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { bracketed, canonicalAddress } from '@foreshore/shared/values/addresses';
 import { canonicalName } from '@foreshore/shared/values/names';
+import { assetsInGroups } from '../groups/assets.ts';
 import { certificateCondition } from './certificate-filter.ts';
 import { tagCondition } from './tags.ts';
 
@@ -59,6 +60,7 @@ export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
     filter.assetType && sql`a.type = ANY(${filter.assetType}::asset_type[])`,
     filter.excludeAssetType && sql`a.type <> ALL(${filter.excludeAssetType}::asset_type[])`,
     filter.rootAssetID && sql`a.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
+    !!filter.userGroupID?.length && sql`a.id IN (${assetsInGroups(db.tenantId, filter.userGroupID)})`,
     filter.scanMode && sql`a.scan_mode = ANY(${filter.scanMode}::scan_mode[])`,
     filter.rootVerificationStatus &&
       sql`a.id IN (SELECT asset_id FROM roots WHERE tenant_id = ${db.tenantId}::uuid

@@ -2,6 +2,7 @@ import { and, type IssueStatus, likeEscaped, Prisma, sql, type Sql, type TenantD
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
+import { assetsInGroups } from '../groups/assets.ts';
 import { IS_NEW, IS_OVERDUE, isFixedBy, isPossiblyFixed, isUnreachable } from './states.ts';
 
 type Condition = Sql | undefined;
@@ -76,6 +77,7 @@ export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter:
     ofAsset(tenantId, filter),
     ofDefinition(filter),
     among(sql`i.asset_id`, filter.assetID, 'uuid'),
+    !!filter.userGroupID?.length && sql`i.asset_id IN (${assetsInGroups(tenantId, filter.userGroupID)})`,
     excluded && sql`NOT (${excluded})`,
     among(sql`i.definition_id`, filter.alertId, 'text'),
     filter.actionID && isFixedBy(filter.actionID),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CREDENTIALS, ROLES } from '../abilities.ts';
 import { canonicalEmail } from '../values/names.ts';
+import { brand } from './branding.ts';
 import { id, timestamp } from './common.ts';
 
 export const email = z
@@ -96,6 +97,17 @@ export const account = z.object({
   recoveryCodesLeft: z.int(),
 });
 export type Account = z.input<typeof account>;
+
+export const userSettings = z.object({
+  accessLevel: z.enum(ROLES).nullable().describe('Null for someone who is in no tenant.'),
+  styleConfig: brand.describe("What is shown: the tenant's style over the provider's."),
+  isTrafficMonitoringEnabled: z.boolean(),
+  isIocDbIntegrationEnabled: z.boolean(),
+});
+export type UserSettings = z.output<typeof userSettings>;
+
+export const providerId = z.enum(['google', 'oidc']);
+export type ProviderId = z.output<typeof providerId>;
 
 export const TOKEN_ACTIONS = [
   'signup',
