@@ -21,4 +21,8 @@ export const actions = permitted('view', 'Log')
   .meta({ rest: 'GET /dictionaries/audit-actions', summary: 'The actions that the audit log records' })
   .input(z.object({ size: z.int().min(1).max(MAX_PAGE_SIZE).default(MAX_PAGE_SIZE) }))
   .output(z.array(z.object({ id: z.string(), name: z.string() })))
-  .query(({ input }) => Object.entries(EVENT_ACTIONS).map(([id, name]) => ({ id, name })).slice(0, input.size));
+  .query(({ input }) =>
+    Object.entries(EVENT_ACTIONS)
+      .map(([id, name]) => ({ id, name }))
+      .slice(0, input.size),
+  );

@@ -17,4 +17,6 @@ export const finish = anyone
   .meta({ rest: 'POST /auth/sso/finish', summary: "Exchange a provider's answer for a token to auto-login with" })
   .input(z.object({ query: z.string().max(8192).describe('The query string that the browser came back with.') }))
   .output(z.object({ token: z.string() }))
-  .mutation(async ({ ctx, input }) => ({ token: await finishSingleSignOn(ctx.runtime, input.query, ctx.takeSignIn()) }));
+  .mutation(async ({ ctx, input }) => ({
+    token: await finishSingleSignOn(ctx.runtime, input.query, ctx.takeSignIn()),
+  }));

@@ -36,7 +36,12 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   mode: 'passive' | 'active';
   when?(subject: S): boolean;
   /** Runs it only once another probe has seen the same subject. */
-  after?: { probe: Source<S, Earlier>; when?(seen: Earlier): boolean };
+  after?: {
+    probe: Source<S, Earlier>;
+    when?(seen: Earlier): boolean;
+    /** Runs it despite `when` for as long as it has open issues, which could otherwise never close. */
+    untilClean?: boolean;
+  };
   /** Splits the work on one asset into parts, each of a few seconds. */
   targets?: readonly string[];
   /** It decides whether a name exists. Every other probe waits for that. */

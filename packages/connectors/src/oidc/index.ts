@@ -38,7 +38,11 @@ const discover = ({ issuer, clientId, clientSecret, fetch }: OidcProvider): Prom
   });
 
 export async function startSignIn(provider: OidcProvider): Promise<{ url: string; checks: OidcChecks }> {
-  const checks = { state: client.randomState(), nonce: client.randomNonce(), verifier: client.randomPKCECodeVerifier() };
+  const checks = {
+    state: client.randomState(),
+    nonce: client.randomNonce(),
+    verifier: client.randomPKCECodeVerifier(),
+  };
   const url = client.buildAuthorizationUrl(await discover(provider), {
     redirect_uri: provider.redirectUri,
     scope: 'openid email profile',

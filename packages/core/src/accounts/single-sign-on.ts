@@ -67,7 +67,9 @@ function readHeld({ secrets }: Runtime, held: string | undefined, query: string)
 
 /** Someone who has only been invited: the provider's word stands in for the links that they were sent. */
 async function claimInvitations(db: Transaction, { id, email }: User): Promise<User> {
-  const open = await db.token.findMany({ where: { userId: id, purpose: 'new_team_member', expiresAt: { gt: new Date() } } });
+  const open = await db.token.findMany({
+    where: { userId: id, purpose: 'new_team_member', expiresAt: { gt: new Date() } },
+  });
   const tenantIds = open.flatMap(({ data }) => invitationData.parse(data).tenantId ?? []);
   await db.membership.updateMany({
     where: { userId: id, isInvited: true, tenantId: { in: tenantIds } },
@@ -100,7 +102,8 @@ async function userFor(
   let user = await db.user.findUnique({ where: { email } });
   if (user && !(await hasLogin(db, email))) user = await claimInvitations(db, user);
   const details = detailsOf(claims);
-  user ??= (await createAccount(db, runtime, { email, isConfirmed: true, mayBeFirst, passwordHash: null, details })) ?? null;
+  user ??=
+    (await createAccount(db, runtime, { email, isConfirmed: true, mayBeFirst, passwordHash: null, details })) ?? null;
   if (!user?.emailConfirmedAt)
     throw forbidden(`Log in with your password and confirm ${email} before you use ${provider.name}.`);
   await db.externalLogin.create({ data: { ...key, userId: user.id } });

@@ -22,18 +22,20 @@ async function entriesWhere(db: TenantDb, runtime: Runtime, condition: Sql, limi
     LEFT JOIN definitions d ON d.id = i.definition_id
     ORDER BY e.id DESC`;
   const emails = await emailsOf(runtime, unique(rows.flatMap(({ actorId }) => actorId ?? [])));
-  return rows.map(({ id, action, level, actorId, assetId, assetValue, assetType, issueId, issueName, data, createdAt }) => ({
-    messageId: String(id),
-    action,
-    level,
-    message: messageOf(action, data, issueName),
-    isSystem: actorId === null,
-    user: actorId ? { id: actorId, email: emails.get(actorId) ?? null } : null,
-    asset: assetId && assetValue ? { id: assetId, value: assetValue, type: assetType } : null,
-    issue: issueId && issueName ? { id: issueId, name: issueName } : null,
-    data,
-    timestamp: createdAt,
-  }));
+  return rows.map(
+    ({ id, action, level, actorId, assetId, assetValue, assetType, issueId, issueName, data, createdAt }) => ({
+      messageId: String(id),
+      action,
+      level,
+      message: messageOf(action, data, issueName),
+      isSystem: actorId === null,
+      user: actorId ? { id: actorId, email: emails.get(actorId) ?? null } : null,
+      asset: assetId && assetValue ? { id: assetId, value: assetValue, type: assetType } : null,
+      issue: issueId && issueName ? { id: issueId, name: issueName } : null,
+      data,
+      timestamp: createdAt,
+    }),
+  );
 }
 
 /** Newest first. The cursor is an id, so entries that arrive meanwhile neither repeat nor hide any. */

@@ -10,11 +10,17 @@ import type { Runtime } from '../runtime/index.ts';
 const MAX_GROUPS = 1000;
 
 const CONTENT = {
-  assets: { include: { asset: { select: { id: true, value: true, isRoot: true } } }, orderBy: { asset: { value: 'asc' } } },
+  assets: {
+    include: { asset: { select: { id: true, value: true, isRoot: true } } },
+    orderBy: { asset: { value: 'asc' } },
+  },
   members: true,
 } satisfies Prisma.GroupInclude;
 
-async function viewsOf(runtime: Runtime, rows: Prisma.GroupGetPayload<{ include: typeof CONTENT }>[]): Promise<Group[]> {
+async function viewsOf(
+  runtime: Runtime,
+  rows: Prisma.GroupGetPayload<{ include: typeof CONTENT }>[],
+): Promise<Group[]> {
   const emails = await emailsOf(runtime, unique(rows.flatMap(({ members }) => members.map(({ userId }) => userId))));
   return rows.map(({ assets, members, ...rest }) => ({
     ...rest,
@@ -49,7 +55,10 @@ async function lockGroups(db: TenantDb): Promise<void> {
 }
 
 async function requireFreeName(db: TenantDb, name: string, ownId?: string): Promise<void> {
-  const others = await db.group.findMany({ where: { tenantId: db.tenantId, id: { not: ownId } }, select: { name: true } });
+  const others = await db.group.findMany({
+    where: { tenantId: db.tenantId, id: { not: ownId } },
+    select: { name: true },
+  });
   if (!others.some((other) => other.name.toLowerCase() === name.toLowerCase())) return;
   const problem = 'A group with this name exists already.';
   throw new UserError('CONFLICT', problem, { name: problem });
@@ -58,7 +67,9 @@ async function requireFreeName(db: TenantDb, name: string, ownId?: string): Prom
 async function setAssets(db: TenantDb, groupId: string, given: NewGroup['assets']): Promise<void> {
   const { tenantId } = db;
   const assets = uniqueBy(given, ({ id }) => id.toLowerCase());
-  const known = await db.asset.count({ where: { tenantId, id: { in: assets.map(({ id }) => id) }, standing: 'inventory' } });
+  const known = await db.asset.count({
+    where: { tenantId, id: { in: assets.map(({ id }) => id) }, standing: 'inventory' },
+  });
   if (known < assets.length) throw invalid('assets', 'One of the assets is not in the inventory.');
   await db.groupAsset.deleteMany({ where: { tenantId, groupId } });
   await db.groupAsset.createMany({

@@ -1,4 +1,16 @@
 import type { Check } from '../../engine/check.ts';
-import { missingHsts } from './missing-hsts.ts';
+import { behaviourChecks } from './behaviour.ts';
+import { cookieChecks } from './cookies.ts';
+import { headerChecks } from './headers.ts';
+import { leakChecks } from './leaks.ts';
+import { markupChecks } from './markup.ts';
+import { transportChecks } from './transport.ts';
 
-export const webChecks: Check[] = [missingHsts];
+export const webChecks: Check[] = [
+  ...transportChecks,
+  ...headerChecks,
+  ...cookieChecks,
+  ...markupChecks,
+  ...behaviourChecks,
+  ...leakChecks,
+];

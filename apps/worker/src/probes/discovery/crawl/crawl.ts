@@ -1,14 +1,21 @@
 import { canonicalName } from '@foreshore/shared/values/names';
 import { link, nameKey, noOtherLinks } from '../../../engine/facts.ts';
 import { defineInterpreter, defineSiteProbe } from '../../../engine/probe.ts';
+import { createAsker } from '../../web/ask.ts';
 import { homePage } from '../../web/home-page.ts';
+import { watchForLeaks } from '../../web/leaks.ts';
 import { walkSite } from './walk.ts';
 
 export const crawl = defineSiteProbe({
   id: 'crawl',
   title: 'Links and email addresses',
-  after: { probe: homePage, when: ({ leadsTo }) => !leadsTo },
-  observe: (_, { network, earlier, root, owns }) => walkSite(network.http, earlier.page, { root, owns }),
+  after: { probe: homePage, when: ({ leadsTo }) => !leadsTo, untilClean: true },
+
+  async observe({ origin }, { network, earlier, root, owns }) {
+    const watch = watchForLeaks(network.http, earlier);
+    const found = await walkSite(watch.http, earlier.page, { root, owns });
+    return { ...found, leaks: await watch.leaks(createAsker(network, origin)) };
+  },
 
   interpret: ({ names, others, emails, isComplete }) => [
     ...Object.entries({ ...names, ...others }).map(([name, detail]) =>

@@ -1,0 +1,6 @@
+import type { Check } from '../../engine/check.ts';
+import { privateAddress } from './private-address.ts';
+import { takeoverChecks } from './takeover.ts';
+import { zoneChecks } from './zone.ts';
+
+export const dnsChecks: Check[] = [...takeoverChecks, privateAddress, ...zoneChecks];

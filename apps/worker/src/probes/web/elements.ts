@@ -1,0 +1,49 @@
+import { Parser } from 'htmlparser2';
+import type { Exchange } from '../../evidence/capture.ts';
+
+const WANTED = new Set(['a', 'form', 'iframe', 'img', 'input', 'link', 'meta', 'script']);
+const MAX_ELEMENTS = 2000;
+
+export interface Element {
+  name: string;
+  attributes: Record<string, string>;
+  /** What it loads, links or submits to. */
+  url?: URL;
+  /** The form that it stands in. */
+  form?: Element;
+}
+
+const parsed = new WeakMap<Exchange, Element[]>();
+
+export const isHtml = ({ body }: Pick<Exchange, 'body'>): boolean =>
+  /^\s*<(?:!doctype html|head|body|title|h1|div|script|meta)\b|<html\b/i.test(body.slice(0, 1000));
+
+function parse({ body, url: base }: Exchange): Element[] {
+  const elements: Element[] = [];
+  let form: Element | undefined;
+  new Parser({
+    onopentag(name, attributes) {
+      if (!WANTED.has(name) || elements.length >= MAX_ELEMENTS) return;
+      const target = attributes.src ?? attributes.href ?? attributes.action;
+      const url = target !== undefined && URL.canParse(target, base) ? new URL(target, base) : undefined;
+      elements.push({ name, attributes, url, form });
+      if (name === 'form') form = elements.at(-1);
+    },
+    onclosetag(name) {
+      if (name === 'form') form = undefined;
+    },
+  }).end(body);
+  return elements;
+}
+
+/** A page's elements of some kinds. It is parsed once, however many checks ask. */
+export function elementsOf(page: Exchange, ...names: string[]): Element[] {
+  const elements = parsed.get(page) ?? parse(page);
+  parsed.set(page, elements);
+  return elements.filter(({ name }) => names.includes(name));
+}
+
+export const urlsOf = (page: Exchange, ...names: string[]): URL[] =>
+  elementsOf(page, ...names).flatMap(({ url }) => url ?? []);
+
+export const pathOf = ({ pathname, search }: URL): string => pathname + search;
