@@ -17,7 +17,7 @@ export function sampleOf(schema, id, only?, name = '') {
   const variant = variantsOf(schema).find(({ type }) => type && type !== 'null') ?? schema;
   if ('const' in variant) return variant.const;
   if (variant.enum) return variant.enum[0];
-  if (variant.format === 'uuid') return id;
+  if (variant.format === 'uuid' || name === 'id') return id;
   if (variant.format === 'date-time') return '2099-01-01T00:00:00.000Z';
   if (variant.type === 'array') return [sampleOf(variant.items, id, only, name)];
   if (variant.type === 'boolean') return true;
@@ -41,13 +41,13 @@ function pairsOf(value, name) {
 }
 
 /** Calls an operation over REST, putting each part of the input where its route wants it. */
-export function send(api, { method, path, hasBody }, input) {
+export function send(api, { method, path, hasBody, upload }, input) {
   const rest = { ...input };
   const route = path.replaceAll(/\{(\w+)\}/g, (_, name) => {
     delete rest[name];
     return encodeURIComponent(String(input[name]).toWellFormed());
   });
-  return hasBody
-    ? api.send(method, route, rest)
-    : api.send(method, `${route}?${new URLSearchParams(pairsOf(rest, '')).toString()}`);
+  if (hasBody && !upload) return api.send(method, route, rest);
+  const { file, ...parameters } = rest;
+  return api.send(method, `${route}?${new URLSearchParams(pairsOf(parameters, '')).toString()}`, file);
 }

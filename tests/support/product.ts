@@ -18,6 +18,7 @@ export async function startProduct(lab, { settings = {}, catalogue = {}, timing 
     PORT: '0',
     DATA_DIR: dataDir,
     SIGNUP: 'open',
+    API_RATE_LIMIT: '1000000',
     SCAN_PACE: 'fast',
     DNS_RATE: '1000000',
     SCREENSHOTS: 'false',

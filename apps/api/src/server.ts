@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net';
 import fastifyCookie from '@fastify/cookie';
 import fastifyHelmet from '@fastify/helmet';
 import fastifyJwt from '@fastify/jwt';
+import { followBlockList } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
 import { installedPath } from '@foreshore/db';
 import { megabytes } from '@foreshore/shared/bytes';
@@ -69,6 +70,8 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
   } satisfies FastifyTRPCPluginOptions<AppRouter>);
   serveRest(server, runtime, appRouter);
   serveReference(server);
+  const stopFollowing = await followBlockList(runtime);
+  server.addHook('onClose', () => Promise.resolve(stopFollowing()));
   await serveConsole(server, installedPath('apps/web/dist'));
   return server;
 }

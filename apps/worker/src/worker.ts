@@ -1,3 +1,4 @@
+import { announceWorker, followBlockList } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
 import { checks } from './checks/index.ts';
 import type { Catalogue } from './engine/catalogue.ts';
@@ -16,6 +17,8 @@ export async function startWorker(
   runtime: Runtime,
   { catalogue, timing }: { catalogue?: Partial<Catalogue>; timing?: Partial<Timing> } = {},
 ): Promise<Worker> {
+  const stopFollowing = await followBlockList(runtime);
+  const signOff = await announceWorker(runtime);
   const stopEngine = await startEngine(
     runtime,
     { probes, interpreters, checks, ...catalogue },
@@ -25,6 +28,8 @@ export async function startWorker(
   return {
     async stop() {
       await Promise.all([stopEngine(), stopJobs()]);
+      stopFollowing();
+      await signOff();
     },
   };
 }

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { offsetOf, type OrderBy, type Paging, parseOrder } from '@foreshore/shared/schemas/common';
-import type { TenantDb } from './database.ts';
+import type { Transaction } from './database.ts';
 import { sql, type Sql } from './sql.ts';
 
 interface PagedQuery<Field extends string> {
@@ -25,7 +25,7 @@ export function createFrozenList(): <T>(readPage: () => T) => T {
 }
 
 async function frozenPage(
-  db: TenantDb,
+  db: Transaction,
   lists: Map<string, Buffer>,
   query: Sql,
   wanted: Paging,
@@ -43,7 +43,7 @@ async function frozenPage(
 
 /** The ids on one page and the count of all, so that only the rows shown are loaded. Ties are broken by id. */
 export async function pageOfIds<Field extends string>(
-  db: TenantDb,
+  db: Transaction,
   { source, id, sortKeys }: PagedQuery<Field>,
   wanted: Paging & { orderBy: OrderBy<NoInfer<Field>> },
 ): Promise<{ ids: string[]; total: number }> {

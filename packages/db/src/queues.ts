@@ -6,6 +6,8 @@ import { openPool } from './connection.ts';
 
 export interface JobQueue {
   add(name: string, payload: unknown, options?: JobsOptions): Promise<unknown>;
+  getJobCounts(): Promise<Record<string, number>>;
+  getFailed(first: number, last: number): Promise<{ name: string; failedReason: string; finishedOn?: number }[]>;
   getJobScheduler(id: string): Promise<{ every?: number } | undefined>;
   upsertJobScheduler(id: string, repeat: { every: number }, job: { name: string; opts: JobsOptions }): Promise<unknown>;
 }

@@ -1,5 +1,6 @@
 import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
 import { createResolver } from './dns/resolver.ts';
+import { createThrottle } from './dns/throttle.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import { createFetch, type Fetch } from './http/fetch.ts';
 import { createPacers } from './pacer.ts';
@@ -27,6 +28,8 @@ export interface Network {
   refusalOf(address: string, tenant: Pick<Grant, 'mayScanAllowedNetworks'>): string | undefined;
   /** Replaces the operator's block list. It holds from the next connection on. */
   block(ranges: readonly string[]): void;
+  /** Limits the connections a second of all scans in this process together. */
+  capRate(perSecond: number): void;
   /** For what the operator configures, such as feeds. */
   fetchTrusted: Fetch;
   /** For URLs that users supply, such as webhooks. */
@@ -67,6 +70,9 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
     open: (grant) => openScanNetwork(shared, grant),
     refusalOf: (address, tenant) => refusalOf(address, rulesFor(tenant)),
     block: (ranges) => void (blocked = ranges),
+    capRate(perSecond) {
+      if (shared.overall?.rate !== perSecond) shared.overall = createThrottle(perSecond);
+    },
     fetchTrusted: trusted.fetch,
     fetchGuarded: guarded.fetch,
     async close() {

@@ -7,6 +7,7 @@ import { type Conversation, converse } from './conversation.ts';
 import { exchangeDatagram } from './datagrams.ts';
 import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
 import type { Resolver } from './dns/resolver.ts';
+import type { Throttle } from './dns/throttle.ts';
 import { Forbidden, isPortClosed } from './errors.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import { createHttpClient, hostOf, type HttpClient, type HttpResponse } from './http/client.ts';
@@ -65,6 +66,8 @@ export interface Shared {
   dns: Resolver;
   secure: Secure;
   pacerOf(address: string): Pacer;
+  /** The operator's cap on all addresses together. */
+  overall?: Throttle;
   budgets: Budgets;
   rulesFor(grant: Grant): AddressRules;
   fetch: Fetch;
@@ -114,6 +117,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     const release = await budget();
     try {
       signal.throwIfAborted();
+      await shared.overall?.turn();
       await shared.pacerOf(address).turn('connections', pace, signal);
       signal.throwIfAborted();
       guard(address);
@@ -206,6 +210,8 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
           throw new Forbidden(`${host} is not being scanned here`);
         if (method === 'POST') throw new Forbidden('A scan only reads');
         await shared.pacerOf(address).turn('requests', pace, signal);
+        // An open connection would otherwise outlast a new entry on the block list.
+        guard(address);
       },
       onResponse(response) {
         if (response.status === 429) backOff(pauseAskedBy(response));

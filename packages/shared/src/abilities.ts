@@ -44,6 +44,10 @@ export type Subject =
   /** The caller's password and API keys. No key has this, or it could make itself a wider one. */
   | 'Credential'
   | 'TwoFactor'
+  /** What spans the caller's tenants. Their role in each still decides what they may do there. */
+  | 'Portfolio'
+  /** A tenant that the provider manages. */
+  | 'Customer'
   /** The installation as a whole, which only operators see. */
   | 'Instance';
 
@@ -58,6 +62,7 @@ export interface Rights {
   role: Role | null;
   isMaster: boolean;
   isOperator: boolean;
+  isStaffAdmin?: boolean;
   credential?: Credential;
   needsTwoFactorSetup?: boolean;
 }
@@ -66,27 +71,27 @@ interface Person extends Omit<Rights, 'role' | 'isMaster'> {
   tenant: { role: Role; isMaster: boolean } | null;
 }
 
-export const rightsOf = ({ tenant, isOperator, credential, needsTwoFactorSetup }: Person): Rights => ({
+export const rightsOf = ({ tenant, ...person }: Person): Rights => ({
+  ...person,
   role: tenant?.role ?? null,
   isMaster: tenant?.isMaster ?? false,
-  isOperator,
-  credential,
-  needsTwoFactorSetup,
 });
 
 /** The one definition of who may do what. The server enforces it, and the console uses it to hide what would fail. */
-export function abilityFor({ role, isMaster, isOperator, credential, needsTwoFactorSetup }: Rights): Ability {
+export function abilityFor(rights: Rights): Ability {
+  const { isStaffAdmin, role, isMaster, isOperator, credential, needsTwoFactorSetup } = rights;
   const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
   if (credential === 'login') can('manage', 'TwoFactor');
   if (needsTwoFactorSetup) return build();
 
-  can('manage', 'Account');
+  can('manage', ['Account', 'Portfolio']);
   if (credential === 'login') can('manage', 'Credential');
   if (role) can('view', [...SURFACE, ...CONFIGURATION]);
   if (role === 'editor' || role === 'admin') can('manage', [...SURFACE]);
   if (role === 'admin') can('manage', [...CONFIGURATION, ...ADMINISTRATION]);
   if (role === 'admin' && isMaster) can('manage', [...OWNERSHIP]);
   if (isOperator) can('manage', 'Instance');
+  if (isOperator || isStaffAdmin) can('add', 'Customer');
 
   // Whoever can add people can add an account of their own, which would outlast the key's limits.
   if (credential === 'limitedKey') cannot(['add', 'update', 'delete'], ['TeamMember', 'Instance']);

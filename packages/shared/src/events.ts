@@ -19,6 +19,10 @@ export const EVENT_ACTIONS = {
   'asset-tags-changed': 'Tags changed',
   'asset-comment-changed': 'Comment changed',
 
+  'tenant-changed': 'Tenant changed by the operator',
+  'staff-added': 'Provider staff given a role',
+  'staff-removed': 'Provider staff removed',
+
   'scan-started': 'Scan started',
   'scan-completed': 'Scan completed',
   'scan-cancelled': 'Scan cancelled',

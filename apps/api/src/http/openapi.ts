@@ -56,7 +56,9 @@ function describe(operation: Operation): object {
       200: {
         description: 'Success',
         content: {
-          'application/json': { schema: isEnveloped ? output : objectOf({ data: output }) },
+          [output.contentMediaType ?? 'application/json']: {
+            schema: isEnveloped || output.contentMediaType ? output : objectOf({ data: output }),
+          },
           ...(rowSchemaOf(operation) && { 'text/csv': { schema: { type: 'string' } } }),
         },
       },

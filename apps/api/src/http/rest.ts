@@ -2,6 +2,7 @@ import type { Runtime } from '@foreshore/core/runtime';
 import { type AnyTRPCRouter, callTRPCProcedure } from '@trpc/server';
 import type { FastifyInstance, FastifyRequest, RouteOptions } from 'fastify';
 import { rowSchemaOf, sendCsv } from './csv.ts';
+import { type Download, sendDownload } from './download.ts';
 import { openApiDocument } from './openapi.ts';
 import { type Operation, operationsOf } from './operations.ts';
 import { inputFromBody, inputFromParameters } from './rest-input.ts';
@@ -44,6 +45,8 @@ export function serveRest(server: FastifyInstance, runtime: Runtime, router: Any
           });
         if (row && request.headers.accept?.startsWith('text/csv')) return sendCsv(reply, operation, row, input, call);
         const data = await call(input);
+        const fileType = operation.output.contentMediaType;
+        if (fileType) return sendDownload(reply, fileType, data as Download);
         return operation.isEnveloped ? data : { data };
       },
     };

@@ -1,5 +1,7 @@
 import { bearerOfApiKey, bearerOfSession, identify } from '@foreshore/core/accounts';
+import { countAttempt } from '@foreshore/core/limits';
 import type { Runtime } from '@foreshore/core/runtime';
+import { minutes } from '@foreshore/shared/time';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Caller, Context } from '../context.ts';
 import { isFromForeignPage, visitorOf } from './visitor.ts';
@@ -18,7 +20,13 @@ function sessionIn(request: FastifyRequest, token: string): string | undefined {
 async function callerOf(runtime: Runtime, request: FastifyRequest, token: string): Promise<Caller | null> {
   const sessionId = sessionIn(request, token);
   const bearer = await (sessionId ? bearerOfSession(runtime, sessionId) : bearerOfApiKey(runtime, token));
-  return bearer ? { ...(await identify(runtime, bearer, request.headers['x-tenant']?.toString())), sessionId } : null;
+  if (!bearer) return null;
+  await countAttempt(
+    runtime,
+    { name: 'api', count: runtime.settings.API_RATE_LIMIT, window: minutes(1) },
+    bearer.userId,
+  );
+  return { ...(await identify(runtime, bearer, request.headers['x-tenant']?.toString())), sessionId };
 }
 
 export async function contextFor(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): Promise<Context> {

@@ -10,23 +10,28 @@ import * as changes from './changes.ts';
 import * as consoleErrors from './console-errors.ts';
 import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
+import * as customers from './customers.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
 import * as fixFirst from './fix-first.ts';
 import * as groups from './groups.ts';
 import * as health from './health.ts';
+import * as instance from './instance.ts';
 import * as issues from './issues.ts';
 import * as misconfigurations from './misconfigurations.ts';
 import * as policy from './policy.ts';
+import * as portfolio from './portfolio.ts';
 import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as rules from './rules.ts';
 import * as scans from './scans.ts';
 import * as singleSignOn from './single-sign-on.ts';
 import * as sources from './sources.ts';
+import * as staff from './staff.ts';
 import * as stats from './stats.ts';
 import * as style from './style.ts';
 import * as team from './team.ts';
+import * as tenant from './tenant.ts';
 import * as userSettings from './user-settings.ts';
 
 export const appRouter = router({
@@ -41,23 +46,28 @@ export const appRouter = router({
   consoleErrors: { ...consoleErrors },
   contact: { ...contact },
   coverage: { ...coverage },
+  customers: { ...customers },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
   fixFirst: { ...fixFirst },
   groups: { ...groups },
   health: { ...health },
+  instance: { ...instance },
   issues: { ...issues },
   misconfigurations: { ...misconfigurations },
   policy: { ...policy },
+  portfolio: { ...portfolio },
   rootApprovals: { ...rootApprovals },
   roots: { ...roots },
   rules: { ...rules },
   scans: { ...scans },
   singleSignOn: { ...singleSignOn },
   sources: { ...sources },
+  staff: { ...staff },
   stats: { ...stats },
   style: { ...style },
   team: { ...team },
+  tenant: { ...tenant },
   userSettings: { ...userSettings },
 });
 

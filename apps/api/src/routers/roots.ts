@@ -12,7 +12,7 @@ import {
 } from '@foreshore/core/roots';
 import { asset, VERIFICATION_METHODS } from '@foreshore/shared/schemas/assets';
 import { anyOf, byId, id } from '@foreshore/shared/schemas/common';
-import { importOptions, importResult, MAX_IMPORT_BYTES, uploadedFile } from '@foreshore/shared/schemas/imports';
+import { importOptions, importResult, SPREADSHEET_UPLOAD, uploadedFile } from '@foreshore/shared/schemas/imports';
 import * as scanning from '@foreshore/shared/schemas/progress';
 import { newRoot } from '@foreshore/shared/schemas/roots';
 import { z } from 'zod';
@@ -31,10 +31,7 @@ export const importFile = permittedInSteps('add', 'RootAsset')
   .meta({
     rest: 'POST /assets/import',
     summary: 'Add the root assets in a text, CSV or xlsx file',
-    upload: {
-      maxBytes: MAX_IMPORT_BYTES,
-      types: ['text/csv', 'text/plain', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
-    },
+    upload: SPREADSHEET_UPLOAD,
   })
   .input(importOptions.extend({ file: uploadedFile }))
   .output(importResult)

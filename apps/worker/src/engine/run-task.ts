@@ -24,6 +24,17 @@ function isAllowed(probe: Probe, { asset, address, addressAccess }: ClaimedTask)
   return allows(asset.access, needed) && (address === null || allows(addressAccess ?? 'none', needed));
 }
 
+/** The contact that a task is about to make, if it will make any. */
+export function visitOf(
+  { probes }: Catalogue,
+  task: ClaimedTask,
+): { address: string; assetId: string; probe: string }[] {
+  const probe = probes.find(({ id }) => id === task.probe);
+  return probe && task.address && isAllowed(probe, task)
+    ? [{ address: task.address, assetId: task.asset.id, probe: probe.id }]
+    : [];
+}
+
 function targetOf({ asset, address, addressAccess }: ClaimedTask): Grant['target'] {
   if (address === null) return undefined;
   const name = asset.type === 'domain' ? asset.value : undefined;

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { recordVisits } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
 import { seconds } from '@foreshore/shared/time';
 import type { Catalogue } from './catalogue.ts';
@@ -6,7 +7,7 @@ import { type ClaimedTask, claimTasks, releaseTasks, type TenantTerms, tenantTer
 import type { Lease } from './dispatch/lanes.ts';
 import type { Recorder } from './record/recorder.ts';
 import { revokedAmong } from './revocation.ts';
-import { runTask } from './run-task.ts';
+import { runTask, visitOf } from './run-task.ts';
 import { createWaker } from './waker.ts';
 
 /** How many probes talk to one address at a time. */
@@ -57,10 +58,14 @@ export async function runSlice({ runtime, catalogue, record }: Engine, lease: Le
       probe,
       room: (probe.concurrency ?? DEFAULT_CONCURRENCY) - inFlight.filter((task) => task.probe === probe.id).length,
     }));
-    const claimed = await runtime.database.inTenant(tenantId, async (db) => ({
-      terms: (terms ??= await tenantTerms(db)),
-      tasks: await claimTasks(db, lane, holder, { total, byProbe }),
-    }));
+    const claimed = await runtime.database.inTenant(tenantId, async (db) => {
+      const tasks = await claimTasks(db, lane, holder, { total, byProbe });
+      await recordVisits(
+        db,
+        tasks.flatMap((task) => visitOf(catalogue, task)),
+      );
+      return { tasks, terms: (terms ??= await tenantTerms(db)) };
+    });
     for (const task of claimed.tasks) void run(task, claimed.terms);
   }
 

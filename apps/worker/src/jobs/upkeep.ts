@@ -1,5 +1,6 @@
+import { pruneVisits } from '@foreshore/core/operator';
 import { systemDb } from '@foreshore/db/system';
-import { ago, hours } from '@foreshore/shared/time';
+import { ago, days, hours } from '@foreshore/shared/time';
 import { recurring } from './handler.ts';
 
 export const upkeepJobs = [
@@ -7,4 +8,5 @@ export const upkeepJobs = [
     await queues.trim();
     await systemDb(database).lane.deleteMany({ where: { expiresAt: { lt: ago(hours(1)) } } });
   }),
+  recurring('prune-visits', days(1), pruneVisits),
 ];

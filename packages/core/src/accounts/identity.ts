@@ -19,6 +19,7 @@ export async function identify(
   const user = await systemDb(database).user.findUniqueOrThrow({
     where: { id: userId },
     include: {
+      staff: true,
       memberships: {
         where: { approved: true, tenantId: onlyTenantId ?? undefined },
         include: { tenant: { select: { id: true, name: true } } },
@@ -27,13 +28,15 @@ export async function identify(
     },
   });
   const needsTwoFactorSetup = user.mustUseTwoFactor && !user.twoFactorEnabledAt;
+  const spansTenants = !needsTwoFactorSetup && !user.awaitsInvitation && !onlyTenantId;
   const tenants = user.memberships
     .filter(({ isStaff }) => !needsTwoFactorSetup && !(isStaff && user.awaitsInvitation))
     .map(({ tenant, role, isMaster, isStaff }) => ({ ...tenant, role, isMaster: isMaster || isStaff, isStaff }));
   return {
     id: user.id,
     email: user.email,
-    isOperator: user.isOperator && !needsTwoFactorSetup && !user.awaitsInvitation && !onlyTenantId,
+    isOperator: user.isOperator && spansTenants,
+    isStaffAdmin: user.staff?.role === 'admin' && spansTenants,
     credential,
     needsTwoFactorSetup,
     tenants,

@@ -3,12 +3,10 @@ import { type ImportOptions, MAX_IMPORT_ROWS } from '@foreshore/shared/schemas/i
 import { truncate } from '@foreshore/shared/text';
 import { readRoot, type RootReading } from '@foreshore/shared/values/roots';
 import { holdsRoot, isComment, valuesIn } from './cells.ts';
-import { decodeText } from './decode.ts';
-import { readDelimited } from './delimited.ts';
 import { isHeading, type Kind, kindOf } from './headings.ts';
 import { columnName, type Layout, layoutOf } from './layout.ts';
+import { readTables } from './read-tables.ts';
 import { type Row, tooManyRows, unreadable } from './table.ts';
-import { isZip, readWorkbook } from './workbook.ts';
 
 /** One value of the file, and what it was read as. */
 export interface Entry {
@@ -85,9 +83,7 @@ export async function readEntries(
   file: Uint8Array,
   options: ImportOptions,
 ): Promise<{ entries: Entry[]; notes: string[] }> {
-  const bytes = Buffer.from(file.buffer, file.byteOffset, file.byteLength);
-  const decoded = isZip(bytes) ? undefined : decodeText(bytes, options.encoding);
-  const tables = decoded ? [readDelimited(decoded.text, options)] : await readWorkbook(bytes);
+  const { tables, guessed } = await readTables(file, options);
   const all = tables
     .filter(({ rows }) => rows.length > 0)
     .map(({ sheet, rows }) => ({ sheet, ...layoutOf(rows, options) }));
@@ -100,14 +96,12 @@ export async function readEntries(
   if (cells.length === 0) throw unreadable('The file has a header or comments, but no rows.');
   if (cells.length > MAX_IMPORT_ROWS) throw tooManyRows();
 
-  const isInDoubt = decoded?.guessed && cells.some(({ text }) => /\P{ASCII}/u.test(text));
+  const isInDoubt = guessed && cells.some(({ text }) => /\P{ASCII}/u.test(text));
   const skipped = all.filter((sheet) => !sheets.includes(sheet));
   return {
     entries: cells.map((cell) => ({ ...cell, text: truncate(cell.text, 300), reading: read(cell) })),
     notes: [
-      ...(isInDoubt
-        ? [`The file is not Unicode, and was read as ${decoded.guessed}. Check the names with accents.`]
-        : []),
+      ...(isInDoubt ? [`The file is not Unicode, and was read as ${guessed}. Check the names with accents.`] : []),
       ...sheets.flatMap(notesOn),
       ...skipped.map(({ sheet }) => `The sheet "${sheet}" was passed over.`),
     ],

@@ -1,2 +1,7 @@
 export { changeDefaultPolicy, readDefaultPolicy } from './default-policy.ts';
 export { approveRoots, EXPIRY_HORIZON, listAllRoots, revokeRoots, scheduleExpiry } from './root-approval.ts';
+export { listAccounts, setOperator } from './accounts.ts';
+export { blockNetwork, followBlockList, listBlockedNetworks, unblockNetwork } from './block-list.ts';
+export { announceWorker, instanceStatus, setInstancePaused } from './instance.ts';
+export { changeTenant, listTenants, tenantSummaryOf } from './tenants.ts';
+export { listVisits, pruneVisits, recordVisits } from './visits.ts';

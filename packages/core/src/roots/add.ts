@@ -38,8 +38,10 @@ export const PAUSED_NOTE = 'It was scanned as part of another root asset, and no
 
 export async function requireRoomFor(db: TenantDb, count: number): Promise<void> {
   const total = count + (await db.root.count({ where: { tenantId: db.tenantId } }));
-  if (total > MAX_ROOTS)
-    throw conflict(`That would make ${plural(total, 'root asset')}. The limit is ${MAX_ROOTS.toLocaleString('en')}.`);
+  const { maxRoots } = await db.tenant.findUniqueOrThrow({ where: { id: db.tenantId } });
+  const limit = Math.min(MAX_ROOTS, maxRoots ?? MAX_ROOTS);
+  if (count > 0 && total > limit)
+    throw conflict(`That would make ${plural(total, 'root asset')}. The limit is ${limit.toLocaleString('en')}.`);
 }
 
 /**

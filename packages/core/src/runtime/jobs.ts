@@ -1,8 +1,10 @@
 import type { Queues } from '@foreshore/db';
 import type { JobDefinition } from '@foreshore/shared/jobs/define';
+import type { InstanceStatus } from '@foreshore/shared/schemas/operator';
 import { seconds } from '@foreshore/shared/time';
 
 const QUEUE = 'jobs';
+const FAILURES_SHOWN = 20;
 
 /** Several attempts, or a restart of the database would fail every job in flight. */
 const OPTIONS = {
@@ -25,6 +27,7 @@ export interface Jobs {
   ): Promise<void>;
   /** Makes a job with no payload run now and then at an interval, once across all workers. */
   repeat(name: string, every: number): Promise<void>;
+  status(): Promise<Pick<InstanceStatus, 'jobs' | 'failedJobs'>>;
   work(concurrency: number, handle: (name: string, payload: unknown) => Promise<void>): () => Promise<void>;
 }
 
@@ -39,6 +42,19 @@ export function jobsOn(queues: Queues): Jobs {
       const queue = queues.queue(QUEUE);
       if ((await queue.getJobScheduler(name))?.every === every) return;
       await queue.upsertJobScheduler(name, { every }, { name, opts: { ...OPTIONS, attempts: 2 } });
+    },
+
+    async status() {
+      const queue = queues.queue(QUEUE);
+      const { waiting = 0, active = 0, delayed = 0, failed = 0 } = await queue.getJobCounts();
+      return {
+        jobs: { waiting, active, delayed, failed },
+        failedJobs: (await queue.getFailed(0, FAILURES_SHOWN - 1)).map(({ name, failedReason, finishedOn }) => ({
+          name,
+          reason: failedReason,
+          failedAt: new Date(finishedOn ?? 0),
+        })),
+      };
     },
 
     work: (concurrency, handle) => queues.work(QUEUE, concurrency, ({ name, data }) => handle(name, data)),

@@ -1,4 +1,4 @@
-import { canonicalAddress, canonicalRange, familyOf } from '@foreshore/shared/values/addresses';
+import { rangeOrAddress } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
 
 export const wholeNumber = (min: number, max: number): z.ZodCoercedNumber => {
@@ -22,8 +22,7 @@ export const ranges = z.string().transform((text, context) =>
     .split(',')
     .filter((entry) => entry.trim())
     .map((entry) => {
-      const address = canonicalAddress(entry);
-      const range = address ? `${address}/${familyOf(address) === 'ipv4' ? 32 : 128}` : canonicalRange(entry);
+      const range = rangeOrAddress(entry);
       if (!range) context.addIssue(`has "${entry.trim()}", which is not a range such as 10.0.0.0/8`);
       return range ?? '';
     }),

@@ -35,6 +35,7 @@ export const settingsSchema = z.object({
   SIGNUP: oneOf(['first', 'open'])
     .default('first')
     .describe('`first` lets only the first person sign up; `open` lets anyone.'),
+  API_RATE_LIMIT: wholeNumber(1, 1_000_000).default(3000).describe('The most API calls a minute for one person.'),
   LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
     .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
@@ -46,6 +47,9 @@ export const settingsSchema = z.object({
     .describe(
       'For one address, each second: `gentle` is 50 connections and 5 requests, `normal` 1,000 and 50; `fast` has no cap.',
     ),
+  SCAN_MAX_RATE: wholeNumber(1, 1_000_000)
+    .optional()
+    .describe('The most connections a second of the whole installation, shared among its workers.'),
   SCAN_CONCURRENCY: wholeNumber(1, 1000)
     .default(32)
     .describe('How many addresses and sources one worker deals with at a time.'),

@@ -79,6 +79,7 @@ export const identity = z.object({
   id,
   email: z.string(),
   isOperator: z.boolean(),
+  isStaffAdmin: z.boolean().describe("An admin on the provider's staff, who can add customers."),
   credential: z.enum(CREDENTIALS).describe('What this call came with.'),
   needsTwoFactorSetup: z.boolean().describe('Nothing else can be done until two-factor is on.'),
   tenant: tenantChoice.nullable().describe('The tenant that this call was made in.'),

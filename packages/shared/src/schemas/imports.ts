@@ -7,6 +7,11 @@ import { rootType } from './roots.ts';
 export const MAX_IMPORT_BYTES = megabytes(5);
 export const MAX_IMPORT_ROWS = 10_000;
 
+export const SPREADSHEET_UPLOAD = {
+  maxBytes: MAX_IMPORT_BYTES,
+  types: ['text/csv', 'text/plain', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
+};
+
 /** The input field `file` of a procedure with `meta.upload`. REST fills it from the body; tRPC can send only text. */
 export const uploadedFile = z.union([
   z.instanceof(Uint8Array),

@@ -48,3 +48,9 @@ export function parseEndpoint(text: string): Endpoint | undefined {
   const port = Number(digits);
   return address && port >= 1 && port <= 65_535 ? { address, port } : undefined;
 }
+
+/** A canonical range. An address alone is a range of one. */
+export function rangeOrAddress(text: string): string | undefined {
+  const address = canonicalAddress(text);
+  return address ? `${address}/${familyOf(address) === 'ipv4' ? 32 : 128}` : canonicalRange(text);
+}

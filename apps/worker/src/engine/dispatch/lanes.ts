@@ -28,6 +28,9 @@ export interface Lease extends Offer {
 
 const after = (duration: number): Sql => sql`now() + ${duration} * interval '1 millisecond'`;
 
+const isPaused = (tenantId: Sql): Sql =>
+  sql`(EXISTS (SELECT FROM instance_pause) OR ${tenantId} IN (SELECT id FROM tenants WHERE paused_at IS NOT NULL))`;
+
 /** Marks the next free lanes with due work as on offer. Tenants take turns, those with the least under way first. */
 export function offerLanes(db: SystemDb): Promise<Offer[]> {
   return db.$queryRaw`
@@ -36,7 +39,8 @@ export function offerLanes(db: SystemDb): Promise<Offer[]> {
       FROM lanes WHERE expires_at > now() GROUP BY turn_of
     ), due AS (
       SELECT tenant_id, lane, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
-      FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} GROUP BY tenant_id, lane
+      FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
+      GROUP BY tenant_id, lane
     ), free AS (
       SELECT DISTINCT ON (due.lane) due.* FROM due LEFT JOIN lanes ON lanes.id = due.lane
       WHERE lanes.id IS NULL OR lanes.expires_at <= now()
@@ -59,11 +63,11 @@ export function offerLanes(db: SystemDb): Promise<Offer[]> {
 async function take(db: SystemDb, { lane, tenantId }: Offer, holder: string, timing: Timing): Promise<boolean> {
   const taken = await db.$executeRaw`
     UPDATE lanes SET holder = ${holder}::uuid, expires_at = ${after(timing.lease)}
-    WHERE id = ${lane} AND turn_of = ${tenantId}::uuid AND holder IS NULL`;
+    WHERE id = ${lane} AND turn_of = ${tenantId}::uuid AND holder IS NULL AND NOT ${isPaused(sql`turn_of`)}`;
   return taken > 0;
 }
 
-/** Undefined when the lease has gone to someone else. */
+/** Undefined when the lease has gone to someone else, or scanning has been paused. */
 async function renew(
   db: SystemDb,
   { lane, tenantId }: Offer,
@@ -71,11 +75,12 @@ async function renew(
   timing: Timing,
 ): Promise<{ isWanted: boolean } | undefined> {
   const rows = await db.$queryRaw<{ isWanted: boolean }[]>`
-    UPDATE lanes SET expires_at = ${after(timing.lease)} WHERE id = ${lane} AND holder = ${holder}::uuid
+    UPDATE lanes SET expires_at = ${after(timing.lease)}
+    WHERE id = ${lane} AND holder = ${holder}::uuid AND NOT ${isPaused(sql`turn_of`)}
     RETURNING EXISTS (SELECT FROM lanes WHERE holder IS NULL AND expires_at > now() AND expires_at < ${after(OFFER_LIFE - seconds(1))})
       OR EXISTS (
         SELECT FROM tasks WHERE lane = ${lane} AND due_at <= now() AND tenant_id <> ${tenantId}::uuid
-          AND priority < ${PRIORITY.background} AND ${IS_NOT_HELD_BACK}) AS "isWanted"`;
+          AND priority < ${PRIORITY.background} AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}) AS "isWanted"`;
   return rows[0];
 }
 

@@ -10,6 +10,7 @@ import { type AddressLimits, announceChanges, recordAssets } from './assets.ts';
 import { weighCandidates } from './candidates.ts';
 import { recordFindings } from './findings.ts';
 import { recordLinks } from './links.ts';
+import { withinQuota } from './quota.ts';
 import { retireWhatIsGone } from './retire.ts';
 import { settleTasks, stillHeld } from './tasks.ts';
 
@@ -26,7 +27,7 @@ export async function recordResults(
   offered: Result[],
 ): Promise<void> {
   await lockInventory(db);
-  const results = await stillHeld(db, offered);
+  const results = await withinQuota(db, await stillHeld(db, offered));
   if (results.length === 0) return;
 
   const assets = await recordAssets(db, limits, results);

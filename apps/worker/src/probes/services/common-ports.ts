@@ -1,8 +1,8 @@
 import { unique } from '@foreshore/shared/collections';
+import { COMMON_PORTS, MOST_USED_PORTS } from '@foreshore/shared/ports';
 import { minutes } from '@foreshore/shared/time';
 import { gone, link, missed } from '../../engine/facts.ts';
 import { CouldNotCheck, defineProbe } from '../../engine/probe.ts';
-import { COMMON_PORTS, MOST_USED_PORTS } from './ports/port-list.ts';
 import { factsOfScan, portKey, type PortScan, scanPorts } from './ports/scan.ts';
 import { knownPorts, UDP_ONLY } from './recall.ts';
 import { scanUdp } from './udp/ask.ts';

@@ -1,10 +1,10 @@
 import { policyOf } from '@foreshore/core/policy';
 import type { TenantDb } from '@foreshore/db';
 import { Forbidden, type ScanNetwork } from '@foreshore/network';
+import { SLICES, uncommonPortsIn } from '@foreshore/shared/ports';
 import { hours, minutes } from '@foreshore/shared/time';
 import { defineProbe } from '../../engine/probe.ts';
 import type { Subject } from '../../engine/subject.ts';
-import { SLICES, uncommonPortsIn } from './ports/port-list.ts';
 import { factsOfScan, type PortScan, scanPorts } from './ports/scan.ts';
 import { knownPorts } from './recall.ts';
 

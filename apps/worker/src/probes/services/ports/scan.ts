@@ -1,5 +1,6 @@
 import { isPrinterPort, type ScanNetwork } from '@foreshore/network';
 import type { AssetKey } from '@foreshore/shared/graph';
+import { MOST_USED_PORTS } from '@foreshore/shared/ports';
 import { seconds } from '@foreshore/shared/time';
 import { formatEndpoint } from '@foreshore/shared/values/addresses';
 import { type Fact, gap, link } from '../../../engine/facts.ts';
@@ -7,7 +8,6 @@ import { answersAsUsual } from '../identify.ts';
 import { lineTo, nudge } from '../line.ts';
 import { attempt, inTurns } from '../wire/attempt.ts';
 import { knockAt, type KnockPlan } from './knock.ts';
-import { MOST_USED_PORTS } from './port-list.ts';
 
 /** With more ports accepting than this, accepting proves nothing. */
 const CROWD = 100;

@@ -1,0 +1,25 @@
+import * as portfolio from '@foreshore/core/portfolio';
+import { countChanged, pageOf } from '@foreshore/shared/schemas/common';
+import * as schemas from '@foreshore/shared/schemas/portfolio';
+import { signedIn } from '../procedures.ts';
+
+export const customers = signedIn('view', 'Portfolio')
+  .meta({ rest: 'GET /portfolio/customers', summary: 'Your tenants, each with its open issues, trend and coverage' })
+  .input(schemas.customerQuery)
+  .output(pageOf(schemas.customer))
+  .query(({ ctx, input }) => portfolio.listCustomers(ctx.runtime, ctx.caller, input));
+
+export const issues = signedIn('view', 'Portfolio')
+  .meta({ rest: 'GET /portfolio/issues', summary: 'The issues of all your tenants, as one list' })
+  .input(schemas.queueQuery)
+  .output(pageOf(schemas.queuedIssue))
+  .query(({ ctx, input }) => portfolio.listQueue(ctx.runtime, ctx.caller, input));
+
+export const updateStatus = signedIn('update', 'Portfolio')
+  .meta({
+    rest: 'POST /portfolio/issues/update-status',
+    summary: 'Set the status of issues, in each tenant where you may',
+  })
+  .input(schemas.queueChange)
+  .output(countChanged)
+  .mutation(({ ctx, input }) => portfolio.changeQueued(ctx.runtime, ctx.caller, input));

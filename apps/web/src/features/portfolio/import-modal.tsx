@@ -1,0 +1,88 @@
+import type { CustomerImport } from '@foreshore/shared/schemas/portfolio';
+import { plural } from '@foreshore/shared/text';
+import { Alert, Button, Stack, Typography } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { errorText } from '../../api/errors.ts';
+import { upload } from '../../api/upload.ts';
+import { Row } from '../../ui/layout.tsx';
+import { Modal } from '../../ui/modal.tsx';
+import { type Column, DataTable } from '../../ui/table/index.ts';
+import { Mono, Muted } from '../../ui/text.tsx';
+
+const SHOWN_ROWS = 100;
+
+const COLUMNS: Column<CustomerImport['rows'][number]>[] = [
+  { header: 'Row', width: 64, cell: ({ line }) => line },
+  { header: 'Customer', width: 200, cell: ({ customer }) => customer },
+  { header: 'Root', width: 220, cell: ({ root }) => <Mono>{root}</Mono> },
+  { header: 'Left out because', cell: ({ problem }) => <span title={problem ?? undefined}>{problem}</span> },
+];
+
+const send = (file: Blob, dryRun: boolean): Promise<CustomerImport> =>
+  upload(`/portfolio/customers/import?dryRun=${dryRun}`, file);
+
+function Preview({ customersAdded, rootsAdded, rows }: CustomerImport): ReactNode {
+  const refused = rows.filter(({ problem }) => problem);
+  return (
+    <>
+      <Alert severity={refused.length > 0 ? 'warning' : 'info'}>
+        This adds {plural(customersAdded, 'customer')} and {plural(rootsAdded, 'root asset')}.
+        {refused.length > 0 && ` It leaves out ${plural(refused.length, 'entry', 'entries')}.`}
+      </Alert>
+      <DataTable
+        label="Preview"
+        columns={COLUMNS}
+        rows={[...refused, ...rows.filter(({ problem }) => !problem)].slice(0, SHOWN_ROWS)}
+      />
+      {rows.length > SHOWN_ROWS && <Muted>The first {SHOWN_ROWS} are shown.</Muted>}
+    </>
+  );
+}
+
+export function ImportModal({ onClose }: { onClose: () => void }): ReactNode {
+  const preview = useMutation({ mutationFn: (file: File) => send(file, true), meta: { failure: false } });
+  const confirm = useMutation({
+    mutationFn: (file: File) => send(file, false),
+    meta: { success: 'Customers imported' },
+    onSuccess: onClose,
+  });
+  const { data, variables: file } = preview;
+  const buttons = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button
+        variant="contained"
+        disabled={!data?.customersAdded && !data?.rootsAdded}
+        loading={confirm.isPending}
+        onClick={() => file && confirm.mutate(file)}
+      >
+        Import
+      </Button>
+    </>
+  );
+  return (
+    <Modal title="Import customers" width="md" onClose={onClose} actions={buttons}>
+      <Stack spacing={1.5}>
+        <Typography color="textSecondary">
+          A CSV or xlsx file with a column headed Customer and one headed Root. A customer can have several rows, and
+          one that you have already gains the new roots.
+        </Typography>
+        <Row>
+          <Button component="label" loading={preview.isPending}>
+            Choose a file
+            <input
+              hidden
+              type="file"
+              accept=".csv,.tsv,.txt,.xlsx"
+              onChange={({ target }) => target.files?.[0] && preview.mutate(target.files[0])}
+            />
+          </Button>
+          <Muted>{file?.name}</Muted>
+        </Row>
+        {preview.error && <Alert severity="error">{errorText(preview.error)}</Alert>}
+        {data && <Preview {...data} />}
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,39 @@
+import { Building2 } from 'lucide-react';
+import type { Feature } from '../../app/feature.ts';
+
+const can = ['view', 'Portfolio'] as const;
+
+export default {
+  nav: [
+    {
+      label: 'Portfolio',
+      icon: Building2,
+      path: '/portfolio',
+      order: 115,
+      isAtBottom: true,
+      isShown: ({ tenants, isOperator, isStaffAdmin }) => tenants.length > 1 || isOperator || isStaffAdmin,
+    },
+  ],
+  redirects: { '/portfolio': '/portfolio/customers' },
+  routes: [
+    { path: '/portfolio/customers', title: 'Customers | Portfolio', can, load: () => import('./customers-page.tsx') },
+    { path: '/portfolio/issues', title: 'Issues | Portfolio', can, load: () => import('./queue-page.tsx') },
+        {
+      path: '/portfolio/staff',
+      title: 'Staff | Portfolio',
+      can: ['view', 'Instance'],
+      load: () => import('./staff-page.tsx'),
+    },
+  ],
+  accountSections: [
+    { label: 'Usage and data', order: 90, can: ['view', 'Tenant'], load: () => import('./tenant-data-card.tsx') },
+  ],
+  banners: [
+    {
+      label: 'Tenant standing',
+      order: 5,
+      can: ['view', 'GlobalScanConfig'],
+      load: () => import('./standing-banner.tsx'),
+    },
+  ],
+} satisfies Feature;

@@ -1,0 +1,44 @@
+import { Link } from '@mui/material';
+import type { ReactNode } from 'react';
+import { useCan, useSession } from '../../api/session.ts';
+import { linkTo } from '../../api/tenant.ts';
+import { ChoiceFilter } from '../../ui/filters/index.ts';
+import { Page } from '../../ui/page.tsx';
+
+const TABS = [
+  { label: 'Customers', to: '/portfolio/customers' },
+  { label: 'Issues', to: '/portfolio/issues' },
+];
+
+export function PortfolioPage({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {
+  const staff = useCan()('view', 'Instance') ? [{ label: 'Staff', to: '/portfolio/staff' }] : [];
+  return (
+    <Page title="Portfolio" tabs={[...TABS, ...staff]} actions={actions}>
+      {children}
+    </Page>
+  );
+}
+
+/** Opens a page of the console in a customer's tenant. */
+export function TenantLink({
+  tenantId,
+  path,
+  children,
+}: {
+  tenantId: string;
+  path: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Link href={linkTo(path, tenantId)} color="inherit" onClick={(event) => event.stopPropagation()}>
+      {children}
+    </Link>
+  );
+}
+
+export function CustomerFilter(): ReactNode {
+  const { tenants } = useSession();
+  return (
+    <ChoiceFilter isMultiple name="tenantID" label="Customer" options={tenants.map(({ id, name }) => [id, name])} />
+  );
+}

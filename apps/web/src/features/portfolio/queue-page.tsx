@@ -1,0 +1,126 @@
+import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
+import { RATINGS } from '@foreshore/shared/severity';
+import { plural } from '@foreshore/shared/text';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { LIST, trpc } from '../../api/client.ts';
+import { downloadCsv } from '../../api/download.ts';
+import { linkTo } from '../../api/tenant.ts';
+import type { Input, Output } from '../../api/types.ts';
+import { ActionMenu } from '../../ui/action-menu.tsx';
+import { KevChip, SeverityChip } from '../../ui/chips.tsx';
+import { confirm } from '../../ui/confirm.tsx';
+import { ChoiceFilter, SearchFilter, ToggleFilter } from '../../ui/filters/index.ts';
+import { capitalised, formatPercent } from '../../ui/format.ts';
+import { Row } from '../../ui/layout.tsx';
+import { EmptyState } from '../../ui/states.tsx';
+import { type Column, DataTable, type Selection, usePaging } from '../../ui/table/index.ts';
+import { Mono, RelativeTime, Truncated, Unknown } from '../../ui/text.tsx';
+import { toast } from '../../ui/toast.ts';
+import { useViewParams } from '../../ui/view-params.tsx';
+import { CustomerFilter, PortfolioPage } from './portfolio-page.tsx';
+
+type QueuedIssue = Output<'portfolio', 'issues'>['data'][number];
+type Change = Input<'portfolio', 'updateStatus'>;
+
+const COLUMNS: Column<QueuedIssue>[] = [
+  { header: 'Severity', sort: '-severity', width: 112, cell: ({ severity }) => <SeverityChip {...severity} /> },
+  {
+    header: 'Issue',
+    cell: ({ name, kev }) => (
+      <Row>
+        <Truncated title={name} sx={{ fontWeight: 500 }}>
+          {name}
+        </Truncated>
+        {kev && <KevChip />}
+      </Row>
+    ),
+  },
+  { header: 'Customer', width: 150, cell: ({ tenant }) => tenant.name },
+  { header: 'Asset', width: 190, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
+  {
+    header: 'EPSS',
+    sort: '-epss',
+    width: 80,
+    align: 'right',
+    cell: ({ epss }) => (epss ? formatPercent(epss.score) : <Unknown />),
+  },
+  { header: 'Due', sort: 'dueAt', width: 118, cell: ({ dueAt }) => <RelativeTime value={dueAt} /> },
+  {
+    header: 'First seen',
+    sort: '-createdAt',
+    width: 118,
+    isOptional: true,
+    cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
+  },
+];
+
+function MarkAs({ selection, filter }: { selection: Selection; filter: Change['filter'] }): ReactNode {
+  const update = useMutation(
+    trpc.portfolio.updateStatus.mutationOptions({ meta: { failure: 'Failed to update status' } }),
+  );
+
+  async function mark(status: Change['status']): Promise<void> {
+    const title = `Mark ${plural(selection.count, 'issue')} as ${ISSUE_STATUSES[status].toLowerCase()}?`;
+    if (!(await confirm({ title, body: 'Customers in which you are a viewer are left as they are.', action: 'Mark' })))
+      return;
+    update.mutate(
+      { status, ...(selection.isAllMatching ? { filter } : { ids: selection.ids }) },
+      {
+        onSuccess({ changed }) {
+          toast.success(`Changed ${plural(changed, 'issue')}`);
+          selection.clear();
+        },
+      },
+    );
+  }
+
+  return (
+    <ActionMenu
+      label="Mark as"
+      actions={issueStatus.options.map((status) => ({ label: ISSUE_STATUSES[status], onClick: () => mark(status) }))}
+    />
+  );
+}
+
+export default function QueuePage(): ReactNode {
+  const params = useViewParams();
+  const paging = usePaging({ orderBy: '-severity', columns: COLUMNS });
+  const filter = {
+    nameIncludes: params.text('nameIncludes'),
+    tenantID: params.list('tenantID'),
+    rating: params.list('rating', RATINGS),
+    status: [params.oneOf('status', issueStatus.options) ?? 'open'],
+    isKev: params.flag('kev'),
+    isOverdue: params.flag('isOverdue'),
+  };
+  return (
+    <PortfolioPage>
+      <DataTable
+        label="Issues of all customers"
+        columns={COLUMNS}
+        query={useQuery(trpc.portfolio.issues.queryOptions({ ...filter, ...paging }, LIST))}
+        paging={paging}
+        onOpen={({ id, tenant }) => location.assign(linkTo(`/issues/all/${id}`, tenant.id))}
+        onExport={() => downloadCsv('/portfolio/issues', { ...filter, orderBy: paging.orderBy })}
+        bulkActions={(selection) => <MarkAs selection={selection} filter={filter} />}
+        empty={<EmptyState title="No open issues among your customers" />}
+        filters={
+          <>
+            <SearchFilter name="nameIncludes" label="Search by name or CVE" />
+            <CustomerFilter />
+            <ChoiceFilter
+              isMultiple
+              name="rating"
+              label="Severity"
+              options={RATINGS.map((rating) => [rating, capitalised(rating)])}
+            />
+            <ChoiceFilter name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />
+            <ToggleFilter name="kev" label="KEV only" />
+            <ToggleFilter name="isOverdue" label="Overdue" />
+          </>
+        }
+      />
+    </PortfolioPage>
+  );
+}

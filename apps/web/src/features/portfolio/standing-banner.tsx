@@ -1,0 +1,20 @@
+import { Alert } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { LIST, trpc } from '../../api/client.ts';
+import type { Output } from '../../api/types.ts';
+
+function noticeFor({ isScanningPaused, approvedAt, maxNames, usage }: Output<'tenant', 'get'>): string | undefined {
+  if (isScanningPaused)
+    return 'The operator has paused scanning. Scans keep their place, and go on when it is resumed.';
+  if (!approvedAt) return 'Until the operator approves this account, scans cover your sites on ports 80 and 443 only.';
+  if (maxNames !== null && usage.names >= maxNames)
+    return `Asset limit reached: names beyond the first ${maxNames} are not added or scanned.`;
+  return undefined;
+}
+
+export default function StandingBanner(): ReactNode {
+  const { data } = useQuery(trpc.tenant.get.queryOptions(undefined, LIST));
+  const notice = data && noticeFor(data);
+  return notice && <Alert severity="warning">{notice}</Alert>;
+}

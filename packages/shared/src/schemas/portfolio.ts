@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { ROLES } from '../abilities.ts';
+import { email } from './accounts.ts';
+import { assetRef } from './assets.ts';
+import { anyOf, id, ids, orderBy, paging, searchText, timestamp } from './common.ts';
+import { issue, issueChange, issueFilter, issueStatus } from './issues.ts';
+
+export const MAX_CUSTOMERS_PER_IMPORT = 1000;
+export const TREND_DAYS = 30;
+
+export const tenantRef = z.object({ id, name: z.string() });
+export type TenantRef = z.output<typeof tenantRef>;
+
+const customers = { tenantID: anyOf(id).describe('Among your own tenants. By default, all of them.') };
+
+export const staffForm = z.object({
+  email,
+  role: z.enum(ROLES),
+  hasAllCustomers: z.boolean().default(false).describe('Every approved tenant, later ones too.'),
+  tenantIds: z.array(id).max(10_000).default([]),
+  mustUseTwoFactor: z.boolean().default(false),
+});
+export type StaffForm = z.output<typeof staffForm>;
+
+export const staffMember = z.object({
+  id,
+  email: z.string(),
+  role: z.enum(ROLES),
+  hasAllCustomers: z.boolean(),
+  tenants: z.array(tenantRef),
+  mustUseTwoFactor: z.boolean(),
+  usesTwoFactor: z.boolean(),
+  isInvited: z.boolean().describe('They have not accepted the invitation yet, and have no access until they do.'),
+  lastLoginAt: timestamp.nullable(),
+});
+export type StaffMember = z.input<typeof staffMember>;
+
+export const customerName = z.string().trim().min(1, 'Enter a name.').max(200);
+
+export const newCustomer = z.object({ name: customerName, roots: z.array(z.string().max(2048)).max(1000).default([]) });
+
+export const customerImport = z.object({
+  dryRun: z.boolean(),
+  customersAdded: z.int(),
+  rootsAdded: z.int(),
+  rows: z.array(
+    z.object({
+      line: z.int(),
+      customer: z.string(),
+      root: z.string().nullable(),
+      problem: z.string().nullable().describe('Why it was left out.'),
+    }),
+  ),
+});
+export type CustomerImport = z.output<typeof customerImport>;
+
+export const customerQuery = paging.extend({
+  nameIncludes: searchText.optional(),
+  orderBy: orderBy(['name', 'critical', 'high', 'kev', 'overdue', 'open', 'coverage'], '-critical'),
+});
+
+export const customer = tenantRef.extend({
+  open: z.int().describe('Open issues. The four counts after it are among those.'),
+  critical: z.int(),
+  high: z.int(),
+  kev: z.int(),
+  overdue: z.int(),
+  trend: z
+    .array(z.int())
+    .describe(`Open issues on each recorded day of the last ${TREND_DAYS}, oldest first, ending now.`),
+  coverage: z.number().nullable().describe("The share of the work in each root's last scan that could be checked."),
+  roots: z.int(),
+  rootsNotScanned: z.int().describe('Roots that are not verified, or are turned off.'),
+  lastScanAt: timestamp.nullable(),
+});
+export type Customer = z.input<typeof customer>;
+
+const queueFilter = issueFilter
+  .pick({
+    nameIncludes: true,
+    alertId: true,
+    rating: true,
+    status: true,
+    confidence: true,
+    isKev: true,
+    isOverdue: true,
+    isAssigned: true,
+    assigneeID: true,
+    createdAtGte: true,
+  })
+  .extend(customers);
+export type QueueFilter = z.output<typeof queueFilter>;
+
+export const queueQuery = queueFilter.extend({
+  ...paging.shape,
+  orderBy: orderBy(['severity', 'epss', 'createdAt', 'dueAt'], '-severity'),
+});
+
+export const queuedIssue = issue.extend({ tenant: tenantRef });
+
+export const queueChange = issueChange
+  .pick({ note: true, acceptedUntil: true })
+  .extend({ ids: ids.optional(), filter: queueFilter.optional(), status: issueStatus });
+
+export const VERDICTS = { affected: 'Affected', versionUnknown: 'Version unknown', notChecked: 'Not checked' } as const;
+export const verdict = z.enum(['affected', 'versionUnknown', 'notChecked']);
+
+const version = z
+  .string()
+  .trim()
+  .regex(/^\d[\w.+~:-]{0,63}$/, 'Enter a version such as 2.4.49.')
+  .optional();
+
+/** Give one of `cve`, `port` and `product`. */
+export const exposureQuestion = z.object({
+  cve: z
+    .string()
+    .trim()
+    .toUpperCase()
+    .regex(/^CVE-\d{4}-\d{4,10}$/, 'Enter an id such as CVE-2024-12345.')
+    .optional(),
+  port: z.int().min(1).max(65_535).optional(),
+  product: searchText.min(2).optional().describe('Part of its name.'),
+  versionFrom: version.describe('With `product`: the first affected version.'),
+  versionBelow: version.describe('With `product`: the first fixed version.'),
+  ...customers,
+});
+export type ExposureQuestion = z.output<typeof exposureQuestion>;
+
+export const exposureQuery = exposureQuestion.extend({ ...paging.shape, verdict: verdict.optional() });
+
+export const exposure = z.object({ verdict, tenant: tenantRef, asset: assetRef.nullable(), detail: z.string() });
+export type Exposure = z.output<typeof exposure>;
+
+export const exposureTotals = z.object({
+  customers: z.int(),
+  clearCustomers: z.int().describe('Those with no row of any kind.'),
+  byVerdict: z.record(verdict, z.object({ rows: z.int(), customers: z.int() })),
+});

@@ -1,0 +1,133 @@
+import { abilityFor } from '@foreshore/shared/abilities';
+import { client } from '../support/client.ts';
+import { expect, test as base } from '../support/fixtures.ts';
+import { holdsIds, operations, sampleOf, send } from './support.ts';
+
+/** All that can be called with no login. A new procedure that lacks a permission fails here until it is listed. */
+const PUBLIC = /^(health\.check|auth\.(?!logout|acceptInvitation)\w+|providers\.\w+)$/;
+
+const guarded = operations.filter(({ permission }) => permission);
+const isOperators = ({ permission }) => permission.subject === 'Instance';
+
+async function tenantRows(product, tenantId) {
+  const tables = await product.db.$queryRaw`
+    SELECT relname::text AS name FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relrowsecurity ORDER BY 1`;
+  const rows = {};
+  for (const { name } of tables) {
+    const found = await product.db.$queryRawUnsafe(
+      `SELECT to_jsonb(t) AS row FROM "${name}" t WHERE ${name === 'tenants' ? 'id' : 'tenant_id'} = $1::uuid ORDER BY t::text`,
+      tenantId,
+    );
+    rows[name] = found.map(({ row }) => row);
+  }
+  return rows;
+}
+
+const test = base.extend({
+  /** A tenant with a finished scan and one of everything that its procedures can add, and no worker to change it. */
+  async victim({ lab, product, tenant }, provide) {
+    lab.host(['acme.example', 'www.acme.example']).https({ headers: { Server: 'nginx/1.20.1' } });
+    const { rootAssetId } = await tenant.scan();
+    await product.stopWorker();
+    const owner = client(product.url, tenant.account.auth_token);
+    for (const operation of guarded.filter(
+      (candidate) => candidate.permission.action === 'add' && !isOperators(candidate),
+    )) {
+      await send(owner, operation, sampleOf(operation.input, rootAssetId));
+    }
+    const rows = await tenantRows(product, tenant.id);
+    const keys = await product.db.apiKey.findMany({ where: { userId: tenant.account.id } });
+    const idsOf = (some) => some.flatMap(({ id }) => id ?? []).map(String);
+    await provide({
+      id: tenant.id,
+      rootAssetId,
+      allIds: [...idsOf(Object.values(rows).flat()), ...idsOf(keys)].filter((id) => id.length === 36),
+      someIds: [
+        tenant.account.id,
+        rootAssetId,
+        ...idsOf(keys),
+        ...Object.values(rows).flatMap((table) => idsOf(table).slice(0, 1)),
+      ],
+      isUnchanged: async () => expect(await tenantRows(product, tenant.id)).toEqual(rows),
+    });
+    await product.startWorker();
+  },
+});
+
+test('every procedure starts from a permission that fits what it does', () => {
+  expect(
+    operations.filter(({ name, permission }) => !permission && !PUBLIC.test(name)).map(({ name }) => name),
+  ).toEqual([]);
+  expect(
+    guarded.filter(({ isMutation, permission }) => isMutation && permission.action === 'view').map(({ name }) => name),
+  ).toEqual([]);
+  expect(operations.filter(({ summary }) => !summary).map(({ name }) => name)).toEqual([]);
+});
+
+test('each role, and someone with none, is refused all that it may not do, and nothing changes', async ({
+  product,
+  victim,
+}) => {
+  const person = await product.signUp('someone@rival.example');
+  const membership = { tenantId: victim.id, userId: person.account.id };
+  const api = client(product.url, person.account.auth_token, { 'X-Tenant': victim.id });
+  const faults = [];
+
+  for (const operation of guarded) {
+    const { status } = await send(product.guest, operation, sampleOf(operation.input, victim.rootAssetId));
+    if (status !== 401) faults.push(`no login: ${operation.name} gave ${status}`);
+  }
+
+  for (const role of [null, 'viewer', 'editor', 'admin']) {
+    if (role) await product.db.membership.create({ data: { ...membership, role } });
+    const ability = abilityFor({ role, isMaster: false, isOperator: false, credential: 'login' });
+    for (const operation of guarded) {
+      const isAllowed = ability.can(operation.permission.action, operation.permission.subject);
+      if (isAllowed && (operation.isMutation || !role)) continue;
+      const { status } = await send(api, operation, sampleOf(operation.input, victim.rootAssetId));
+      if (isAllowed ? status === 401 || status === 403 || status >= 500 : status !== 403)
+        faults.push(`${role}: ${operation.name} gave ${status}`);
+    }
+    await product.db.membership.deleteMany({ where: membership });
+  }
+
+  expect(faults).toEqual([]);
+  await victim.isUnchanged();
+});
+
+test("another tenant's ids, in every id field and filter, show nothing and change nothing", async ({
+  product,
+  victim,
+}) => {
+  const rival = await product.signUp('owner@rival.example');
+  const api = client(product.url, rival.account.auth_token);
+  const faults = [];
+  let calls = 0;
+
+  async function attempt(operation, field, id) {
+    const { status, body } = await send(api, operation, sampleOf(operation.input, id, field));
+    const text = JSON.stringify(body);
+    const shown = ['acme', '203.0.113.', ...victim.allIds].filter((secret) => secret !== id && text.includes(secret));
+    if (status >= 500 || status === 401 || shown.length > 0)
+      faults.push(`${operation.name} ${field ?? ''}: ${status} ${shown.join()}`);
+    calls++;
+  }
+
+  for (const operation of guarded.filter((candidate) => !isOperators(candidate))) {
+    const fields = Object.entries(operation.input.properties ?? {}).filter(
+      ([name, schema]) => name === 'id' || holdsIds(schema),
+    );
+    if (!operation.isMutation) await attempt(operation, undefined, victim.rootAssetId);
+    for (const [field] of fields) {
+      // A filter on a read only narrows it, so the root stands for every kind of id there.
+      const isFilter = !operation.isMutation && !operation.input.required?.includes(field);
+      await Promise.all(
+        (isFilter ? [victim.rootAssetId, victim.id] : victim.someIds).map((id) => attempt(operation, field, id)),
+      );
+    }
+  }
+
+  expect(calls).toBeGreaterThan(guarded.length);
+  expect([...new Set(faults)]).toEqual([]);
+  await victim.isUnchanged();
+});
