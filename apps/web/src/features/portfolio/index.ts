@@ -18,7 +18,7 @@ export default {
   routes: [
     { path: '/portfolio/customers', title: 'Customers | Portfolio', can, load: () => import('./customers-page.tsx') },
     { path: '/portfolio/issues', title: 'Issues | Portfolio', can, load: () => import('./queue-page.tsx') },
-        {
+    {
       path: '/portfolio/staff',
       title: 'Staff | Portfolio',
       can: ['view', 'Instance'],
