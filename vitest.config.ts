@@ -1,7 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
 // Files share a process, so the product's modules load once for each worker. Tests keep their state in fixtures.
-const shared = { isolate: false, setupFiles: ['tests/support/seed.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
+const shared = {
+  isolate: false,
+  experimental: { fsModuleCache: true },
+  setupFiles: ['tests/support/seed.ts'],
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+};
 
 export default defineConfig({
   test: {
@@ -15,6 +21,7 @@ export default defineConfig({
           name: 'product',
           include: ['tests/**/*.test.ts'],
           exclude: ['tests/samples/**'],
+          setupFiles: [...shared.setupFiles, 'tests/support/quick-hashing.ts'],
           globalSetup: ['tests/support/postgres.ts'],
           expect: { poll: { timeout: 60_000, interval: 50 } },
         },
