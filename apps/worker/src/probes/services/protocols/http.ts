@@ -8,7 +8,7 @@ import { locked, open, type Said } from './protocol.ts';
 
 export const HTTP_PORTS = [80, 81, 2375, 3000, 5000, 5984, 8000, 8008, 8080, 8081, 8888, 9200];
 
-const REFUSALS = new Set([401, 403, 404, 516]);
+const REFUSALS = new Set([401, 403, 516]);
 
 type Get = (path: string) => Promise<Reply | undefined>;
 
@@ -51,5 +51,5 @@ export async function talkHttp(
     if (found) return { ...said, ...found };
   }
   // A question that went unanswered must not pass for "it is none of them".
-  return { ...said, application: [...replies.values()].includes(undefined) ? undefined : null };
+  return { ...said, application: status >= 500 || [...replies.values()].includes(undefined) ? undefined : null };
 }
