@@ -1,4 +1,6 @@
 export type { CertificateOptions, IssuedCertificate } from './authority.ts';
+export { cpeName, type LabCve, nvdRecord } from './feed-records.ts';
+export { type FeedContent, type FeedPublishers, publishFeeds } from './feeds.ts';
 export type { Host } from './host.ts';
 export { type Lab, LAB_NETWORKS, startLab } from './lab.ts';
 export type { Page, Site } from './web.ts';

@@ -31,9 +31,14 @@ export const EVENT_ACTIONS = {
   'asset-gone': 'Asset no longer exposed',
   'asset-returned': 'Asset exposed again',
 
+  'technology-detected': 'Technology detected',
+  'technology-changed': 'Technology version changed',
+  'technology-gone': 'Technology no longer seen',
+
   'issue-opened': 'Issue opened',
   'issue-reopened': 'Issue reopened',
   'issue-closed': 'Issue closed',
+  'issue-joined-kev': 'Issue is now known to be exploited',
   'issue-status-changed': 'Issue status changed',
   'issue-note-changed': 'Issue note changed',
   'issue-assigned': 'Issue assignee changed',

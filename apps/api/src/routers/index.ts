@@ -31,6 +31,7 @@ import * as staff from './staff.ts';
 import * as stats from './stats.ts';
 import * as style from './style.ts';
 import * as team from './team.ts';
+import * as technologies from './technologies.ts';
 import * as tenant from './tenant.ts';
 import * as userSettings from './user-settings.ts';
 
@@ -69,6 +70,7 @@ export const appRouter = router({
   team: { ...team },
   tenant: { ...tenant },
   userSettings: { ...userSettings },
+  technologies: { ...technologies },
 });
 
 export type AppRouter = typeof appRouter;

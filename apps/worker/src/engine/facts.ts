@@ -1,3 +1,4 @@
+import type { Detected } from '@foreshore/core/technologies';
 import type { AssetKey, DiscoveryMethod, Relation } from '@foreshore/shared/graph';
 import type { AssetMetadata } from '@foreshore/shared/schemas/metadata';
 import { familyOf } from '@foreshore/shared/values/addresses';
@@ -10,6 +11,7 @@ export type Fact =
   | { kind: 'metadata'; name: keyof AssetMetadata; data: unknown; of?: AssetKey }
   | { kind: 'existence'; exists: boolean }
   | { kind: 'again'; after: number }
+  | { kind: 'technologies'; found: Detected[]; isComplete: boolean; nothingFor?: string }
   | { kind: 'gap'; reason: string };
 
 export const nameKey = (value: string): AssetKey => ({ type: 'domain', value });
@@ -45,6 +47,15 @@ export const metadata = <Name extends keyof AssetMetadata>(
 
 /** Whether the name has DNS answers of its own. */
 export const exists = (doesExist: boolean): Fact => ({ kind: 'existence', exists: doesExist });
+
+/**
+ * All the technologies that the task saw. Unless `isComplete`, what it saw before and not now is kept. `nothingFor`
+ * names a probe that has nothing left to look at on this subject, so that what it once saw is withdrawn.
+ */
+export const technologies = (seen: { found: Detected[]; isComplete: boolean; nothingFor?: string }): Fact => ({
+  kind: 'technologies',
+  ...seen,
+});
 
 /** Part of the work could not be done. It shows as missing coverage. */
 export const gap = (reason: string): Fact => ({ kind: 'gap', reason });

@@ -1,9 +1,10 @@
 import type { Interpreter, Probe } from '../engine/probe.ts';
+import { technologyInterpreters, technologyProbes } from '../technologies/index.ts';
 import { discoveryInterpreters, discoveryProbes } from './discovery/index.ts';
 import { mailProbes } from './mail/index.ts';
 import { serviceProbes } from './services/index.ts';
 import { webProbes } from './web/index.ts';
 
-export const probes: Probe[] = [...discoveryProbes, ...serviceProbes, ...webProbes, ...mailProbes];
+export const probes: Probe[] = [...discoveryProbes, ...serviceProbes, ...webProbes, ...technologyProbes, ...mailProbes];
 
-export const interpreters: Interpreter[] = [...discoveryInterpreters];
+export const interpreters: Interpreter[] = [...discoveryInterpreters, ...technologyInterpreters];

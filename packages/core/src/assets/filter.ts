@@ -5,6 +5,7 @@ import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { bracketed, canonicalAddress } from '@foreshore/shared/values/addresses';
 import { canonicalName } from '@foreshore/shared/values/names';
 import { assetsInGroups } from '../groups/assets.ts';
+import { runsTechnology } from '../technologies/filter.ts';
 import { certificateCondition } from './certificate-filter.ts';
 import { tagCondition } from './tags.ts';
 
@@ -61,6 +62,7 @@ export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
     filter.excludeAssetType && sql`a.type <> ALL(${filter.excludeAssetType}::asset_type[])`,
     filter.rootAssetID && sql`a.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
     !!filter.userGroupID?.length && sql`a.id IN (${assetsInGroups(db.tenantId, filter.userGroupID)})`,
+    filter.techID && runsTechnology(db.tenantId, filter.techID),
     filter.scanMode && sql`a.scan_mode = ANY(${filter.scanMode}::scan_mode[])`,
     filter.rootVerificationStatus &&
       sql`a.id IN (SELECT asset_id FROM roots WHERE tenant_id = ${db.tenantId}::uuid

@@ -19,4 +19,9 @@ export const KINDS: Kind[] = [
   { action: 'issue-closed', subject: 'issue', change: 'gone' },
   { action: 'issue-status-changed', subject: 'issue', change: 'changed' },
   { action: 'issue-rerated', subject: 'issue', change: 'changed' },
+  { action: 'issue-joined-kev', subject: 'issue', change: 'changed' },
+
+  { action: 'technology-detected', subject: 'technology', change: 'appeared' },
+  { action: 'technology-gone', subject: 'technology', change: 'gone' },
+  { action: 'technology-changed', subject: 'technology', change: 'changed' },
 ];

@@ -1,1 +1,2 @@
+export { matchInventories } from './matching.ts';
 export { listFeeds, requestSync } from './status.ts';

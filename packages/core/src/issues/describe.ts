@@ -10,6 +10,9 @@ const eventData = z.object({
   reason: optional(z.string()),
   note: optional(z.string()),
   assignee: optional(z.string()),
+  name: optional(z.string()),
+  version: optional(z.string()),
+  previousVersion: optional(z.string()),
   score: optional(z.number()),
   previousScore: optional(z.number()),
 });
@@ -30,6 +33,10 @@ const TEXTS: Partial<Record<string, (data: EventData) => string>> = {
   'issue-rerated': ({ score, previousScore }) =>
     `Score changed from ${previousScore?.toFixed(1)} to ${score?.toFixed(1)}`,
   'issue-retest-requested': () => 'Retest requested',
+  'issue-joined-kev': () => 'CISA now lists it as exploited',
+  'technology-detected': ({ name, version }) => `${`${name} ${version}`.trim()} detected`,
+  'technology-changed': ({ name, version, previousVersion }) => `${name} changed from ${previousVersion} to ${version}`,
+  'technology-gone': ({ name, version }) => `${`${name} ${version}`.trim()} no longer seen`,
 } satisfies Partial<Record<EventAction, (data: EventData) => string>>;
 
 const NAMES: Partial<Record<string, string>> = EVENT_ACTIONS;

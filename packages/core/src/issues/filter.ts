@@ -3,6 +3,7 @@ import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { assetsInGroups } from '../groups/assets.ts';
+import { isCausedByTechnology } from '../technologies/filter.ts';
 import { IS_NEW, IS_OVERDUE, isFixedBy, isPossiblyFixed, isUnreachable } from './states.ts';
 
 type Condition = Sql | undefined;
@@ -80,6 +81,7 @@ export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter:
     !!filter.userGroupID?.length && sql`i.asset_id IN (${assetsInGroups(tenantId, filter.userGroupID)})`,
     excluded && sql`NOT (${excluded})`,
     among(sql`i.definition_id`, filter.alertId, 'text'),
+    !!filter.techID?.length && isCausedByTechnology(tenantId, filter.techID),
     filter.actionID && isFixedBy(filter.actionID),
     either(filter.rating?.map(isRated)),
     either(filter.status?.map((status) => HAS_STATUS[status])),

@@ -109,6 +109,7 @@ export const assetFilter = z.object({
   assetType: anyOf(assetType),
   excludeAssetType: anyOf(assetType),
   rootAssetID: anyOf(id),
+  techID: anyOf(id),
   userGroupID: anyOf(id),
   isRoot: z.boolean().optional(),
   isRootCandidate: z.boolean().optional(),

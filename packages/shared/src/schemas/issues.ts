@@ -129,6 +129,7 @@ export const issueFilter = z.object({
   assetType: anyOf(assetType),
   assetValueIncludes: searchText.optional(),
   rootAssetID: anyOf(id),
+  techID: anyOf(id),
   userGroupID: anyOf(id),
   tags: anyOf(searchText).describe('Of the asset.'),
   exclude: z.object({ assetID: anyOf(id) }).optional(),

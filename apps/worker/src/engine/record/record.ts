@@ -13,6 +13,7 @@ import { recordLinks } from './links.ts';
 import { withinQuota } from './quota.ts';
 import { retireWhatIsGone } from './retire.ts';
 import { settleTasks, stillHeld } from './tasks.ts';
+import { recordTechnologies } from './technologies.ts';
 
 interface Setting {
   limits: AddressLimits;
@@ -37,9 +38,10 @@ export async function recordResults(
   await announceChanges(db, changes);
 
   await recordFindings(db, results);
+  const judged = await recordTechnologies(db, results);
   await retireWhatIsGone(db, { results, changes, goneLinks: links.gone });
 
-  for (const group of await settleTasks(db, results, probes, timing))
+  for (const group of await settleTasks(db, judged, probes, timing))
     await planFollowOn(db, probes, { ...group, idOf: assets.idOf });
   await completeScans(db);
   await wakeEngine(db);

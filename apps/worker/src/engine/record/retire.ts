@@ -1,5 +1,6 @@
 import type { ReachChange } from '@foreshore/core/graph';
 import { closeIssues } from '@foreshore/core/issues';
+import { withdrawSightings } from '@foreshore/core/technologies';
 import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
 import type { Result } from '../result.ts';
 import type { GoneLink } from './links.ts';
@@ -12,7 +13,9 @@ async function retire(db: TenantDb, condition: Sql, reason: string): Promise<voi
     { id: string }[]
   >`SELECT t.id FROM tasks t WHERE t.tenant_id = ${db.tenantId}::uuid AND (${condition})`;
   const taskIds = tasks.map(({ id }) => id);
-  if (taskIds.length > 0) await closeIssues(db, sql`i.task_id = ANY(${taskIds}::uuid[])`, reason);
+  if (taskIds.length === 0) return;
+  await withdrawSightings(db, taskIds);
+  await closeIssues(db, sql`i.task_id = ANY(${taskIds}::uuid[])`, reason);
 }
 
 /** Closes the issues of what is no longer exposed. Mere silence never gets here. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { matchInventories } from '@foreshore/core/feeds';
 import type { Runtime } from '@foreshore/core/runtime';
 import { json } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
@@ -17,6 +18,7 @@ const TIME_LIMIT = hours(2);
 
 /** Each holds a connection of the system's small pool for as long as it writes. */
 const inTurn = pLimit(2);
+const matchingInTurn = pLimit(1);
 
 /** Brings one feed up to date from a source. The data and the cursor change together or not at all. */
 export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource, signal: AbortSignal): Promise<void> {
@@ -47,6 +49,18 @@ export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource,
   expireDocument(database, name);
 }
 
+/** Matches the inventory again if any of these feeds has changed since that was last done to its end. */
+export async function matchIfChanged(runtime: Runtime, names: string[], signal: AbortSignal): Promise<void> {
+  const { feed } = systemDb(runtime.database);
+  const changed = await feed.findMany({
+    where: { name: { in: names }, needsMatching: true },
+    select: { name: true, revision: true },
+  });
+  if (changed.length === 0) return;
+  await matchingInTurn(() => matchInventories(runtime, signal));
+  await feed.updateMany({ where: { OR: changed }, data: { needsMatching: false } });
+}
+
 async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Promise<string | null> {
   const { network, settings, log } = runtime;
   const folder = join(settings.DATA_DIR, 'downloads', feed.name);
@@ -56,6 +70,7 @@ async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Pro
   const timer = setTimeout(() => run.abort(new Error('It did not finish in two hours')), TIME_LIMIT);
   try {
     await loadFeed(runtime, feed, remoteSource({ fetch: network.fetchTrusted, folder, mirror, signal }), signal);
+    await matchIfChanged(runtime, [feed.name], signal);
     return null;
   } catch (error) {
     const problem = truncate(storable(messageOf(error).trim()), 500);

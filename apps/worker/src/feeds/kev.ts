@@ -1,0 +1,43 @@
+import { rowsOf } from '@foreshore/db';
+import { storableJson } from '@foreshore/shared/text';
+import { z } from 'zod';
+import { defineFeed } from './framework/feed.ts';
+
+const catalogue = z.object({
+  vulnerabilities: z
+    .array(
+      z.object({
+        cveID: z.string().trim(),
+        vulnerabilityName: z.string().trim(),
+        dateAdded: z.iso.date(),
+        dueDate: z.string(),
+        requiredAction: z.string(),
+      }),
+    )
+    .min(1),
+});
+
+export const kev = defineFeed({
+  name: 'kev',
+  title: 'CISA Known Exploited Vulnerabilities',
+  website: 'https://www.cisa.gov/known-exploited-vulnerabilities-catalog',
+  affectsMatching: true,
+
+  fetch: async ({ download }) =>
+    (await download('https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json')).json(
+      catalogue,
+    ),
+
+  async store(db, { vulnerabilities }) {
+    const rows = storableJson(vulnerabilities).map(
+      ({ cveID, vulnerabilityName, dateAdded, dueDate, requiredAction }) => ({
+        id: cveID,
+        entry: { vulnerability: vulnerabilityName, added: dateAdded, action: { due: dueDate, name: requiredAction } },
+      }),
+    );
+    await db.kevEntry.deleteMany();
+    await db.$executeRaw`
+      INSERT INTO kev_entries (cve_id, entry) SELECT id, entry FROM ${rowsOf(rows, { id: 'text', entry: 'jsonb' })}
+      ON CONFLICT DO NOTHING`;
+  },
+});

@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { linearPattern, remembering } from './linear-pattern.ts';
+
+const patterns = z.array(z.string()).default([]);
+
+export const retireRepository = z
+  .record(
+    z.string(),
+    z.object({
+      vulnerabilities: z
+        .array(
+          z.object({
+            atOrAbove: z.string().optional(),
+            below: z.string(),
+            identifiers: z.object({ CVE: patterns }).optional(),
+          }),
+        )
+        .default([]),
+      extractors: z.object({
+        uri: patterns,
+        filename: patterns,
+        filecontent: patterns,
+        hashes: z.record(z.string(), z.string()).default({}),
+      }),
+    }),
+  )
+  .refine((libraries) => Object.keys(libraries).length > 0, 'there are no libraries');
+
+export interface Library {
+  library: string;
+  version: string;
+}
+
+export interface RetireMatcher {
+  inAddress(path: string): Library[];
+  inCode(code: string): Library[];
+}
+
+/** Entries that describe no library. */
+const NOT_LIBRARIES = new Set(['retire-example', 'dont check']);
+
+const VERSION = String.raw`[0-9][0-9.a-z_\-]+`;
+
+type Search = (text: string) => string | undefined;
+
+function versionSearch(source: string): Search {
+  const search = linearPattern(source.replaceAll('§§version§§', VERSION));
+  return (text) => search(text)?.[1]?.replace(/[.-](?:min|slim|custom|bundle)\b.*$|\.$/, '');
+}
+
+export function retireMatcher(repository: z.output<typeof retireRepository>): RetireMatcher {
+  const libraries = Object.entries(repository)
+    .filter(([library]) => !NOT_LIBRARIES.has(library))
+    .map(([library, { extractors }]) => ({
+      library,
+      address: [...extractors.uri, ...extractors.filename.map((name) => `/(?:${name})$`)].map(versionSearch),
+      code: extractors.filecontent.map(versionSearch),
+      hashes: new Map(Object.entries(extractors.hashes)),
+    }));
+  const remember = remembering<Library[]>(2000);
+
+  function firstVersion(searches: Search[], text: string): string | undefined {
+    for (const search of searches) {
+      const version = search(text);
+      if (version) return version;
+    }
+    return undefined;
+  }
+
+  const found = (versionOf: (entry: (typeof libraries)[number]) => string | undefined): Library[] =>
+    libraries.flatMap((entry) => {
+      const version = versionOf(entry);
+      return version ? [{ library: entry.library, version }] : [];
+    });
+
+  return {
+    inAddress: (path) => remember(path, () => found(({ address }) => firstVersion(address, path))),
+    inCode(text) {
+      const hash = createHash('sha1').update(text).digest('hex');
+      return remember(hash, () => found(({ code, hashes }) => hashes.get(hash) ?? firstVersion(code, text)));
+    },
+  };
+}

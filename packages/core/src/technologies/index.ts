@@ -1,0 +1,6 @@
+export { CATALOGUE, type Entry, entryNamed, type Place, type Sign } from './catalogue/index.ts';
+export type { Detected } from './detected.ts';
+export { getTechnology, listSightings, listTechnologies } from './read.ts';
+export { refreshRatings } from './ratings.ts';
+export { matchAgain } from './rematch.ts';
+export { recordSightings, type Report, withdrawSightings } from './sightings.ts';

@@ -1,0 +1,88 @@
+import type { Transaction } from '@foreshore/db';
+import { groupBy } from '@foreshore/shared/collections';
+import { assignerKeysOf } from './assigners.ts';
+import { backportsIn } from './backports.ts';
+import { type Cycle, END_OF_LIFE, type Support, supportOf } from './lifecycle.ts';
+import { type Affected, judgeByRules, type Rule } from './rules.ts';
+import type { Build, Product } from './software.ts';
+
+export interface Match extends Affected {
+  definitionId: string;
+  location: string;
+}
+
+export type Matcher = (build: Build) => { matches: Match[]; support: Support | undefined };
+
+async function rulesFor(db: Transaction, product: Product): Promise<Map<string, Rule[]>> {
+  const keys = [...product.cpes, ...assignerKeysOf(product)];
+  const rows = await db.$queryRaw<{ id: string; rules: Rule[] }[]>`
+    SELECT id, rules -> key AS rules FROM cves, unnest(${keys}::text[]) AS key
+    WHERE products && ${keys}::text[] AND key = ANY(products)
+    UNION ALL
+    SELECT id, jsonb_build_array(jsonb_build_object('source', 'retire', 'ranges', ranges))
+    FROM library_ranges JOIN cves ON id = cve_id WHERE library = ${product.library ?? product.name} AND NOT is_rejected`;
+  return new Map(
+    Array.from(
+      groupBy(rows, ({ id }) => id),
+      ([id, ofCve]) => [id, ofCve.flatMap(({ rules }) => rules)],
+    ),
+  );
+}
+
+async function cyclesFor(db: Transaction, { lifecycle, cpes }: Product): Promise<Cycle[]> {
+  const [row] = await db.$queryRaw<{ cycles: Cycle[] }[]>`
+    SELECT cycles FROM product_lifecycles
+    WHERE CASE WHEN ${lifecycle ?? null}::text IS NULL THEN products && ${cpes}::text[] ELSE name = ${lifecycle ?? null} END
+    ORDER BY name LIMIT 1`;
+  return row?.cycles ?? [];
+}
+
+function endOfLife({ name }: Product, { distribution }: Build, { cycle, endsOn, upgradeTo }: Support): Match {
+  const ended = `The makers of ${name} ended support for ${cycle}${endsOn ? ` on ${endsOn}` : ''}.`;
+  return {
+    definitionId: END_OF_LIFE,
+    location: name,
+    confidence: distribution ? 'possible' : 'version',
+    fixedIn: upgradeTo,
+    reason: distribution ? `${ended} ${distribution} may still maintain its own build.` : ended,
+  };
+}
+
+/** Reads all that the feeds say of a product, once, and returns a pure function that judges any build of it. */
+export async function matcherFor(db: Transaction, product: Product, now = new Date()): Promise<Matcher> {
+  const rules = await rulesFor(db, product);
+  const cycles = await cyclesFor(db, product);
+  const fixes = product.package
+    ? await db.distributionFix.findMany({ where: { family: product.package }, orderBy: { fixed: 'asc' } })
+    : [];
+  const byDistribution = new Map(
+    Array.from(
+      groupBy(fixes, ({ distribution }) => distribution),
+      ([name, ofIt]) => [name, backportsIn(ofIt)],
+    ),
+  );
+  // Where NVD and the assigner give no versions at all, the distribution's word is the only one.
+  const undescribed = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM cves WHERE id = ANY(${fixes.map(({ cveId }) => cveId)}::text[]) AND products = '{}' AND NOT is_rejected`;
+
+  return (build) => {
+    const { distribution } = build;
+    const backports =
+      distribution === undefined ? undefined : (byDistribution.get(distribution) ?? backportsIn([]))(build);
+    const matches: Match[] = [];
+    const add = (definitionId: string, affected: Affected | undefined): void => {
+      if (affected) matches.push({ ...affected, definitionId, location: '' });
+    };
+
+    for (const [id, ofCve] of rules) {
+      const upstream = judgeByRules(ofCve, product, build);
+      add(id, upstream && backports ? backports.revise(id, upstream) : upstream);
+    }
+    const unpatched = undescribed.length > 0 ? backports?.unpatched() : undefined;
+    for (const { id } of undescribed) if (!rules.has(id)) add(id, unpatched?.get(id));
+
+    const support = supportOf(cycles, build.version, now);
+    if (support?.hasEnded) matches.push(endOfLife(product, build, support));
+    return { matches, support };
+  };
+}

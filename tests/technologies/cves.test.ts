@@ -1,0 +1,192 @@
+import { loadFeeds, PRACTICE_CVES } from '../support/feeds.ts';
+import { expect, test } from '../support/fixtures.ts';
+
+const [EXPLOITED, MINOR] = PRACTICE_CVES;
+const IN_JQUERY = { id: 'CVE-2020-900003', product: 'jquery:jquery', below: '3.5.0' };
+const IN_SSH = {
+  id: 'CVE-2024-900004',
+  product: 'openbsd:openssh',
+  from: '8.6',
+  below: '9.8',
+  fixes: {
+    'Debian:12': { package: 'openssh', fixed: '1:9.2p1-2+deb12u3' },
+    'Ubuntu:22.04:LTS': { package: 'openssh', fixed: '1:8.9p1-3ubuntu0.10' },
+  },
+};
+
+const softwareIssues = async (tenant, query = '') => (await tenant.issues(query)).filter(({ software }) => software);
+const summary = async (tenant, query = 'status=open') =>
+  (await softwareIssues(tenant, query)).map(({ alertId, asset }) => `${alertId} ${asset.value}`).toSorted();
+const labels = async (tenant, query = '') =>
+  (await tenant.list(`/techs?${query}`)).map(({ name, version }) => `${name} ${version}`);
+
+test('versions become CVEs with KEV and EPSS: once on the port, or on the name where they belong to it', async ({
+  lab,
+  tenant,
+}) => {
+  const byName = (request, response) => {
+    if (request.headers.host === 'www.acme.example') response.setHeader('X-Powered-By', 'PHP/7.4.33');
+    response.end('<script src="/js/jquery-3.6.0.min.js?token=secret"></script>');
+  };
+  const web = lab.host(['acme.example', 'www.acme.example']).http({
+    headers: { Server: 'Apache/2.4.10 (Unix)' },
+    pages: { '/': byName, '/js/jquery-3.6.0.min.js': '/*! jQuery v3.4.1 */' },
+  });
+  web.http({ port: 8080, headers: { Server: 'Apache' } });
+  const greetings = [
+    '9.2p1 Debian-2+deb12u2',
+    '9.2p1 Debian-2+deb12u10',
+    '8.9p1 Ubuntu-3ubuntu0.7',
+    '8.9p1 Ubuntu-3ubuntu0.11',
+  ];
+  [22, 2222, 21, 23].forEach((port, index) => web.banner(port, `SSH-2.0-OpenSSH_${greetings[index]}\r\n`));
+  await loadFeeds(lab, tenant, {
+    cves: [
+      ...PRACTICE_CVES,
+      IN_JQUERY,
+      IN_SSH,
+      { ...MINOR, id: 'CVE-2024-900005', runsOn: 'o:microsoft:windows' },
+      { ...MINOR, id: 'CVE-2024-900006', nvd: { vulnStatus: 'Rejected' } },
+      { id: 'CVE-2024-900007', product: 'other:plugin', runsOn: 'a:apache:http_server' },
+      {
+        id: 'CVE-2025-900008',
+        nvd: {
+          affected: [{ affectedData: [{ vendor: 'PHP Group', product: 'PHP', versions: [{ version: '< 8.1.30' }] }] }],
+        },
+      },
+    ],
+    lifecycles: { php: { '7.4': '2022-11-28', '8.4': null } },
+  });
+
+  await tenant.scan();
+
+  const at = (port) => `${web.address}:${port}`;
+  expect(await summary(tenant)).toEqual([
+    'CVE-2020-900003 acme.example',
+    'CVE-2020-900003 www.acme.example',
+    `CVE-2024-900001 ${at(80)}`,
+    `CVE-2024-900002 ${at(80)}`,
+    `CVE-2024-900004 ${at(21)}`,
+    `CVE-2024-900004 ${at(22)}`,
+    'CVE-2025-900008 www.acme.example',
+    'end-of-life-software www.acme.example',
+  ]);
+  const issues = await softwareIssues(tenant, 'orderBy=asset');
+  const { id } = issues.find(({ alertId }) => alertId === EXPLOITED.id);
+  expect(await tenant.get(`/vulnerabilities/${id}`)).toMatchObject({
+    type: 'cve',
+    confidence: 'version',
+    severity: { rating: 'critical', score: 9.8, version: '3.1' },
+    kev: { added: '2025-03-03', action: { due: '2025-03-24' } },
+    epss: { score: 0.94 },
+    euvd: { id: 'EUVD-2024-901' },
+    cwes: [{ id: 'CWE-20' }],
+    references: [`https://advisories.example/${EXPLOITED.id}`],
+    software: { name: 'Apache HTTP Server', version: '2.4.10', fixedIn: '2.4.20' },
+    evidence: 'Header server: Apache/2.4.10 (Unix)\nNVD lists versions from 2.4.0 and below 2.4.20 as affected.',
+  });
+  expect(issues.find(({ asset }) => asset.value === at(22)).software.fixedIn).toBe('1:9.2p1-2+deb12u3');
+  const { metadata } = await tenant.get(`/assets/${(await tenant.asset(at(22))).id}?withMeta=true`);
+  expect(metadata.port).toMatchObject({ service: 'ssh', product: 'OpenSSH', version: '9.2p1', os: 'Debian' });
+
+  const all = [
+    'Apache HTTP Server null',
+    'Apache HTTP Server 2.4.10',
+    'jQuery 3.4.1',
+    'OpenSSH 8.9p1',
+    'OpenSSH 9.2p1',
+    'PHP 7.4.33',
+  ];
+  expect(await labels(tenant)).toEqual(all);
+  expect(await labels(tenant, `assetID=${(await tenant.asset('acme.example')).id}`)).toEqual(all.slice(0, -1));
+  expect(await labels(tenant, 'category=library')).toEqual(['jQuery 3.4.1']);
+  expect(await labels(tenant, 'hasIssues=false')).toEqual(['Apache HTTP Server null']);
+  const [php] = await tenant.list('/techs?isEndOfLife=true');
+  expect(await tenant.get(`/techs/${php.id}`)).toMatchObject({
+    name: 'PHP',
+    supported: '2022-11-28',
+    assetsCount: 1,
+    vulnerabilitiesCount: 2,
+    discoveryMethod: ['header'],
+    categories: [{ id: 'language' }],
+    nvdData: { vendor: 'php', product: 'php' },
+  });
+  const [jquery] = await tenant.list('/techs?nameIncludes=jquery');
+  expect((await tenant.assets(`techID=${jquery.id}`)).map(({ value }) => value).toSorted()).toEqual([
+    'acme.example',
+    'www.acme.example',
+  ]);
+  expect(await summary(tenant, `techID=${jquery.id}`)).toEqual([
+    'CVE-2020-900003 acme.example',
+    'CVE-2020-900003 www.acme.example',
+  ]);
+  expect((await tenant.list(`/techs/${jquery.id}/sightings`))[0].evidence).toBe(
+    'Script: /js/jquery-3.6.0.min.js contains ! jQuery v3.4.1',
+  );
+});
+
+test('a change in a feed opens, closes and rescores issues with no packet sent', async ({ lab, product, tenant }) => {
+  const web = lab.host('acme.example').http({ headers: { Server: 'Apache/2.4.10' } });
+  await tenant.scan();
+  expect(await summary(tenant)).toEqual([]);
+  const contacts = web.connections;
+  const port = `${web.address}:80`;
+
+  const mistaken = { ...MINOR, id: 'CVE-2024-900009' };
+  const feeds = await loadFeeds(lab, tenant, { cves: [MINOR, mistaken] });
+  expect(await summary(tenant)).toEqual([`${MINOR.id} ${port}`, `${mistaken.id} ${port}`]);
+
+  const asked = feeds.host.requests.length;
+  await feeds.update({
+    cves: [EXPLOITED, { ...MINOR, score: 8.1, isKev: true, epss: 0.5 }, { ...mistaken, below: '2.2.0' }],
+  });
+
+  expect(await summary(tenant)).toEqual([`${EXPLOITED.id} ${port}`, `${MINOR.id} ${port}`]);
+  const [minor] = await tenant.issues(`alertId=${MINOR.id}`);
+  expect(minor).toMatchObject({ kev: true, severity: { score: 8.1 }, epss: { score: 0.5 } });
+  expect(await product.db.event.count({ where: { action: 'issue-joined-kev', issueId: minor.id } })).toBe(1);
+  expect(web.connections).toBe(contacts);
+  const fromNvd = feeds.host.requests.slice(asked).filter(({ url }) => url.includes('nvd.nist.gov'));
+  expect(fromNvd.map(({ url }) => url.split('-').at(-1))).toEqual(['modified.meta', 'modified.json.gz']);
+});
+
+test('an upgrade or a removal closes a CVE; a hidden version or an error page does not', async ({
+  lab,
+  product,
+  tenant,
+}) => {
+  const headers = { Server: 'Apache/2.4.10' };
+  const pages = { '/': '<script src="/jquery-3.4.1.js"></script>', '/jquery-3.4.1.js': '' } as Record<string, unknown>;
+  const web = lab.host('acme.example').http({ headers, pages }).http({ port: 8080, pages });
+  await loadFeeds(lab, tenant, { cves: [...PRACTICE_CVES, IN_JQUERY] });
+  const problems = async () =>
+    (await product.db.task.findMany({ where: { problem: { contains: 'CVEs' } } })).map(({ problem }) => problem);
+  await tenant.scan();
+  const atFirst = await summary(tenant);
+  expect(atFirst).toHaveLength(3);
+
+  headers.Server = 'Apache/2.4';
+  pages['/'] = { status: 503 };
+  web.close(8080);
+  await tenant.scan();
+  expect(await summary(tenant)).toEqual(atFirst);
+  expect(await problems()).toEqual([
+    'The version of Apache HTTP Server could not be seen, so its CVEs were not checked.',
+  ]);
+  expect(await product.db.event.count({ where: { action: 'issue-reopened' } })).toBe(0);
+
+  headers.Server = 'Apache/2.4.25';
+  pages['/'] = '<title>No scripts</title>';
+  await tenant.scan();
+  expect(await summary(tenant)).toEqual([`${MINOR.id} ${web.address}:80`]);
+  expect(await labels(tenant)).toEqual(['Apache HTTP Server 2.4.25']);
+  expect(await problems()).toEqual([]);
+  expect((await tenant.list('/changes?subject=technology&change=changed')).map(({ text }) => text)).toEqual([
+    'Apache HTTP Server changed from 2.4.10 to 2.4.25',
+  ]);
+
+  web.close(80);
+  await tenant.scan();
+  expect(await summary(tenant)).toEqual([]);
+  expect(await labels(tenant)).toEqual([]);
+});
