@@ -2,25 +2,23 @@
 import './zod-setup.ts';
 import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
-import { CssBaseline, ThemeProvider } from '@mui/material';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/client.ts';
+import { Branded } from './app/branded.tsx';
 import { router } from './app/router.tsx';
-import { theme } from './ui/theme/theme.ts';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no root element.');
 
 createRoot(root).render(
   <StrictMode>
-    <ThemeProvider theme={theme} noSsr disableTransitionOnChange>
-      <CssBaseline enableColorScheme />
-      <QueryClientProvider client={queryClient}>
+    <QueryClientProvider client={queryClient}>
+      <Branded>
         <RouterProvider router={router} />
-      </QueryClientProvider>
-    </ThemeProvider>
+      </Branded>
+    </QueryClientProvider>
   </StrictMode>,
 );

@@ -1,15 +1,17 @@
 import { LinearProgress } from '@mui/material';
 import { type ReactNode, useEffect } from 'react';
 import { Outlet, useNavigation } from 'react-router';
+import { useBrand } from '../api/instance.ts';
 import { ToastHost } from '../ui/toast-host.tsx';
 import { useRoute } from './use-route.ts';
 
 export function Root(): ReactNode {
   const { title } = useRoute();
   const isLoading = useNavigation().state !== 'idle';
+  const name = useBrand()?.name;
   useEffect(() => {
-    document.title = title ? `${title} | Foreshore` : 'Foreshore';
-  }, [title]);
+    document.title = [title, name].filter(Boolean).join(' | ');
+  }, [title, name]);
 
   return (
     <>

@@ -1,19 +1,57 @@
-import { Stack } from '@mui/material';
+import { Button, Stack } from '@mui/material';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { trpc } from '../../api/client.ts';
+import { useInstance } from '../../api/instance.ts';
 import { useSession } from '../../api/session.ts';
 import { SlotParts } from '../../app/slots.tsx';
+import { Badge } from '../../ui/chips.tsx';
 import { capitalised } from '../../ui/format.ts';
 import { KeyValues } from '../../ui/key-values.tsx';
-import { Card } from '../../ui/layout.tsx';
+import { Card, Row } from '../../ui/layout.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { SecurityCard } from './security-card.tsx';
+
+function Unconfirmed(): ReactNode {
+  const instance = useInstance();
+  const success = instance?.sendsMail ? 'Confirmation sent' : 'The link was written to the data folder';
+  const request = useMutation(trpc.account.requestConfirmation.mutationOptions({ meta: { success } }));
+  if (!instance?.sendsMail && !instance?.providers.length) return null;
+  return (
+    <>
+      <Badge tone="warning">Not confirmed</Badge>
+      <Button size="small" variant="text" sx={{ my: -1 }} loading={request.isPending} onClick={() => request.mutate()}>
+        Send a link
+      </Button>
+    </>
+  );
+}
 
 export default function GeneralTab(): ReactNode {
-  const { email, tenant } = useSession();
+  const { tenant } = useSession();
   return (
-    <Stack spacing={1.5} sx={{ maxWidth: 760 }}>
-      <Card title="Profile">
-        <KeyValues items={{ 'Account email': email, Tenant: tenant?.name, Role: tenant && capitalised(tenant.role) }} />
-      </Card>
-      <SlotParts slot="accountSections" />
-    </Stack>
+    <Loaded query={useQuery(trpc.account.get.queryOptions())}>
+      {(account) => (
+        <Stack spacing={1.5} sx={{ maxWidth: 760 }}>
+          <Card title="Profile">
+            <KeyValues
+              items={{
+                'Account email': (
+                  <Row>
+                    {account.email}
+                    {!account.confirmed && <Unconfirmed />}
+                  </Row>
+                ),
+                'Parent account email': account.master?.email,
+                Tenant: tenant?.name,
+                Role: tenant && `${capitalised(tenant.role)}${tenant.isMaster ? ', master' : ''}`,
+              }}
+            />
+          </Card>
+          <SecurityCard account={account} />
+          <SlotParts slot="accountSections" />
+        </Stack>
+      )}
+    </Loaded>
   );
 }

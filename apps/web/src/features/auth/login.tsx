@@ -1,42 +1,81 @@
 import { credentials } from '@foreshore/shared/schemas/accounts';
 import { zodResolver } from '@hookform/resolvers/zod';
-import { Button, Link } from '@mui/material';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { Alert, Button } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useForm } from 'react-hook-form';
-import { Navigate, Link as RouterLink } from 'react-router';
-import { trpc } from '../../api/client.ts';
+import { Navigate, useLocation, useNavigate } from 'react-router';
+import { api, queryClient, trpc } from '../../api/client.ts';
+import { errorCode, errorText } from '../../api/errors.ts';
+import { useInstance } from '../../api/instance.ts';
 import { Form, TextInput } from '../../ui/form.tsx';
+import { useStore } from '../../ui/store.ts';
+import { toast } from '../../ui/toast.ts';
+import { type Attempt, attempt } from './attempt.ts';
 import { AuthFrame } from './auth-frame.tsx';
+import { AuthLink } from './parts.tsx';
+import { ProviderButtons } from './providers.tsx';
+
+function ConfirmationNotice({ email, password }: Attempt): ReactNode {
+  const resend = useMutation(trpc.auth.resendConfirmation.mutationOptions({ meta: { success: 'Confirmation sent' } }));
+  return (
+    <Alert severity="info" sx={{ overflowWrap: 'anywhere' }}>
+      Confirm your email address: follow the link that we sent to {email}.
+      <Button
+        size="small"
+        sx={{ display: 'flex', mt: 1 }}
+        loading={resend.isPending}
+        onClick={() => resend.mutate({ email, password })}
+      >
+        Resend confirmation
+      </Button>
+    </Alert>
+  );
+}
 
 export default function Login(): ReactNode {
-  const options = useQuery(trpc.auth.options.queryOptions()).data;
-  const logIn = useMutation(trpc.auth.login.mutationOptions({ meta: { failure: false } }));
-  const form = useForm({ resolver: zodResolver(credentials) });
-  if (options?.isFirstSignUp) return <Navigate replace to="/auth/signup" />;
+  const instance = useInstance();
+  const navigate = useNavigate();
+  const state: unknown = useLocation().state;
+  const unfinished = useStore(attempt);
+  const form = useForm({ resolver: zodResolver(credentials), defaultValues: { email: unfinished?.email ?? '' } });
 
+  async function logIn(login: { email: string; password: string }): Promise<void> {
+    try {
+      const { auth_token: token } = await api.auth.login.mutate(login);
+      attempt.set(token ? null : { ...login, waitsFor: 'code' });
+      await (token ? queryClient.invalidateQueries() : navigate('/auth/2fa', { state }));
+    } catch (error) {
+      if (errorCode(error) === 'FORBIDDEN') attempt.set({ ...login, waitsFor: 'confirmation' });
+      else toast.error(errorText(error));
+    }
+  }
+
+  if (instance?.isFirstSignUp && !instance.sendsMail) return <Navigate replace to="/auth/signup" />;
   return (
     <AuthFrame
       title="Log in"
       description="See what you expose, and what to fix first."
       footer={
-        options?.isSignUpOpen && (
+        instance?.isSignUpOpen && (
           <>
-            No account yet?{' '}
-            <Link component={RouterLink} to="/auth/signup">
-              Sign up
-            </Link>
+            No account yet? <AuthLink to="/auth/signup">Sign up</AuthLink>
           </>
         )
       }
     >
-      <Form form={form} onSubmit={logIn.mutateAsync}>
+      <Form form={form} onSubmit={logIn}>
+        {unfinished?.waitsFor === 'confirmation' && <ConfirmationNotice {...unfinished} />}
         <TextInput name="email" label="Work email" type="email" autoComplete="username" />
         <TextInput name="password" label="Password" type="password" autoComplete="current-password" />
-        <Button type="submit" variant="contained" size="large" loading={logIn.isPending}>
+        <Button type="submit" variant="contained" size="large" loading={form.formState.isSubmitting}>
           Log in
         </Button>
+        <div style={{ textAlign: 'center' }}>
+          <AuthLink to="/auth/forgot-password">Forgot password?</AuthLink>
+        </div>
       </Form>
+      <ProviderButtons />
     </AuthFrame>
   );
 }

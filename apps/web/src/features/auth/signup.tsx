@@ -1,14 +1,19 @@
 import { email, newPassword } from '@foreshore/shared/schemas/accounts';
 import { zodResolver } from '@hookform/resolvers/zod';
-import { Button, Link, Stack } from '@mui/material';
-import { useQuery } from '@tanstack/react-query';
+import { Button, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
 import { useForm } from 'react-hook-form';
-import { Link as RouterLink, useNavigate, useSearchParams } from 'react-router';
+import { useNavigate, useSearchParams } from 'react-router';
 import { z } from 'zod';
-import { api, queryClient, trpc } from '../../api/client.ts';
+import { api, queryClient } from '../../api/client.ts';
+import { errorCode } from '../../api/errors.ts';
+import { useInstance } from '../../api/instance.ts';
 import { CheckInput, Form, TextInput } from '../../ui/form.tsx';
+import { attempt } from './attempt.ts';
 import { AuthFrame } from './auth-frame.tsx';
+import { LegalLinks } from './legal.tsx';
+import { AuthLink } from './parts.tsx';
+import { ProviderButtons } from './providers.tsx';
 
 const detail = z.string().trim().max(200);
 
@@ -37,14 +42,11 @@ const detailsOf = (values: Values): { name: string; value: string }[] =>
 export default function SignUp(): ReactNode {
   const [search] = useSearchParams();
   const navigate = useNavigate();
-  const options = useQuery(trpc.auth.options.queryOptions()).data;
+  const options = useInstance();
   const form = useForm({ resolver: zodResolver(schema), defaultValues: { acceptsTexts: true } });
   const logInLink = (
     <>
-      Have an account?{' '}
-      <Link component={RouterLink} to="/auth/login">
-        Log in
-      </Link>
+      Have an account? <AuthLink to="/auth/login">Log in</AuthLink>
     </>
   );
 
@@ -55,7 +57,16 @@ export default function SignUp(): ReactNode {
       user_details: detailsOf(values),
       setup_token: search.get('setup_token') ?? undefined,
     });
-    await api.auth.login.mutate(login);
+    if (options?.sendsMail) {
+      attempt.set({ ...login, waitsFor: 'confirmation' });
+      await navigate('/auth/login');
+      return;
+    }
+    await api.auth.login.mutate(login).catch((error: unknown) => {
+      throw errorCode(error) === 'UNAUTHORIZED'
+        ? new Error('If this email has an account already, log in instead.')
+        : error;
+    });
     await navigate('.', { replace: true, flushSync: true, state: { from: '/onboarding' } });
     await queryClient.invalidateQueries();
   }
@@ -99,6 +110,8 @@ export default function SignUp(): ReactNode {
           Sign up
         </Button>
       </Form>
+      <ProviderButtons />
+      <LegalLinks />
     </AuthFrame>
   );
 }

@@ -1,4 +1,5 @@
-import { createTheme, type PaletteOptions as Palette, type Shadows } from '@mui/material';
+import { mix, readableOn } from '@foreshore/shared/contrast';
+import { createTheme, type PaletteOptions as Palette, type Shadows, type Theme } from '@mui/material';
 import { SANS, type Scheme, SCHEMES } from './colours.ts';
 import { controls } from './controls.ts';
 import { surfaces } from './surfaces.ts';
@@ -21,6 +22,15 @@ const paletteOf = (scheme: Scheme): Palette => ({
   divider: scheme.border,
 });
 
+/** A tenant's colour as the accent, shaded as far as it takes to be read. */
+function withAccent(scheme: Scheme, chosen: string | null): Scheme {
+  if (!chosen) return scheme;
+  const accent = readableOn(scheme.subtle, chosen);
+  const fill = mix(scheme.surface, accent, 0.13);
+  const tones = { ...scheme.tones, accent: { text: readableOn(fill, accent), fill, chart: accent } };
+  return { ...scheme, accent, onAccent: readableOn(accent, scheme.onAccent), tones };
+}
+
 const heading = (fontSize: number): Record<string, string | number> => ({
   fontSize,
   fontWeight: 600,
@@ -28,24 +38,28 @@ const heading = (fontSize: number): Record<string, string | number> => ({
   letterSpacing: '-0.01em',
 });
 
-export const theme = createTheme({
-  cssVariables: { colorSchemeSelector: 'data' },
-  colorSchemes: { light: { palette: paletteOf(SCHEMES.light) }, dark: { palette: paletteOf(SCHEMES.dark) } },
-  shape: { borderRadius: 6 },
-  shadows: Array.from({ length: 25 }, () => 'none') as Shadows,
-  typography: {
-    fontFamily: SANS,
-    fontSize: 13,
-    h1: heading(19),
-    h2: heading(16),
-    h3: heading(13.5),
-    h4: heading(13),
-    h5: heading(13),
-    h6: heading(15),
-    body1: { fontSize: 13, lineHeight: 1.55 },
-    body2: { fontSize: 12.5, lineHeight: 1.5 },
-    caption: { fontSize: 12, lineHeight: 1.4 },
-    button: { fontSize: 13, fontWeight: 500, textTransform: 'none' },
-  },
-  components: { ...controls, ...surfaces },
-});
+export const themeWith = (accent: string | null): Theme =>
+  createTheme({
+    cssVariables: { colorSchemeSelector: 'data' },
+    colorSchemes: {
+      light: { palette: paletteOf(withAccent(SCHEMES.light, accent)) },
+      dark: { palette: paletteOf(withAccent(SCHEMES.dark, accent)) },
+    },
+    shape: { borderRadius: 6 },
+    shadows: Array.from({ length: 25 }, () => 'none') as Shadows,
+    typography: {
+      fontFamily: SANS,
+      fontSize: 13,
+      h1: heading(19),
+      h2: heading(16),
+      h3: heading(13.5),
+      h4: heading(13),
+      h5: heading(13),
+      h6: heading(15),
+      body1: { fontSize: 13, lineHeight: 1.55 },
+      body2: { fontSize: 12.5, lineHeight: 1.5 },
+      caption: { fontSize: 12, lineHeight: 1.4 },
+      button: { fontSize: 13, fontWeight: 500, textTransform: 'none' },
+    },
+    components: { ...controls, ...surfaces },
+  });

@@ -1,0 +1,9 @@
+import { ScrollText } from 'lucide-react';
+import type { Feature } from '../../app/feature.ts';
+
+export default {
+  nav: [{ label: 'Events', icon: ScrollText, path: '/events', order: 100, can: ['view', 'Log'] }],
+  redirects: { '/events': '/events/error' },
+  routes: [{ path: '/events/:level', title: 'Events', can: ['view', 'Log'], load: () => import('./events-page.tsx') }],
+  drawerPages: { event: () => import('./event-page.tsx') },
+} satisfies Feature;
