@@ -46,8 +46,8 @@ export interface ScanNetwork {
    * the time-out follows the round trips of the run's earlier knocks.
    */
   knock(port: number, timeout?: number): Promise<void>;
-  /** Sends the target one UDP datagram, and gives its first reply. Undefined when it stays silent. */
-  ask(port: number, message: Uint8Array, timeout: number): Promise<Buffer | undefined>;
+  /** Sends the target one UDP datagram, and gives its first reply. Undefined when it stays silent. It times out as `knock` does. */
+  ask(port: number, message: Uint8Array, timeout?: number): Promise<Buffer | undefined>;
   connect(port: number, timeout?: number): Promise<Conversation>;
   /** Starts TLS on a connection, under the customer's name if the target has one. */
   startTls(plain: Conversation, options?: TlsOptions): Promise<Conversation & { socket: TLSSocket }>;
@@ -178,7 +178,8 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       refuseWritesToPrinters(port);
       const release = await admit(address, budgets.conversations);
       try {
-        return await exchangeDatagram(transport.connectUdp({ address, port }), message, { timeout, signal });
+        const socket = transport.connectUdp({ address, port });
+        return await exchangeDatagram(socket, message, { timeout: timeout ?? roundTrips.timeout(), signal });
       } finally {
         release();
       }

@@ -19,6 +19,10 @@ export const HAS_OPEN_ISSUES = sql`EXISTS (
 const HAS_SCREENSHOT = sql`EXISTS (
   SELECT FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'screenshot')`;
 
+const speaksOneOf = (services: string[]): Sql => sql`EXISTS (
+  SELECT FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'port'
+    AND ARRAY[m.data ->> 'service', m.data ->> 'application'] && ${services.map((name) => name.toLowerCase())}::text[])`;
+
 export const isActiveSql = (): Sql => sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)})`;
 
 const isBillableSql = (): Sql =>
@@ -71,6 +75,7 @@ export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
       sql`EXISTS (SELECT FROM links WHERE tenant_id = a.tenant_id AND to_id = a.id AND method = ANY(${filter.discoveryMethod}::text[]))`,
     filter.tags && tagCondition(filter.tags),
     filter.port && sql`a.type = 'port' AND substring(a.value FROM '[0-9]+$') = ANY(${filter.port.map(String)}::text[])`,
+    filter.service && speaksOneOf(filter.service),
     filter.ip && onAddress(filter.ip),
     filter.valueStartsWith && valueLike(filter.valueStartsWith, 'start'),
     filter.valueIncludes && valueLike(filter.valueIncludes, 'anywhere'),

@@ -50,6 +50,12 @@ const verificationOf = (root: Root): Verification => ({
   approval: approvalOf(root),
 });
 
+/** A port's metadata is from when it last answered, so whether it is still open comes from its links. */
+function metadataOf(rows: { kind: string; data: unknown }[], isExposed: boolean): AssetView['metadata'] {
+  const stored: NonNullable<AssetView['metadata']> = Object.fromEntries(rows.map(({ kind, data }) => [kind, data]));
+  return stored.port ? { ...stored, port: { ...stored.port, isOpen: isExposed } } : stored;
+}
+
 /** Assets as the API gives them, in the order of `ids`. */
 export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean): Promise<AssetView[]> {
   if (ids.length === 0) return [];
@@ -94,7 +100,7 @@ export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean)
         directVulnerabilitiesCount: total,
         vulnerabilityStats,
         lastActiveAt: asset.lastSeenAt,
-        metadata: withMeta ? Object.fromEntries(metadata.map(({ kind, data }) => [kind, data])) : undefined,
+        metadata: withMeta ? metadataOf(metadata, asset.isExposed) : undefined,
       };
     });
 }

@@ -127,6 +127,7 @@ export const assetFilter = z.object({
   discoveryMethod: anyOf(discoveryMethod),
   tags: anyOf(searchText),
   port: anyOf(z.int().min(1).max(65_535)).describe('Ports with one of these numbers.'),
+  service: anyOf(searchText).describe('Ports that speak one of these, such as ssh or elasticsearch.'),
   ip: searchText.optional().describe('An exact address, and its ports.'),
   valueStartsWith: searchText.optional(),
   valueIncludes: searchText.optional(),

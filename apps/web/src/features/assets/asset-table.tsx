@@ -7,6 +7,7 @@ import { useDrawer } from '../../ui/drawer/index.ts';
 import { DataTable, usePaging } from '../../ui/table/index.ts';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { NothingYet } from '../../widgets/nothing-yet.tsx';
+import { portColumns } from '../ports/columns.tsx';
 import { BulkActions } from './bulk-actions.tsx';
 import { columnsFor } from './columns.tsx';
 import { AssetFilters, type Scope, useAssetFilter } from './filters.tsx';
@@ -14,7 +15,8 @@ import { AssetFilters, type Scope, useAssetFilter } from './filters.tsx';
 export function AssetTable(scope: Scope): ReactNode {
   const can = useCan();
   const drawer = useDrawer();
-  const columns = columnsFor(scope.type, Boolean(scope.rootId));
+  const isNarrow = Boolean(scope.rootId);
+  const columns = scope.type === 'port' ? portColumns(isNarrow) : columnsFor(scope.type, isNarrow);
   const paging = usePaging({ orderBy: '-createdAt', columns });
   const filter = useAssetFilter(scope);
   const query = useQuery(trpc.assets.list.queryOptions({ ...filter, ...paging, withMeta: true }, LIST));

@@ -28,6 +28,7 @@ export interface Scope {
 
 const LISTED_TYPES = ASSET_TYPES.filter((type) => type !== 'port');
 const METHODS = Object.keys(DISCOVERY_METHODS) as DiscoveryMethod[];
+const USUAL_SERVICES = ['http', 'ssh', 'rdp', 'ftp', 'smtp', 'dns', 'mysql', 'postgres', 'redis'];
 const USUAL_PORTS = [80, 443, 8080, 21, 22, 25, 53, 110, 143, 3306, 5432, 27_017, 6379];
 
 export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
@@ -50,6 +51,7 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
     scanMode: params.list('scanMode', SCAN_MODES),
     discoveryMethod: params.list('discoveryMethod', METHODS),
     port: port ? [port] : undefined,
+    service: params.list('service'),
     ip: params.text('ip'),
     createdAtGte: params.number('createdAtGte'),
     createdAtLte: params.number('createdAtLte'),
@@ -82,6 +84,7 @@ export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: num
       )}
       {type === 'ssl' && <TextFilter name="issuer" label="Issuer" />}
       {type === 'port' && <TextFilter name="port" label="Port" suggestions={USUAL_PORTS} />}
+      {type === 'port' && <TextFilter name="service" label="Service" suggestions={USUAL_SERVICES} />}
       {type === 'port' && <TextFilter name="ip" label="IP address" />}
       {!rootId && <RootFilter />}
       <ToggleFilter name="hasIssues" label="With issues" />

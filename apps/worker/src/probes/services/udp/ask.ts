@@ -2,8 +2,13 @@ import { Forbidden, isExhaustion, isPortClosed, type ScanNetwork } from '@foresh
 import { seconds } from '@foreshore/shared/time';
 import { type Heard, type Question, UDP_SERVICES } from './questions.ts';
 
-/** Most hosts say nothing to most questions, so a scan waits less than an examination does. */
-const WAITS = { scanning: [seconds(0.5), seconds(0.75)], examining: [seconds(0.5), seconds(0.75), seconds(1)] };
+type Waits = (number | 'measured')[];
+
+/** Most hosts say nothing to most questions. A scan's second try waits by the round trip, which is known by then. */
+const WAITS: Record<'scanning' | 'examining', Waits> = {
+  scanning: [seconds(0.25), 'measured'],
+  examining: [seconds(0.5), seconds(0.75), seconds(1.5)],
+};
 
 /** The sizes show how far the service would amplify a forged request. */
 export interface Exchange extends Heard {
@@ -20,15 +25,10 @@ export interface UdpAnswer extends Exchange {
 /** `closed` covers any answer that is not the service's. */
 type NoAnswer = 'closed' | 'silent';
 
-async function put(
-  network: ScanNetwork,
-  port: number,
-  question: Question,
-  waits: number[],
-): Promise<Exchange | NoAnswer> {
+async function put(network: ScanNetwork, port: number, question: Question, waits: Waits): Promise<Exchange | NoAnswer> {
   for (const wait of waits) {
     try {
-      const reply = await network.ask(port, question.message, wait);
+      const reply = await network.ask(port, question.message, wait === 'measured' ? undefined : wait);
       if (!reply) continue;
       const heard = question.read(reply);
       return heard ? { ...heard, sent: question.message.length, received: reply.length } : 'closed';
