@@ -1,4 +1,6 @@
 import { discoveryChecks } from '../../apps/worker/src/checks/discovery/index.ts';
+import { announceFeeds } from '../../apps/worker/src/feeds/framework/schedule.ts';
+import { syncDueFeeds } from '../../apps/worker/src/feeds/framework/sync.ts';
 import { discoveryInterpreters, discoveryProbes } from '../../apps/worker/src/probes/discovery/index.ts';
 import { test as base } from '../support/fixtures.ts';
 
@@ -31,3 +33,9 @@ export async function valuesWith(product, standing) {
 }
 
 export const under = (labels) => labels.map((label) => (label ? `${label}.acme.example` : 'acme.example')).toSorted();
+
+/** Downloads feeds from the lab. */
+export async function syncFeeds({ runtime }, feeds) {
+  await announceFeeds(runtime, feeds, { isRestart: true });
+  await syncDueFeeds(runtime, feeds, new AbortController().signal);
+}

@@ -21,7 +21,7 @@ export async function startWorker(
   const signOff = await announceWorker(runtime);
   const stopEngine = await startEngine(
     runtime,
-    { probes, interpreters, checks, ...catalogue },
+    { probes: probes.filter((probe) => !probe.isOff?.(runtime.settings)), interpreters, checks, ...catalogue },
     { ...DEFAULT_TIMING, ...timing },
   );
   const stopJobs = await startJobs(runtime, jobHandlers);

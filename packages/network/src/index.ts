@@ -1,4 +1,5 @@
 export type { DnsAnswer, DnsRecord, DnsRecordType, Resolver } from './dns/resolver.ts';
+export { type BrowserProxy, openBrowserProxy } from './browser-proxy.ts';
 export { transferZone } from './dns/transfer.ts';
 export { Forbidden, isExhaustion, isPortClosed, isTimeout, TimedOut } from './errors.ts';
 export type { HttpClient, HttpRequest, HttpResponse } from './http/client.ts';

@@ -25,6 +25,7 @@ import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as rules from './rules.ts';
 import * as scans from './scans.ts';
+import * as screenshots from './screenshots.ts';
 import * as singleSignOn from './single-sign-on.ts';
 import * as sources from './sources.ts';
 import * as staff from './staff.ts';
@@ -63,6 +64,7 @@ export const appRouter = router({
   rules: { ...rules },
   scans: { ...scans },
   singleSignOn: { ...singleSignOn },
+  screenshots: { ...screenshots },
   sources: { ...sources },
   staff: { ...staff },
   stats: { ...stats },

@@ -1,4 +1,4 @@
-import type { Runtime } from '@foreshore/core/runtime';
+import type { Runtime, Settings } from '@foreshore/core/runtime';
 import type { TenantDb } from '@foreshore/db';
 import type { ScanNetwork } from '@foreshore/network';
 import type { AssetType } from '@foreshore/shared/graph';
@@ -35,6 +35,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   /** A passive probe gets DNS and the data sources. An active one also gets its subject's address. */
   mode: 'passive' | 'active';
   when?(subject: S): boolean;
+  /** Whether the operator has turned it off. */
+  isOff?(settings: Settings): boolean;
   /** Runs it only once another probe has seen the same subject. */
   after?: {
     probe: Source<S, Earlier>;

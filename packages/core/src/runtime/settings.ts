@@ -58,6 +58,9 @@ export const settingsSchema = z.object({
     .describe('The most DNS queries that one worker sends each second. It sends fewer while the resolver struggles.'),
   SOURCE_TIMEOUT: wholeNumber(1, 120).default(45).describe('How many seconds a discovery source gets for one reply.'),
   SCREENSHOTS: flag.default(true).describe('Whether to take screenshots of sites, after each scan.'),
+  SCREENSHOT_THIRD_PARTIES: flag
+    .default(false)
+    .describe("Lets a page load styles, scripts and images from other people's hosts while its screenshot is taken."),
   CHROMIUM_PATH: z
     .string()
     .optional()

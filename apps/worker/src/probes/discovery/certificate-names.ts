@@ -15,11 +15,10 @@ export const certificateNames = defineInterpreter({
   reads: servedCertificate,
   interpret(certificate, site, scope) {
     const from = certificateKey(certificate);
-    const commonName = /(?:^|[\n,]) ?CN=([^\n,]+)/.exec(certificate.subject)?.slice(1) ?? [];
-    const names = [...commonName, ...certificate.alternativeNames];
+    const names = [...certificate.commonNames, ...certificate.alternativeNames];
     const own = ownNames(names, scope);
     const others = otherDomains(names, scope);
-    const isOneOwners = others.length <= MAX_SHARING || /(?:^|[\n,]) ?O=/.test(certificate.subject);
+    const isOneOwners = others.length <= MAX_SHARING || certificate.organization !== null;
     const evidence = `It shares a certificate with ${own[0]}, which is served from your address ${site.address}.`;
     return [
       ...own.map((name) => link('certifies', nameKey(name), 'ssl', { from })),

@@ -1,5 +1,6 @@
 import type { Interpreter, Probe } from '../../engine/probe.ts';
 import { addressEnrichment } from './addresses/enrichment.ts';
+import { addressInUse } from './addresses/in-use.ts';
 import { rangeAddresses } from './addresses/range.ts';
 import { certificateNames } from './certificate-names.ts';
 import { crawl, redirectTarget } from './crawl/crawl.ts';
@@ -12,6 +13,7 @@ import { popularWordList, wordList, zoneWordList } from './guessing/word-list.ts
 import { subnetwork } from './registry/subnetwork.ts';
 import { whois } from './registry/whois.ts';
 import { relatedDomains } from './related-domains.ts';
+import { screenshot } from './screenshots/screenshot.ts';
 import { dataSources } from './sources/data-sources.ts';
 import { wwwPrefix } from './www-prefix.ts';
 
@@ -30,8 +32,10 @@ export const discoveryProbes: Probe[] = [
   subnetwork,
   addressEnrichment,
   rangeAddresses,
+  addressInUse,
   crawl,
   ...relatedDomains,
+  screenshot,
 ];
 
 export const discoveryInterpreters: Interpreter[] = [certificateNames, redirectTarget];
