@@ -112,8 +112,8 @@ test('fix first ranks actions, and says why', async ({ tenant, scene }) => {
   expect(actions.map(({ title }) => title)).toEqual([
     'Upgrade Webd on 2 assets to 2.4.10 or later',
     'Fix “A folder is open” on www.acme.example',
-    'Fix “100% of replies lack a header” on 2 assets',
     'Upgrade Shelld on 192.0.2.2:22',
+    'Fix “100% of replies lack a header” on 2 assets',
   ]);
   expect(actions[0]).toMatchObject({
     effect: 'Closes 3 issues, 2 known to be exploited',

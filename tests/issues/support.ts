@@ -82,7 +82,9 @@ export async function setScene(product, tenant) {
   return { ids, see, find };
 }
 
-export const test = base.extend({
+export const sceneFixtures = {
   options: { catalogue: { probes: [], interpreters: [], checks: [] } },
   scene: async ({ product, tenant }, provide) => provide(await setScene(product, tenant)),
-});
+};
+
+export const test = base.extend(sceneFixtures);

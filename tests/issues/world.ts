@@ -87,7 +87,7 @@ function smallCatalogue(controls) {
 }
 
 /** `world` is one host under two names, with one fault on its port and one on each name. */
-export const test = base.extend({
+export const worldFixtures = {
   // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
   controls: ({}, provide) => provide({}),
   options: ({ controls }, provide) => provide({ catalogue: smallCatalogue(controls) }),
@@ -110,4 +110,6 @@ export const test = base.extend({
       statuses: async () => (await tenant.issues('orderBy=asset')).map(({ status }) => status.id),
     });
   },
-});
+};
+
+export const test = base.extend(worldFixtures);

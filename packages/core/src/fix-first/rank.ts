@@ -34,8 +34,10 @@ const MAX_BREADTH = 1.25;
 const MAX_PRIORITY = (10 * 2 + KEV_BONUS) * MAX_BREADTH;
 
 function dangerOf({ score, isKev, isCve, epss, confidence }: Risk): number {
-  if (isKev) return TRUST[confidence] * (score * 2 + KEV_BONUS);
-  return TRUST[confidence] * score * (1 + (epss ?? (isCve ? 0 : CHECK_LIKELIHOOD)));
+  // Squared, because a score of 9 is far more than three times as bad as one of 3.
+  const harm = score ** 2 / 10;
+  if (isKev) return TRUST[confidence] * (harm * 2 + KEV_BONUS);
+  return TRUST[confidence] * harm * (1 + (epss ?? (isCve ? 0 : CHECK_LIKELIHOOD)));
 }
 
 /** It tops out at 1,000 issues, so that no number of trivial ones outranks a serious one. */

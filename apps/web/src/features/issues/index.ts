@@ -1,23 +1,33 @@
 import { ShieldAlert } from 'lucide-react';
-import type { Feature, Route } from '../../app/feature.ts';
+import type { Feature, Loader, Route } from '../../app/feature.ts';
 import { ISSUE_LISTS } from './lists.ts';
 
-const listAt = (path: string, title: string): Route => ({
-  path: `/issues/${path}/:id?`,
-  title,
+const at = (path: string, title: string, load: Loader, drawer?: string): Route => ({
+  path: `/issues/${path}${drawer ? '/:id?' : ''}`,
+  title: `${title} | Issues`,
   can: ['view', 'Issue'],
-  drawer: 'issue',
-  load: () => import('./issues-page.tsx'),
+  drawer,
+  load,
 });
+
+const loadList = (): ReturnType<Loader> => import('./list-page.tsx');
+const loadOverview = (): ReturnType<Loader> => import('./overview-page.tsx');
 
 export default {
   nav: [{ label: 'Issues', icon: ShieldAlert, path: '/issues', order: 40, can: ['view', 'Issue'] }],
-  redirects: { '/issues': '/issues/open' },
+  redirects: { '/issues': '/issues/overview' },
   routes: [
-    ...ISSUE_LISTS.map(({ path, label }) => listAt(path, `${label} | Issues`)),
-    listAt('vulnerabilities', 'Issues'),
+    at('overview', 'Overview', loadOverview),
+    at('fix-first', 'Fix first', () => import('./fix-first-page.tsx')),
+    ...ISSUE_LISTS.map(({ path, label }) => at(path, label, loadList, 'issue')),
+    at('vulnerabilities', 'Vulnerabilities', loadList, 'issue'),
+    at('rules', 'Rules', () => import('./rules/rules-page.tsx')),
+    at('due-dates', 'Due dates', () => import('./due-dates-page.tsx')),
   ],
-  drawerPages: { issue: () => import('./issue-drawer.tsx') },
+  drawerPages: {
+    issue: () => import('./drawer/issue-drawer.tsx'),
+    misconfiguration: () => import('./drawer/issue-drawer.tsx'),
+  },
   assetTabs: [
     {
       label: 'Issues',

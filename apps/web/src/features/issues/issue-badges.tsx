@@ -1,9 +1,10 @@
+import { CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Issue } from '../../api/types.ts';
 import { Badge, KevChip } from '../../ui/chips.tsx';
 import { formatDate } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
-import { Truncated } from '../../ui/text.tsx';
+import { Truncated, Unknown } from '../../ui/text.tsx';
 
 export const CONFIDENCE_TEXT: Record<Issue['confidence'], string> = {
   confirmed: 'Confirmed: seen directly',
@@ -11,10 +12,44 @@ export const CONFIDENCE_TEXT: Record<Issue['confidence'], string> = {
   possible: "Possible: the distribution's patch level is hidden",
 };
 
-export function StatusBadge({ issue }: { issue: Pick<Issue, 'status' | 'isPossiblyFixed'> }): ReactNode {
-  if (issue.status.id === 'open' && issue.isPossiblyFixed)
-    return <Badge hint="Not detected for 7 days">Possibly fixed</Badge>;
-  return <Badge tone={issue.status.id === 'fixed' ? 'good' : 'neutral'}>{issue.status.name}</Badge>;
+type Standing = Pick<Issue, 'status' | 'isPossiblyFixed' | 'acceptedUntil'>;
+
+export function StatusBadge({ issue: { status, isPossiblyFixed, acceptedUntil } }: { issue: Standing }): ReactNode {
+  if (status.id === 'open')
+    return isPossiblyFixed ? (
+      <Badge hint="Open, but not detected for 7 days">Possibly fixed</Badge>
+    ) : (
+      <Badge>Active</Badge>
+    );
+  return (
+    <Badge
+      tone={status.id === 'fixed' ? 'good' : 'neutral'}
+      hint={acceptedUntil ? `Until ${formatDate(acceptedUntil)}` : undefined}
+    >
+      {status.name}
+    </Badge>
+  );
+}
+
+export const UnreachableBadge = (): ReactNode => (
+  <Badge tone="warning" icon={CloudOff} hint="The last attempt to check it again did not get through">
+    Unreachable
+  </Badge>
+);
+
+export function DueDate({
+  issue: { dueAt, isOverdue, status },
+}: {
+  issue: Pick<Issue, 'dueAt' | 'isOverdue' | 'status'>;
+}): ReactNode {
+  if (!dueAt || status.id !== 'open') return <Unknown />;
+  return isOverdue ? (
+    <Badge tone="bad" hint={`It was due on ${formatDate(dueAt)}`}>
+      Overdue
+    </Badge>
+  ) : (
+    formatDate(dueAt)
+  );
 }
 
 export function IssueName({ issue }: { issue: Issue }): ReactNode {
@@ -25,7 +60,8 @@ export function IssueName({ issue }: { issue: Issue }): ReactNode {
       </Truncated>
       {issue.kev && <KevChip />}
       {issue.confidence === 'possible' && <Badge hint={CONFIDENCE_TEXT.possible}>Possible</Badge>}
-      {formatDate(issue.createdAt) === formatDate(issue.lastSeenAt) && <Badge tone="accent">New</Badge>}
+      {issue.isUnreachable && <UnreachableBadge />}
+      {issue.isNew && issue.status.id === 'open' && <Badge tone="accent">New</Badge>}
     </Row>
   );
 }

@@ -1,25 +1,29 @@
 import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useLocation } from 'react-router';
 import { trpc } from '../../api/client.ts';
 import { Page } from '../../ui/page.tsx';
-import { IssueTable } from './issue-table.tsx';
 import { ISSUE_LISTS } from './lists.ts';
 
-export default function IssuesPage(): ReactNode {
-  const [, , current] = useLocation().pathname.split('/');
-  const list = ISSUE_LISTS.find(({ path }) => path === current);
+const STATUSES = ISSUE_LISTS.flatMap(({ status }) => status ?? []);
+
+export function IssuesPage({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {
   const counts = useQueries({
-    queries: ISSUE_LISTS.map(({ status }) => trpc.issues.list.queryOptions({ status: status && [status], size: 1 })),
+    queries: ISSUE_LISTS.map(({ status }) => trpc.stats.issues.queryOptions({ status: status ? [status] : STATUSES })),
   });
-  const tabs = ISSUE_LISTS.map(({ label, path }, index) => ({
-    label,
-    to: `/issues/${path}`,
-    count: counts[index]?.data?.pagination.totalItems,
-  }));
+  const tabs = [
+    { label: 'Overview', to: '/issues/overview' },
+    { label: 'Fix first', to: '/issues/fix-first' },
+    ...ISSUE_LISTS.map(({ label, path }, index) => ({
+      label,
+      to: `/issues/${path}`,
+      count: counts[index]?.data?.total,
+    })),
+    { label: 'Rules', to: '/issues/rules' },
+    { label: 'Due dates', to: '/issues/due-dates' },
+  ];
   return (
-    <Page title="Issues" tabs={tabs}>
-      <IssueTable key={current} label="Issues" scope={{ status: list?.status && [list.status] }} />
+    <Page title="Issues" tabs={tabs} actions={actions}>
+      {children}
     </Page>
   );
 }

@@ -6,3 +6,15 @@ export const ISSUE_LISTS = [
   { path: 'false-positive', label: 'False positive', status: 'fp' },
   { path: 'all', label: 'All', status: undefined },
 ] as const;
+
+/** A list with no limit on when its issues were last seen, so that it has as many rows as the number that links to it. */
+export function listLink(
+  path: 'open' | 'all',
+  filters: string,
+  more: Record<string, string | number | undefined> = {},
+): string {
+  const search = new URLSearchParams(filters);
+  for (const [name, value] of Object.entries({ ...more, lastSeenPreset: 'all' }))
+    if (value !== undefined) search.set(name, `${value}`);
+  return `/issues/${path}?${search}`;
+}

@@ -1,16 +1,85 @@
-import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
+import { ISSUE_STATUSES, issueStatus, MAX_NOTE_LENGTH } from '@foreshore/shared/schemas/issues';
+import { plural } from '@foreshore/shared/text';
+import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useId, useState } from 'react';
+import { useForm } from 'react-hook-form';
 import { trpc } from '../../api/client.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
+import { Form, TextInput } from '../../ui/form.tsx';
+import { Modal } from '../../ui/modal.tsx';
+import { Muted } from '../../ui/text.tsx';
+import type { IssueSelection } from './assign.tsx';
+import { endOf, ExpiryInput } from './expiry-input.tsx';
+
+type Status = keyof typeof ISSUE_STATUSES;
 
 const meta = { success: 'Status has been updated successfully', failure: 'Failed to update status' };
 
-export function MarkAs({ ids, onDone }: { ids: string[]; onDone?: () => void }): ReactNode {
-  const update = useMutation(trpc.issues.updateStatus.mutationOptions({ meta, onSuccess: onDone }));
-  const actions = issueStatus.options.map((status) => ({
-    label: ISSUE_STATUSES[status],
-    onClick: () => update.mutate({ ids, status }),
+const CONSEQUENCES: Record<Status, string> = {
+  open: 'It counts in the totals again, until a check finds it gone.',
+  fixed: 'It opens again if a scan still finds it.',
+  accepted: 'It leaves the totals, and scans do not open it again.',
+  fp: 'It leaves the totals, and scans do not open it again.',
+};
+
+interface Props {
+  selection: IssueSelection;
+  count: number;
+  onDone?: () => void;
+}
+
+function StatusModal({
+  selection,
+  count,
+  status,
+  onClose,
+  onDone,
+}: Props & { status: Status; onClose: () => void }): ReactNode {
+  const formId = useId();
+  const form = useForm({ defaultValues: { note: '', acceptedUntil: '' } });
+  const update = useMutation(trpc.issues.updateStatus.mutationOptions({ meta }));
+  const label = ISSUE_STATUSES[status].toLowerCase();
+
+  async function submit({ note, acceptedUntil }: { note: string; acceptedUntil: string }): Promise<void> {
+    await update.mutateAsync({ ...selection, status, note: note || undefined, acceptedUntil: endOf(acceptedUntil) });
+    onClose();
+    onDone?.();
+  }
+
+  return (
+    <Modal
+      width="xs"
+      title={`Mark ${plural(count, 'issue')} as ${label}`}
+      onClose={onClose}
+      actions={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" form={formId} variant="contained" loading={update.isPending}>
+            Mark as {label}
+          </Button>
+        </>
+      }
+    >
+      <Form id={formId} form={form} onSubmit={submit}>
+        <Muted>{CONSEQUENCES[status]}</Muted>
+        <TextInput name="note" label="Note (optional)" inputProps={{ maxLength: MAX_NOTE_LENGTH }} />
+        {status === 'accepted' && <ExpiryInput name="acceptedUntil" hint="It opens again after this day." />}
+      </Form>
+    </Modal>
+  );
+}
+
+export function MarkAs(props: Props): ReactNode {
+  const [status, setStatus] = useState<Status>();
+  const actions = issueStatus.options.map((option) => ({
+    label: ISSUE_STATUSES[option],
+    onClick: () => setStatus(option),
   }));
-  return <ActionMenu label="Mark as" actions={actions} />;
+  return (
+    <>
+      <ActionMenu label="Mark as" actions={actions} />
+      {status && <StatusModal {...props} status={status} onClose={() => setStatus(undefined)} />}
+    </>
+  );
 }

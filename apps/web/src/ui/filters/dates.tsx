@@ -16,10 +16,10 @@ function summaryOf(from?: number, to?: number): string | undefined {
   return to ? `until ${formatDate(to * 1000)}` : undefined;
 }
 
-/** Sets `{name}Gte` to the start of one day and `{name}Lte` to the end of another, in epoch seconds. */
-export function DateRangeFilter({ name, label }: { name: string; label: string }): ReactNode {
+/** Sets `{name}Gte` and `{name}Lte`, or the two names given, to the start of one day and the end of another, in epoch seconds. */
+export function DateRangeFilter({ name, label }: { name: string | [string, string]; label: string }): ReactNode {
   const params = useViewParams();
-  const [from, to] = [`${name}Gte`, `${name}Lte`];
+  const [from, to] = typeof name === 'string' ? [`${name}Gte`, `${name}Lte`] : name;
 
   const picker = (parameter: string, text: string, time: string): ReactNode => (
     <Row as="label">

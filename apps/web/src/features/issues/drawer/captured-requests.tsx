@@ -1,9 +1,9 @@
 import type { CapturedRequest } from '@foreshore/shared/schemas/issues';
 import { Stack } from '@mui/material';
 import type { ReactNode } from 'react';
-import { formatDateTime } from '../../ui/format.ts';
-import { Section } from '../../ui/layout.tsx';
-import { CodeBlock, Muted } from '../../ui/text.tsx';
+import { formatDateTime } from '../../../ui/format.ts';
+import { Section } from '../../../ui/layout.tsx';
+import { CodeBlock, Muted } from '../../../ui/text.tsx';
 
 const message = (firstLine: string, headers: Record<string, string>, body: string): string =>
   [firstLine, ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`), '', body].join('\n').trimEnd();

@@ -1,22 +1,24 @@
-import { Alert, AlertTitle, Stack, Typography } from '@mui/material';
+import { days } from '@foreshore/shared/time';
+import { Alert, AlertTitle, Box, Stack } from '@mui/material';
 import { Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Output } from '../../api/types.ts';
-import { formatDate, formatPercent } from '../../ui/format.ts';
-import { KeyValues } from '../../ui/key-values.tsx';
-import { Row, Section } from '../../ui/layout.tsx';
-import { CodeBlock, ExternalLink, Mono, RelativeTime } from '../../ui/text.tsx';
-import { tone } from '../../ui/theme/colours.ts';
-import { AssetLink } from '../../widgets/asset-name.tsx';
-import { CONFIDENCE_TEXT } from './issue-badges.tsx';
+import { formatDate, formatPercent } from '../../../ui/format.ts';
+import { KeyValues } from '../../../ui/key-values.tsx';
+import { Row, Section } from '../../../ui/layout.tsx';
+import { CodeBlock, ExternalLink, Mono, Prose, RelativeTime } from '../../../ui/text.tsx';
+import { tone } from '../../../ui/theme/colours.ts';
+import { AssetLink } from '../../../widgets/asset-name.tsx';
+import { CONFIDENCE_TEXT } from '../issue-badges.tsx';
+import { type IssueDetail, RetestNotice } from './retest.tsx';
+import { Triage } from './triage.tsx';
 
-const PROSE = { whiteSpace: 'pre-line', overflowWrap: 'anywhere' };
-
-export function IssueOverview({ issue }: { issue: Output<'issues', 'get'> }): ReactNode {
+export function IssueOverview({ issue }: { issue: IssueDetail }): ReactNode {
   const { kev, epss, software, severity } = issue;
   const identifiers = [issue.cve, issue.euvd, ...issue.cwes].filter((reference) => reference !== null);
+  const lifetime = Math.floor((Date.parse(issue.lastSeenAt) - Date.parse(issue.createdAt)) / days(1));
   return (
     <>
+      <RetestNotice issue={issue} />
       {kev && (
         <Alert
           role="note"
@@ -28,10 +30,13 @@ export function IssueOverview({ issue }: { issue: Output<'issues', 'get'> }): Re
         </Alert>
       )}
       <Section title="Summary">
-        <Typography sx={{ ...PROSE, mb: 1.5 }}>{issue.description}</Typography>
+        <Box sx={{ mb: 1.5 }}>
+          <Prose>{issue.description}</Prose>
+        </Box>
         <KeyValues
           items={{
-            Score: `${severity.score.toFixed(1)}${severity.version ? ` (CVSS ${severity.version})` : ''}`,
+            Score: `${issue.baseScore.toFixed(1)}${severity.version ? ` (CVSS ${severity.version})` : ''}`,
+            'Re-rated to': issue.rules.some(({ action }) => action === 'rerate') && severity.score.toFixed(1),
             EPSS:
               epss &&
               `${formatPercent(epss.score)} chance of exploitation within 30 days, higher than ${formatPercent(epss.percentile)} of CVEs`,
@@ -51,16 +56,20 @@ export function IssueOverview({ issue }: { issue: Output<'issues', 'get'> }): Re
         />
       </Section>
       <Section title="Solution">
-        <Typography sx={PROSE}>{issue.solution}</Typography>
+        <Prose>{issue.solution}</Prose>
       </Section>
+      <Triage issue={issue} />
       <Section title="Where it was found">
         <KeyValues
           items={{
             Asset: <AssetLink asset={issue.asset} />,
             'Root asset': <AssetLink asset={issue.asset.rootAsset} />,
-            Targets: issue.targets.length > 0 && <Mono sx={PROSE}>{issue.targets.join('\n')}</Mono>,
+            Targets: issue.targets.length > 0 && (
+              <Mono sx={{ whiteSpace: 'pre-line' }}>{issue.targets.join('\n')}</Mono>
+            ),
             'First seen': <RelativeTime value={issue.createdAt} />,
             'Last seen': <RelativeTime value={issue.lastSeenAt} />,
+            Lifetime: lifetime > 1 && `${lifetime} days`,
             Closed: issue.closedAt && (
               <>
                 <RelativeTime value={issue.closedAt} /> {issue.closedReason && `(${issue.closedReason})`}

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import type { Issue } from '../../api/types.ts';
+import { SeverityChip } from '../../ui/chips.tsx';
+import { formatPercent } from '../../ui/format.ts';
+import type { Column } from '../../ui/table/index.ts';
+import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
+import { DueDate, IssueName, StatusBadge } from './issue-badges.tsx';
+
+export const SEVERITY: Column<Pick<Issue, 'severity'>> = {
+  header: 'Severity',
+  sort: '-severity',
+  width: 108,
+  cell: ({ severity }) => <SeverityChip {...severity} />,
+};
+
+export const EPSS: Column<Pick<Issue, 'epss'>> = {
+  header: 'EPSS',
+  sort: '-epss',
+  width: 76,
+  align: 'right',
+  cell: ({ epss }) => (epss ? formatPercent(epss.score) : <Unknown />),
+};
+
+export const LAST_SEEN: Column<Pick<Issue, 'lastSeenAt'>> = {
+  header: 'Last seen',
+  sort: '-lastSeenAt',
+  width: 120,
+  cell: ({ lastSeenAt }) => <RelativeTime value={lastSeenAt} />,
+};
+
+const mono = (text: string): ReactNode => <Mono title={text}>{text}</Mono>;
+
+/** The location tells apart the issues of one kind on one asset. A URL already names the asset. */
+const placeOf = ({ asset, targets: [target = ''] }: Issue): string =>
+  target.includes(asset.value) ? target : `${asset.value} ${target}`;
+
+const NAME: Column<Issue> = { header: 'Issue', sort: 'name', cell: (issue) => <IssueName issue={issue} /> };
+const ASSET: Column<Issue> = { header: 'Asset', sort: 'asset', width: 200, cell: ({ asset }) => mono(asset.value) };
+const PLACE: Column<Issue> = { ...ASSET, width: 250, cell: (issue) => mono(placeOf(issue)) };
+const TARGET: Column<Issue> = { header: 'Where', cell: ({ targets }) => mono(targets.join(' ')) };
+const STATUS: Column<Issue> = {
+  header: 'Status',
+  sort: 'status',
+  width: 116,
+  cell: (issue) => <StatusBadge issue={issue} />,
+};
+
+export const COLUMNS: Record<'page' | 'drawer' | 'affected', Column<Issue>[]> = {
+  page: [
+    SEVERITY,
+    NAME,
+    PLACE,
+    EPSS,
+    STATUS,
+    { header: 'Due', sort: 'dueAt', width: 112, cell: (issue) => <DueDate issue={issue} /> },
+    { header: 'Assignee', width: 150, isOptional: true, cell: ({ assignee }) => assignee?.email ?? <Unknown /> },
+    { header: 'Note', isOptional: true, cell: ({ note }) => (note ? <span title={note}>{note}</span> : <Unknown />) },
+    {
+      header: 'First seen',
+      sort: '-createdAt',
+      width: 120,
+      isOptional: true,
+      cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
+    },
+    LAST_SEEN,
+  ],
+  drawer: [SEVERITY, NAME, PLACE, EPSS],
+  affected: [ASSET, TARGET, STATUS, LAST_SEEN],
+};

@@ -1,0 +1,146 @@
+import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES } from '@foreshore/shared/schemas/issues';
+import { RATINGS } from '@foreshore/shared/severity';
+import { Box } from '@mui/material';
+import type { ReactNode } from 'react';
+import type { Input } from '../../api/types.ts';
+import {
+  ChoiceFilter,
+  DateRangeFilter,
+  FilterPopover,
+  SearchFilter,
+  TextFilter,
+  ToggleFilter,
+} from '../../ui/filters/index.ts';
+import { MoreFilters } from '../../ui/filters/more.tsx';
+import { capitalised } from '../../ui/format.ts';
+import { useViewParams } from '../../ui/view-params.tsx';
+import { RootFilter } from '../../widgets/root-filter.tsx';
+import { AssetSearch, useAsset } from './asset-search.tsx';
+import { useAssignees } from './assign.tsx';
+
+export type IssueFilter = NonNullable<Input<'issues', 'assign'>['filter']>;
+
+const TYPES = { cve: 'CVE', dast: 'Web check', other: 'Misconfiguration' };
+const NOBODY = 'nobody';
+
+/** Those that only links set, each with the label of its chip. */
+const LINKED = { nameExact: 'Name', alertId: 'Check or CVE', actionID: 'Action' };
+
+export function useIssueFilter(): IssueFilter {
+  const { text, list, flag, number } = useViewParams();
+  const assignee = text('assignee');
+  return {
+    nameIncludes: text('nameIncludes'),
+    nameExact: text('nameExact'),
+    alertId: list('alertId'),
+    actionID: text('actionID'),
+    ruleID: list('ruleID'),
+    rating: list('rating', RATINGS),
+    type: list('type', ISSUE_TYPES),
+    group: list('group', Object.keys(CHECK_GROUPS)),
+    confidence: list('confidence', CONFIDENCES),
+    assetID: list('assetID'),
+    rootAssetID: list('rootAssetID'),
+    techID: list('techID'),
+    userGroupID: list('userGroupID'),
+    tags: list('tags'),
+    assigneeID: assignee && assignee !== NOBODY ? [assignee] : undefined,
+    isAssigned: assignee === NOBODY ? false : undefined,
+    isKev: flag('kev'),
+    isNew: flag('isNew'),
+    isOverdue: flag('isOverdue'),
+    isUnreachable: flag('isUnreachable'),
+    isPossiblyFixed: flag('isPossiblyFixed'),
+    isAssetActive: flag('isAssetActive'),
+    severityGte: number('severityGte'),
+    severityLte: number('severityLte'),
+    createdAtGte: number('createdAtGte'),
+    createdAtLte: number('createdAtLte'),
+    lastSeenAtGte: number('lastSeenAtGte'),
+    lastSeenAtLte: number('lastSeenAtLte'),
+  };
+}
+
+function AssetFilter(): ReactNode {
+  const params = useViewParams();
+  const assetId = params.text('assetID');
+  const asset = useAsset(assetId);
+  return (
+    <FilterPopover
+      label="Affected asset"
+      value={assetId && (asset?.value ?? '…')}
+      onClear={() => params.set({ assetID: null })}
+    >
+      {(close) => (
+        <Box sx={{ p: 1.5, width: 320 }}>
+          <AssetSearch
+            label="Search assets with open issues"
+            among={{ hasIssues: true }}
+            assetId={assetId}
+            onChange={(assetID) => {
+              params.set({ assetID });
+              close();
+            }}
+          />
+        </Box>
+      )}
+    </FilterPopover>
+  );
+}
+
+export const SeverityFilter = (): ReactNode => (
+  <ChoiceFilter
+    isMultiple
+    name="rating"
+    label="Severity"
+    options={RATINGS.map((rating) => [rating, capitalised(rating)])}
+  />
+);
+
+export const BasicFilters = (): ReactNode => (
+  <>
+    <SearchFilter name="nameIncludes" label="Search by name or CVE" width={200} />
+    <SeverityFilter />
+    <ToggleFilter name="kev" label="KEV only" />
+  </>
+);
+
+/** `children` are further filters that always show. */
+export function IssueFilters({ children }: { children?: ReactNode }): ReactNode {
+  const params = useViewParams();
+  const people = useAssignees().map(({ id, email }): [string, string] => [id, email]);
+  const rule = params.text('ruleID');
+  return (
+    <>
+      <BasicFilters />
+      <ToggleFilter name="isOverdue" label="Overdue" />
+      <RootFilter />
+      {children}
+      {Object.entries(LINKED).map(
+        ([name, label]) => params.text(name) && <TextFilter key={name} name={name} label={label} />,
+      )}
+      {rule && <ChoiceFilter name="ruleID" label="Covered by" options={{ [rule]: 'one rule' }} />}
+      <MoreFilters>
+        <AssetFilter />
+        <ChoiceFilter name="assignee" label="Assignee" options={[[NOBODY, 'Nobody'], ...people]} />
+        <ChoiceFilter isMultiple name="type" label="Type" options={TYPES} />
+        <ChoiceFilter isMultiple name="group" label="Check group" options={CHECK_GROUPS} />
+        <ChoiceFilter
+          isMultiple
+          name="confidence"
+          label="Confidence"
+          options={CONFIDENCES.map((one) => [one, capitalised(one)])}
+        />
+        <TextFilter name="tags" label="Asset tag" />
+        <TextFilter name="severityGte" label="Score from" />
+        <TextFilter name="severityLte" label="Score to" />
+        <DateRangeFilter name="createdAt" label="First seen" />
+        <DateRangeFilter name="lastSeenAt" label="Last seen between" />
+        <ToggleFilter name="isNew" label="New" />
+        <ToggleFilter name="isPossiblyFixed" label="Possibly fixed" />
+        <ToggleFilter name="isUnreachable" label="Unreachable" />
+        <ToggleFilter name="isAssetActive" label="Active assets only" />
+      </MoreFilters>
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { Box, Link } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Link as RouterLink } from 'react-router';
+import { LIST, trpc } from '../../api/client.ts';
+import { downloadCsv } from '../../api/download.ts';
+import { KevChip, SeverityChip } from '../../ui/chips.tsx';
+import { Row } from '../../ui/layout.tsx';
+import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
+import { Muted, Truncated } from '../../ui/text.tsx';
+import { useViewParams } from '../../ui/view-params.tsx';
+import { NothingYet } from '../../widgets/nothing-yet.tsx';
+import { IssueFilters, useIssueFilter } from './filters.tsx';
+import { type FixAction, FixActionModal } from './fix-action.tsx';
+import { IssuesPage } from './issues-page.tsx';
+import { listLink } from './lists.ts';
+
+function Effect({ action }: { action: FixAction }): ReactNode {
+  return (
+    <Link component={RouterLink} to={listLink('open', useViewParams().filters, { actionID: action.id })}>
+      {action.effect}
+    </Link>
+  );
+}
+
+const COLUMNS: Column<FixAction>[] = [
+  { header: '#', width: 48, align: 'right', cell: ({ rank }) => <Muted>{rank}</Muted> },
+  {
+    header: 'Action',
+    cell: ({ title, reasons, kevCount }) => (
+      <Box sx={{ display: 'grid', py: 0.75, lineHeight: 1.45 }}>
+        <Row>
+          <Truncated title={title} sx={{ fontWeight: 500 }}>
+            {title}
+          </Truncated>
+          {kevCount > 0 && <KevChip />}
+        </Row>
+        <Truncated title={reasons.join('\n')} sx={{ fontSize: 12, color: 'text.secondary' }}>
+          {reasons.join(' · ')}
+        </Truncated>
+      </Box>
+    ),
+  },
+  { header: 'Effect', width: 290, cell: (action) => <Effect action={action} /> },
+  { header: 'Severity', width: 108, cell: ({ severity }) => <SeverityChip {...severity} /> },
+  { header: 'Priority', width: 76, align: 'right', cell: ({ priority }) => priority },
+];
+
+export default function FixFirstPage(): ReactNode {
+  const filter = useIssueFilter();
+  const paging = usePaging();
+  const query = useQuery(trpc.fixFirst.list.queryOptions({ ...filter, ...paging }, LIST));
+  const [openId, setOpenId] = useState<string>();
+  const opened = query.data?.data.find(({ id }) => id === openId);
+  return (
+    <IssuesPage>
+      <DataTable
+        label="Fix first"
+        columns={COLUMNS}
+        query={query}
+        paging={paging}
+        filters={<IssueFilters />}
+        onOpen={({ id }) => setOpenId(id)}
+        onExport={() => downloadCsv('/fix-first', filter)}
+        empty={<NothingYet title="Nothing to fix" />}
+      />
+      {opened && <FixActionModal action={opened} onClose={() => setOpenId(undefined)} />}
+    </IssuesPage>
+  );
+}
