@@ -9,6 +9,7 @@ import { RelativeTime } from '../ui/text.tsx';
 
 const TABS = [
   { label: 'Tenants', to: '/operator/tenants' },
+  { label: 'Root approvals', to: '/operator/roots' },
   { label: 'Accounts', to: '/operator/accounts' },
   { label: 'Abuse', to: '/operator/abuse' },
   { label: 'Queues and workers', to: '/operator/workers' },

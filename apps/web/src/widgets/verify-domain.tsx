@@ -19,7 +19,8 @@ export function VerifyDomain({ root }: { root: Asset }): ReactNode {
   const verify = useMutation(trpc.roots.verify.mutationOptions());
   const { rootVerification: proof, rootVerificationStatus: status } = root;
   if (!proof || !status) return null;
-  if (status === 'verified') return <Alert severity="success">Ownership of {root.value} is verified.</Alert>;
+  if (status === 'verified' && !proof.graceEndsAt)
+    return <Alert severity="success">Ownership of {root.value} is verified.</Alert>;
   const isRunning = status === 'running' || verify.isPending;
 
   return (

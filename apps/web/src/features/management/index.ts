@@ -1,5 +1,9 @@
 import { SlidersHorizontal } from 'lucide-react';
+import type { Asset } from '../../api/types.ts';
 import type { Feature } from '../../app/feature.ts';
+
+const isRoot = (asset: Asset): boolean => asset.isRoot;
+const wasOffered = (asset: Asset): boolean => asset.confidence !== null;
 
 export default {
   nav: [{ label: 'Management', icon: SlidersHorizontal, path: '/management', order: 80, can: ['view', 'RootAsset'] }],
@@ -10,22 +14,71 @@ export default {
       title: 'Root assets | Management',
       can: ['view', 'RootAsset'],
       drawer: 'asset',
-      load: () => import('./root-assets-page.tsx'),
+      load: () => import('./roots/root-assets-page.tsx'),
     },
     {
       path: '/management/root-assets/new/:type?',
       title: 'Add new Root Asset | Management',
       can: ['add', 'RootAsset'],
-      load: () => import('./add-root-page.tsx'),
+      isHiddenInDemo: true,
+      load: () => import('./add/add-root-page.tsx'),
     },
+    {
+      path: '/management/root-asset-candidates/:id?',
+      title: 'Candidates | Management',
+      can: ['view', 'RootAssetCandidate'],
+      drawer: 'asset',
+      load: () => import('./candidates/candidates-page.tsx'),
+    },
+    {
+      path: '/management/archived-assets/:id?',
+      title: 'Archived assets | Management',
+      can: ['view', 'Asset'],
+      drawer: 'asset',
+      load: () => import('./archived-page.tsx'),
+    },
+    {
+      path: '/management/exclusions',
+      title: 'Exclusions | Management',
+      can: ['view', 'ScanMode'],
+      load: () => import('./exclusions/exclusions-page.tsx'),
+    },
+    {
+      path: '/operator/roots',
+      title: 'Root approvals | Operator',
+      can: ['view', 'Instance'],
+      load: () => import('./approvals/approvals-page.tsx'),
+    },
+  ],
+  assetTabs: [
+    { label: 'Evidence', order: 5, isFor: wasOffered, load: () => import('./candidates/evidence-tab.tsx') },
+    { label: 'Status', order: 15, isFor: isRoot, load: () => import('./roots/status-tab.tsx') },
   ],
   assetActions: [
     {
       label: 'Verify',
       order: 10,
       can: ['update', 'RootAsset'],
-      isFor: ({ isRoot }) => isRoot,
-      load: () => import('./verify-button.tsx'),
+      isFor: isRoot,
+      load: () => import('./roots/verify-button.tsx'),
     },
+    {
+      label: 'Approve or decline',
+      order: 10,
+      can: ['update', 'RootAssetCandidate'],
+      isFor: wasOffered,
+      load: () => import('./candidates/decide-one.tsx'),
+    },
+  ],
+  accountSections: [
+    {
+      label: 'Global scanner settings',
+      order: 80,
+      can: ['update', 'GlobalScanConfig'],
+      load: () => import('./scanner-settings.tsx'),
+    },
+  ],
+  banners: [
+    { label: 'Missing proof', order: 20, can: ['view', 'RootAsset'], load: () => import('./roots/proof-banner.tsx') },
   ],
 } satisfies Feature;

@@ -1,21 +1,34 @@
 import { Button } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { trpc } from '../../api/client.ts';
 import { useCan } from '../../api/session.ts';
+import type { Input } from '../../api/types.ts';
 import { Page } from '../../ui/page.tsx';
 
-const TABS = [{ label: 'Root assets', to: '/management/root-assets' }];
+export const ROOTS_PATH = '/management/root-assets';
 
-export function ManagementPage({ children }: { children: ReactNode }): ReactNode {
+const useCount = (filter: Input<'assets', 'counts'>): number | undefined =>
+  useQuery(trpc.assets.counts.queryOptions(filter)).data?.total;
+
+export function ManagementPage({ description, children }: { description?: ReactNode; children: ReactNode }): ReactNode {
   const can = useCan();
+  const exclusions = useQuery(trpc.exclusions.list.queryOptions({ size: 1 }));
+  const tabs = [
+    { label: 'Root assets', to: ROOTS_PATH, count: useCount({ isRoot: true }) },
+    { label: 'Candidates', to: '/management/root-asset-candidates', count: useCount({ isRootCandidate: true }) },
+    { label: 'Archived assets', to: '/management/archived-assets', count: useCount({ isFalsePositive: true }) },
+    { label: 'Exclusions', to: '/management/exclusions', count: exclusions.data?.pagination.totalItems },
+  ];
   const add = (
-    <Button component={Link} to="/management/root-assets/new" variant="contained" startIcon={<Plus />}>
+    <Button component={Link} to={`${ROOTS_PATH}/new`} variant="contained" startIcon={<Plus />} sx={{ flexShrink: 0 }}>
       Add new Root Asset
     </Button>
   );
   return (
-    <Page title="Management" tabs={TABS} actions={can('add', 'RootAsset') && add}>
+    <Page title="Management" description={description} tabs={tabs} actions={can('add', 'RootAsset') && add}>
       {children}
     </Page>
   );

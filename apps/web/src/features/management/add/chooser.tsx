@@ -1,0 +1,39 @@
+import { Box, ButtonBase, Typography } from '@mui/material';
+import { FileUp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { Badge } from '../../../ui/chips.tsx';
+import { Row } from '../../../ui/layout.tsx';
+import { colour, HAIRLINE } from '../../../ui/theme/colours.ts';
+import { ADD_PATH, type Choice, ROOT_KINDS } from './kinds.ts';
+
+const CHOICES: Choice[] = [
+  ...ROOT_KINDS,
+  { path: 'import', title: 'Import a list', icon: FileUp, summary: 'Paste many, or upload a text, CSV or xlsx file.' },
+];
+
+const TILE = {
+  display: 'block',
+  p: 2,
+  border: HAIRLINE,
+  borderRadius: 1.5,
+  bgcolor: 'background.paper',
+  '&:hover, &:focus-visible': { borderColor: 'primary.main' },
+};
+
+export const Chooser = (): ReactNode => (
+  <Box sx={{ display: 'grid', gridTemplateColumns: 'repeat(auto-fill, minmax(300px, 1fr))', gap: 1.5, maxWidth: 1000 }}>
+    {CHOICES.map(({ path, title, icon: Icon, summary, isRecommended }) => (
+      <ButtonBase key={path} component={Link} to={`${ADD_PATH}/${path}`} sx={TILE}>
+        <Row sx={{ mb: 0.75 }}>
+          <Icon color={colour.muted} />
+          <Typography variant="h3" component="h2">
+            {title}
+          </Typography>
+          {isRecommended && <Badge tone="accent">Recommended</Badge>}
+        </Row>
+        <Typography color="textSecondary">{summary}</Typography>
+      </ButtonBase>
+    ))}
+  </Box>
+);

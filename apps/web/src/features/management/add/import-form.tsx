@@ -1,0 +1,107 @@
+import { megabytes } from '@foreshore/shared/bytes';
+import { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from '@foreshore/shared/schemas/imports';
+import { Alert, Button, Chip } from '@mui/material';
+import { FileUp } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { type UseFormReturn, useWatch } from 'react-hook-form';
+import { Link } from 'react-router';
+import { Form, SelectInput, TextInput } from '../../../ui/form.tsx';
+import { formatCount } from '../../../ui/format.ts';
+import { Card, Row } from '../../../ui/layout.tsx';
+import { Muted } from '../../../ui/text.tsx';
+import { MONO } from '../../../ui/theme/colours.ts';
+import { ADD_PATH } from './kinds.ts';
+
+export interface ImportSource {
+  text: string;
+  file: File | null;
+  type: 'any' | 'organization';
+  column: string;
+  encoding: string;
+}
+
+const SIZE_LIMIT = `${MAX_IMPORT_BYTES / megabytes(1)} MB`;
+const TYPES = { any: 'Domains, addresses and ranges', organization: 'Organization names' };
+const EXAMPLE = 'example.com\nhttps://shop.example.org/\n192.0.2.0/24';
+
+interface Props {
+  form: UseFormReturn<ImportSource>;
+  onPreview: (source: ImportSource) => Promise<unknown>;
+}
+
+export function ImportForm({ form, onPreview }: Props): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const [file, text] = useWatch({ control: form.control, name: ['file', 'text'] });
+  const isTooLarge = file !== null && file.size > MAX_IMPORT_BYTES;
+  const choose = (chosen: File | null | undefined): void => form.setValue('file', chosen ?? null);
+
+  return (
+    <Card
+      title="Import a list"
+      description={`Up to ${formatCount(MAX_IMPORT_ROWS)} rows and ${SIZE_LIMIT}. You see what would be added before anything is.`}
+      sx={{ maxWidth: 720 }}
+    >
+      <div
+        role="presentation"
+        onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
+        onDrop={(event) => {
+          if (event.dataTransfer.files.length === 0) return;
+          event.preventDefault();
+          choose(event.dataTransfer.files[0]);
+        }}
+      >
+        <Form form={form} onSubmit={onPreview}>
+          {isTooLarge && <Alert severity="error">The file is larger than {SIZE_LIMIT}, which is the limit.</Alert>}
+          {!file && (
+            <TextInput
+              name="text"
+              label="Paste one on each line, or cells from a spreadsheet"
+              placeholder={EXAMPLE}
+              multiline
+              rows={9}
+              sx={{ fontFamily: MONO }}
+            />
+          )}
+          <Row>
+            <Button startIcon={<FileUp />} onClick={() => picker.current?.click()}>
+              Choose a file
+            </Button>
+            {file ? (
+              <Chip label={file.name} onDelete={() => choose(null)} />
+            ) : (
+              <Muted>or drop it here: text, CSV or xlsx</Muted>
+            )}
+            <input
+              ref={picker}
+              hidden
+              type="file"
+              aria-label="File"
+              onChange={({ target }) => {
+                choose(target.files?.[0]);
+                target.value = '';
+              }}
+            />
+          </Row>
+          <Row sx={{ alignItems: 'start', gap: 1.5 }}>
+            <SelectInput name="type" label="It holds" options={TYPES} />
+            <TextInput name="column" label="Column (optional)" placeholder="Heading or number" />
+            {file && <TextInput name="encoding" label="Encoding (optional)" placeholder="Such as windows-1250" />}
+          </Row>
+          <Row>
+            <Button
+              type="submit"
+              variant="contained"
+              disabled={isTooLarge || (!file && !text.trim())}
+              loading={form.formState.isSubmitting}
+            >
+              Preview
+            </Button>
+            <Button component={Link} to={ADD_PATH}>
+              Back
+            </Button>
+          </Row>
+        </Form>
+      </div>
+    </Card>
+  );
+}

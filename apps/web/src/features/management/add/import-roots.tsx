@@ -1,0 +1,86 @@
+import type { ImportResult } from '@foreshore/shared/schemas/imports';
+import { plural } from '@foreshore/shared/text';
+import { Alert, AlertTitle, Button } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useForm } from 'react-hook-form';
+import { Link } from 'react-router';
+import { useCan, useSession } from '../../../api/session.ts';
+import { upload } from '../../../api/upload.ts';
+import { LocalParams } from '../../../ui/view-params.tsx';
+import { ROOTS_PATH } from '../management-page.tsx';
+import { ImportForm, type ImportSource } from './import-form.tsx';
+import { ImportRows } from './import-rows.tsx';
+
+const BLANK: ImportSource = { text: '', file: null, type: 'any', column: '', encoding: '' };
+
+function send({ file, text, type, column, encoding }: ImportSource, dryRun: boolean): Promise<ImportResult> {
+  const options = { dryRun: String(dryRun), type: type === 'any' ? '' : type, column, encoding: file ? encoding : '' };
+  return upload(`/assets/import?${new URLSearchParams(options)}`, file ?? new Blob([text]));
+}
+
+function Summary({ result: { dryRun, counts, notes } }: { result: ImportResult }): ReactNode {
+  const passedOver = counts.existing + counts.duplicate;
+  const title = [
+    `${plural(counts.new, 'root asset')} ${dryRun ? 'to add' : 'added'}`,
+    passedOver > 0 && `${plural(passedOver, 'row')} already covered`,
+    counts.refused > 0 && `${plural(counts.refused, 'row')} refused`,
+  ];
+  return (
+    <Alert severity={counts.refused > 0 ? 'warning' : 'info'}>
+      <AlertTitle>{title.filter(Boolean).join(', ')}</AlertTitle>
+      {dryRun ? notes.join(' ') : 'Each is scanned once it is verified, or approved by an operator.'}
+    </Alert>
+  );
+}
+
+function NextSteps(): ReactNode {
+  const can = useCan();
+  const { tenant } = useSession();
+  return (
+    <>
+      {can('update', 'Instance') && (
+        <Button size="small" component={Link} to={`/operator/roots?tenantID=${tenant?.id}`}>
+          Approve as operator
+        </Button>
+      )}
+      <Button size="small" variant="contained" component={Link} to={ROOTS_PATH}>
+        View root assets
+      </Button>
+    </>
+  );
+}
+
+export function ImportRoots(): ReactNode {
+  const form = useForm({ defaultValues: BLANK });
+  const preview = useMutation({ mutationFn: (source: ImportSource) => send(source, true), meta: { failure: false } });
+  const add = useMutation({
+    mutationFn: () => send(form.getValues(), false),
+    meta: { failure: 'Adding asset failed' },
+  });
+  const result = add.data ?? preview.data;
+  if (!result) return <ImportForm form={form} onPreview={(source) => preview.mutateAsync(source)} />;
+
+  const decision = (
+    <>
+      <Button size="small" onClick={() => preview.reset()}>
+        Back
+      </Button>
+      <Button
+        size="small"
+        variant="contained"
+        disabled={result.counts.new === 0}
+        loading={add.isPending}
+        onClick={() => add.mutate()}
+      >
+        Add {plural(result.counts.new, 'root asset')}
+      </Button>
+    </>
+  );
+  return (
+    <LocalParams>
+      <Summary result={result} />
+      <ImportRows result={result} actions={result.dryRun ? decision : <NextSteps />} />
+    </LocalParams>
+  );
+}

@@ -1,0 +1,62 @@
+import { readRoot } from '@foreshore/shared/values/roots';
+import { zodResolver } from '@hookform/resolvers/zod';
+import { Alert, AlertTitle, Button, Stack } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useForm, useWatch } from 'react-hook-form';
+import { Link, useNavigate } from 'react-router';
+import { z } from 'zod';
+import { trpc } from '../../../api/client.ts';
+import { errorText } from '../../../api/errors.ts';
+import { Form, TextInput } from '../../../ui/form.tsx';
+import { Card, Row } from '../../../ui/layout.tsx';
+import { ADD_PATH, type RootKind } from './kinds.ts';
+
+const schemaOf = ({ type, whenEmpty }: RootKind): z.ZodType<{ value: string }, { value: string }> =>
+  z.object({
+    value: z.string().superRefine((text, context) => {
+      const reading = readRoot(text, type);
+      if ('problem' in reading) context.addIssue(text.trim() ? reading.problem : whenEmpty);
+    }),
+  });
+
+export function RootForm({ kind }: { kind: RootKind }): ReactNode {
+  const navigate = useNavigate();
+  const form = useForm({ resolver: zodResolver(schemaOf(kind)), defaultValues: { value: '' } });
+  const add = useMutation(
+    trpc.roots.add.mutationOptions({
+      meta: { failure: false },
+      onSuccess: ({ id, notes }) => navigate(`${ADD_PATH}/success?id=${id}`, { state: notes }),
+    }),
+  );
+  const typed = useWatch({ control: form.control, name: 'value' });
+  const reading = readRoot(typed, kind.type);
+  const hint = 'key' in reading && reading.key.value !== typed.trim() && `It will be added as ${reading.key.value}.`;
+
+  return (
+    <Card title={kind.title} description={kind.summary} sx={{ maxWidth: 620 }}>
+      <Stack component="ol" spacing={0.5} sx={{ mt: 0.5, mb: 2, pl: 2.5, color: 'text.secondary' }}>
+        {kind.steps.map((step) => (
+          <li key={step}>{step}</li>
+        ))}
+      </Stack>
+      <Form form={form} onSubmit={({ value }) => add.mutate({ type: kind.type, value })}>
+        {add.error && (
+          <Alert severity="error" onClose={() => add.reset()}>
+            <AlertTitle>Adding asset failed</AlertTitle>
+            {errorText(add.error)}
+          </Alert>
+        )}
+        <TextInput name="value" label={kind.label} placeholder={kind.placeholder} hint={hint} />
+        <Row>
+          <Button type="submit" variant="contained" loading={add.isPending}>
+            Add root asset
+          </Button>
+          <Button component={Link} to={ADD_PATH}>
+            Back
+          </Button>
+        </Row>
+      </Form>
+    </Card>
+  );
+}

@@ -1,0 +1,4 @@
+const NAMES: Record<string, string> = { dns: 'DNS record', file: 'File', operator: 'Operator', email: 'Work email' };
+
+export const verifiedBy = (method: string | null | undefined): string | undefined =>
+  method ? (NAMES[method] ?? method) : undefined;
