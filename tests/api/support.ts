@@ -35,7 +35,7 @@ export function sampleOf(schema, id, only?, name = '') {
 
 function pairsOf(value, name) {
   if (Array.isArray(value)) return value.flatMap((item) => pairsOf(item, name));
-  if (value instanceof Object)
+  if (value && typeof value === 'object')
     return Object.entries(value).flatMap(([key, inner]) => pairsOf(inner, name ? `${name}.${key}` : key));
   return [[name, String(value)]];
 }
@@ -45,7 +45,7 @@ export function send(api, { method, path, hasBody, upload }, input) {
   const rest = { ...input };
   const route = path.replaceAll(/\{(\w+)\}/g, (_, name) => {
     delete rest[name];
-    return encodeURIComponent(String(input[name]).toWellFormed());
+    return encodeURIComponent((pairsOf(input?.[name], '')[0]?.[1] ?? 'none').toWellFormed());
   });
   if (hasBody && !upload) return api.send(method, route, rest);
   const { file, ...parameters } = rest;
