@@ -1,5 +1,5 @@
 import * as portfolio from '@foreshore/core/portfolio';
-import { countChanged, pageOf } from '@foreshore/shared/schemas/common';
+import { countChanged, pageOf, slicePage } from '@foreshore/shared/schemas/common';
 import * as schemas from '@foreshore/shared/schemas/portfolio';
 import { signedIn } from '../procedures.ts';
 
@@ -23,3 +23,26 @@ export const updateStatus = signedIn('update', 'Portfolio')
   .input(schemas.queueChange)
   .output(countChanged)
   .mutation(({ ctx, input }) => portfolio.changeQueued(ctx.runtime, ctx.caller, input));
+
+export const exposure = signedIn('view', 'Portfolio')
+  .meta({
+    rest: 'GET /portfolio/exposure',
+    summary: 'Search all your tenants by CVE, port, or product and version range',
+  })
+  .input(schemas.exposureQuery)
+  .output(pageOf(schemas.exposure))
+  .query(async ({ ctx, input }) => {
+    const rows = await portfolio.findExposures(ctx.runtime, ctx.caller, input);
+    return slicePage(
+      rows.filter(({ verdict }) => !input.verdict || verdict === input.verdict),
+      input,
+    );
+  });
+
+export const exposureTotals = signedIn('view', 'Portfolio')
+  .meta({ rest: 'GET /portfolio/exposure/totals', summary: 'The same search, counted' })
+  .input(schemas.exposureQuestion)
+  .output(schemas.exposureTotals)
+  .query(async ({ ctx, input }) =>
+    portfolio.totalsOf(ctx.caller, input, await portfolio.findExposures(ctx.runtime, ctx.caller, input)),
+  );

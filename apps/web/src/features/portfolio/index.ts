@@ -18,6 +18,7 @@ export default {
   routes: [
     { path: '/portfolio/customers', title: 'Customers | Portfolio', can, load: () => import('./customers-page.tsx') },
     { path: '/portfolio/issues', title: 'Issues | Portfolio', can, load: () => import('./queue-page.tsx') },
+    { path: '/portfolio/search', title: 'Who is affected | Portfolio', can, load: () => import('./exposure-page.tsx') },
     {
       path: '/portfolio/staff',
       title: 'Staff | Portfolio',

@@ -8,6 +8,7 @@ import { Page } from '../../ui/page.tsx';
 const TABS = [
   { label: 'Customers', to: '/portfolio/customers' },
   { label: 'Issues', to: '/portfolio/issues' },
+  { label: 'Who is affected', to: '/portfolio/search' },
 ];
 
 export function PortfolioPage({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {
