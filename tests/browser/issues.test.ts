@@ -79,7 +79,7 @@ test.extend(sceneFixtures)(
 
     expect(await tenant.list('/issue-rules')).toMatchObject([{ assetId: scene.ids['staging.acme.example'] }]);
 
-  await click('tab', 'Due dates');
+    await click('tab', 'Due dates');
     await page.getByLabel('Medium').fill('45');
     await click('button', /^Save$/);
     await see('Settings saved');

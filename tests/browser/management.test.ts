@@ -118,10 +118,4 @@ test('roots are added, verified, imported, approved and removed, and their finds
   await button('Remove').click();
   await row('192.0.2.0/24').waitFor({ state: 'hidden' });
   await expect.poll(() => tenant.asset('192.0.2.0/24')).toBeUndefined();
-
-  await page.goto('/account/general');
-  await button('Active', page.getByRole('region', { name: 'Global scanner settings' })).click();
-  await page.getByRole('menuitem', { name: /^Passive/ }).click();
-  await shown('Scanner settings updated', '12-settings');
-  expect((await tenant.asset('shop.example')).access).toBe('passive');
 });

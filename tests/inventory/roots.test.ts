@@ -81,6 +81,9 @@ test('a candidate shows its evidence, stays declined, and once approved waits fo
   ]);
   expect(labs.confidence).toBeGreaterThan((await tenant.get(`/assets/${id['other.example']}`)).confidence);
 
+  const ranked = await tenant.assets('isRootCandidate=true&orderBy=-confidence');
+  expect(ranked.map(({ value }) => value)).toEqual(['acme-labs.example', '10.0.0.0/8', 'other.example']);
+
   expect((await act('approve', { ids: [id['10.0.0.0/8']] })).body.error.message).toContain('too large');
   expect((await act('decline', { ids: [root.id] })).status).toBe(409);
   expect((await act('approve', { ids: [labs.id] })).body.data).toEqual({ changed: 1 });

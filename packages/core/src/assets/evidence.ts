@@ -1,14 +1,17 @@
-import { sql, type TenantDb } from '@foreshore/db';
-import { weighEvidence } from '@foreshore/shared/candidates';
+import { json, sql, type TenantDb } from '@foreshore/db';
+import { EVIDENCE_WEIGHTS, weighEvidence } from '@foreshore/shared/candidates';
 import { groupBy } from '@foreshore/shared/collections';
 import type { AssetView } from '@foreshore/shared/schemas/assets';
 
 const MAX_OF_A_KIND = 5;
+const OTHER_WEIGHT = weighEvidence([{ method: 'other', detail: null }]).confidence;
 
-/** For sorting `assets a`: the confidence that was stored with its latest evidence. */
-export const CONFIDENCE = sql`coalesce((
-  SELECT (m.data ->> 'confidence')::int FROM asset_metadata m
-  WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'candidate'), 0)`;
+/** Sorts `assets a` as their confidence does. */
+export const CONFIDENCE = sql`(
+  SELECT coalesce(-sum(ln(1 - coalesce((${json(EVIDENCE_WEIGHTS)} ->> method)::float, ${OTHER_WEIGHT}::float) / 100)), 0)
+  FROM (
+    SELECT DISTINCT method FROM links
+    WHERE tenant_id = a.tenant_id AND to_id = a.id AND relation = 'suggests' AND gone_at IS NULL) kinds)`;
 
 type Weighed = Pick<AssetView, 'confidence' | 'evidence'>;
 

@@ -70,14 +70,6 @@ export default {
       load: () => import('./candidates/decide-one.tsx'),
     },
   ],
-  accountSections: [
-    {
-      label: 'Global scanner settings',
-      order: 80,
-      can: ['update', 'GlobalScanConfig'],
-      load: () => import('./scanner-settings.tsx'),
-    },
-  ],
   banners: [
     { label: 'Missing proof', order: 20, can: ['view', 'RootAsset'], load: () => import('./roots/proof-banner.tsx') },
   ],

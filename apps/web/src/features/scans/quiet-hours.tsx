@@ -42,7 +42,7 @@ function Period({ period, disabled, onChange }: PeriodProps): ReactNode {
       <ToggleButtonGroup
         size="small"
         exclusive={false}
-aria-label="Days"
+        aria-label="Days"
         disabled={disabled}
         value={period.days}
         onChange={(_, days: number[]) => days.length > 0 && onChange({ ...period, days })}

@@ -22,7 +22,7 @@ const COLUMNS: Column<ImportedRow>[] = [
     cell: ({ type, value }) => (type && value ? <AssetName asset={{ type, value }} /> : <Unknown />),
   },
   { header: 'Result', width: 116, cell: ({ status }) => <Badge tone={TONES[status]}>{NAMES[status]}</Badge> },
-  { header: 'Reason', cell: ({ reason }) => <span title={reason ?? undefined}>{reason}</span> },
+  { header: 'Reason', cell: ({ reason }) => <span style={{ whiteSpace: 'normal' }}>{reason}</span> },
 ];
 
 export function ImportRows({ result, actions }: { result: ImportResult; actions: ReactNode }): ReactNode {

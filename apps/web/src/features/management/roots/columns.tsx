@@ -37,10 +37,10 @@ const count = (root: Asset, value: number | null): ReactNode =>
 
 export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
   { header: 'Root asset', sort: 'value', cell: (root) => <AssetName asset={root} /> },
-  { header: 'Ownership', width: 220, cell: (root) => <Ownership root={root} /> },
+  { header: 'Ownership', width: 244, cell: (root) => <Ownership root={root} /> },
   {
     header: 'Status',
-    width: 205,
+    width: 200,
     cell: ({ id }) => <ProgressSummary progress={progress.find(({ assetId }) => assetId === id)} />,
   },
   { header: 'Assets', width: 70, align: 'right', cell: (root) => count(root, root.descendantsCount) },
@@ -51,11 +51,11 @@ export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
     isOptional: true,
     cell: (root) => count(root, root.directAndDerivedSubdomainsCount),
   },
-  { header: 'Open issues', width: 205, cell: (root) => <Issues root={root} /> },
+  { header: 'Open issues', width: 190, cell: (root) => <Issues root={root} /> },
   {
     header: 'Scan mode',
     sort: 'scanMode',
-    width: 116,
+    width: 126,
     cell: (root) => (root.locked ? <Unknown /> : <ScanModeControl asset={root} />),
   },
   {
