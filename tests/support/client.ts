@@ -38,13 +38,14 @@ export function client(baseUrl, token?, headers = {}) {
 }
 
 /** A signed-up customer, with the steps that most tests take. */
-export async function signUp(baseUrl, lab, email) {
+export async function signUp(baseUrl, lab, email, confirm?) {
   const guest = client(baseUrl);
   await guest.post('/auth/signup', {
     email,
     password: PASSWORD,
     user_details: [{ name: 'First Name', value: 'Test' }],
   });
+  await confirm?.(email);
   const account = await guest.post('/auth/login', { email, password: PASSWORD });
   const api = client(baseUrl, account.api_key);
 

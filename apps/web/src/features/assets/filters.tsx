@@ -13,6 +13,7 @@ import { MoreFilters } from '../../ui/filters/more.tsx';
 import { capitalised, formatCount } from '../../ui/format.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
+import { GroupFilter } from '../../widgets/group-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { statusLabel } from './certificates.tsx';
 import { useTagNames } from './tags.tsx';
@@ -44,6 +45,7 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
     // A certificate's value is its hash, and people search by its names.
     ...(type === 'ssl' ? { metadata: { sslCertificate } } : { valueIncludes: params.text('valueIncludes') }),
     ...(rootId ? { rootAssetID: [rootId], isRoot: false } : { rootAssetID: params.list('rootAssetID') }),
+    userGroupID: params.list('userGroupID'),
     isActive: params.text('show') !== 'all' || undefined,
     hasIssues: params.flag('hasIssues'),
     scannableOnly: params.flag('scannableOnly'),
@@ -87,6 +89,7 @@ export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: num
       {type === 'port' && <TextFilter name="service" label="Service" suggestions={USUAL_SERVICES} />}
       {type === 'port' && <TextFilter name="ip" label="IP address" />}
       {!rootId && <RootFilter />}
+      {!rootId && <GroupFilter />}
       <ToggleFilter name="hasIssues" label="With issues" />
       <ChoiceFilter
         name="show"

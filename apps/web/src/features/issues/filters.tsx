@@ -14,6 +14,7 @@ import {
 import { MoreFilters } from '../../ui/filters/more.tsx';
 import { capitalised } from '../../ui/format.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
+import { GroupFilter } from '../../widgets/group-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { AssetSearch, useAsset } from './asset-search.tsx';
 import { useAssignees } from './assign.tsx';
@@ -115,6 +116,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
       <BasicFilters />
       <ToggleFilter name="isOverdue" label="Overdue" />
       <RootFilter />
+      <GroupFilter />
       {children}
       {Object.entries(LINKED).map(
         ([name, label]) => params.text(name) && <TextFilter key={name} name={name} label={label} />,
