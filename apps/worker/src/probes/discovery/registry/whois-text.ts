@@ -20,6 +20,8 @@ const REWRITES: [RegExp, string][] = [
   [/^First registration date\t/m, 'Created: '],
   // Denmark's `DNS` is the domain itself, and the Netherlands' maintainer is the registry.
   [/^(DNS|Record maintained by):.*/gm, ''],
+  // Australia names the holder and a contact person, and the parser would join the two.
+  [/^Registrant:(?= +\S)/m, 'Registrant Organization:'],
   [/^renewal date:/m, 'Expires:'],
   // The registrar's name alone, without the postal address below it.
   [/^(registrar:) *\n *([^:\n]+)$/im, '$1 $2'],
