@@ -121,3 +121,17 @@ test('a zone transfer is tried in active mode only, gives its names and is an is
   await tenant.scan();
   expect(await states()).toEqual([['dns-zone-transfer', 'dev.acme.example', 'fixed']]);
 });
+
+test('what is excluded is neither guessed at nor asked for its zone', async ({ lab, tenant }) => {
+  const server = lab.nameServer('ns.provider.example', ['acme.example']);
+  lab.zone('acme.example', { NS: 'ns.provider.example' });
+  for (const name of under(['shop', 'shop-dev', 'git.lab'])) lab.zone(name, { TXT: 'here' });
+  const exclusions = { address: server.address, name: 'shop-dev.acme.example', subtree: 'lab.acme.example' };
+  for (const [kind, value] of Object.entries(exclusions)) await tenant.post('/exclusions', { kind, value });
+
+  await tenant.scan();
+
+  expect(await tenant.values('domain')).toEqual(under(['', 'shop']));
+  expect(lab.questions.filter((question) => /^(shop-dev|git\.lab)\./.test(question))).toEqual([]);
+  expect(server.connections).toBe(0);
+});

@@ -192,7 +192,7 @@ productTest('ranges, RDAP servers, the word list and MMDB files', async ({ produ
     'https://rdap.verisign.com/com/v1/',
     undefined,
   ]);
-  expect(['1.1.1.1', '2001:4860::1'].map(servers.forAddress)).toEqual([
+  expect(['1.1.1.1', '2001:4860::1'].map((address) => servers.forAddress(address))).toEqual([
     'https://rdap.apnic.net/',
     'https://rdap.arin.net/registry/',
   ]);

@@ -21,6 +21,7 @@ export function ManagementPage({ description, children }: { description?: ReactN
     { label: 'Candidates', to: '/management/root-asset-candidates', count: useCount({ isRootCandidate: true }) },
     { label: 'Archived assets', to: '/management/archived-assets', count: useCount({ isFalsePositive: true }) },
     { label: 'Exclusions', to: '/management/exclusions', count: exclusions.data?.pagination.totalItems },
+    { label: 'Sources', to: '/management/sources' },
   ];
   const add = (
     <Button component={Link} to={`${ROOTS_PATH}/new`} variant="contained" startIcon={<Plus />} sx={{ flexShrink: 0 }}>

@@ -6,6 +6,7 @@ import { isUnder } from '@foreshore/shared/values/names';
 import { gap, link, nameKey } from '../../../engine/facts.ts';
 import { defineProbe } from '../../../engine/probe.ts';
 import { dnsRecords, isZone } from '../dns-records.ts';
+import { type IsExcluded, readExclusions } from '../exclusions.ts';
 import { ownNames } from '../offer.ts';
 import { targetOf } from './links.ts';
 
@@ -27,15 +28,15 @@ export interface ZoneTransferObservation {
 interface Asking {
   network: ScanNetwork;
   zone: string;
-  /** The customer's names and addresses that may not be sent anything. */
-  spared: Set<string>;
+  /** Whether a name or an address may not be sent anything. */
+  isSpared: IsExcluded;
 }
 
-async function ask({ network, zone, spared }: Asking, server: string): Promise<[TransferAttempt, string[]]> {
+async function ask({ network, zone, isSpared }: Asking, server: string): Promise<[TransferAttempt, string[]]> {
   try {
     const [address] = await network.dns.addresses(server);
     if (!address) throw new Error('It has no address');
-    if (spared.has(server) || spared.has(address)) throw new Error('It is outside what may be scanned');
+    if (isSpared(server) || isSpared(address)) throw new Error('It is outside what may be scanned');
     const transfer = await transferZone(await network.elsewhere.connect(address, 53), zone);
     if (!transfer.isAllowed) return [{ server, outcome: 'refused' }, []];
     const { records, isComplete } = transfer;
@@ -55,17 +56,19 @@ export const zoneTransfer = defineProbe({
   after: { probe: dnsRecords, when: isZone },
   timeout: minutes(2),
 
-  async recall(db): Promise<Set<string>> {
+  async recall(db): Promise<IsExcluded> {
     const rows = await db.$queryRaw<{ value: string }[]>`
       SELECT value FROM assets
       WHERE tenant_id = ${db.tenantId}::uuid AND type IN ('domain', 'ipv4', 'ipv6') AND access <= 'passive'
         AND standing IN ('inventory', 'unconfirmed')`;
-    return new Set(rows.map(({ value }) => value));
+    const spared = new Set(rows.map(({ value }) => value));
+    const isExcluded = await readExclusions(db);
+    return (host) => spared.has(host) || isExcluded(host);
   },
 
   async observe({ asset }, { network, earlier, known }): Promise<ZoneTransferObservation> {
     const servers = earlier.records.flatMap((record) => (record.type === 'NS' && targetOf(record)) || []);
-    const asking = { network, zone: asset.value, spared: known };
+    const asking = { network, zone: asset.value, isSpared: known };
     const results = await Promise.all(
       servers
         .toSorted()
