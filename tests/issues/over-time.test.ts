@@ -129,6 +129,11 @@ test('when a name moves, its old address is left alone', async ({ lab, tenant, w
   const retest = await tenant.send('POST', `/vulnerabilities/${onOldPort.id}/retest`);
   await tenant.scan();
 
+  const www = await tenant.asset('www.acme.example');
+  expect((await tenant.list(`/changes?assetID=${www.id}&change=changed`)).map(({ text }) => text)).toEqual([
+    `No longer resolves to ${world.host.address}`,
+    `Now resolves to ${moved.address}`,
+  ]);
   expect(retest.status).toBe(409);
   expect(moved.connections).toBeGreaterThan(0);
   expect(world.host.connections).toBe(contacts);

@@ -28,6 +28,7 @@ export const EVENT_ACTIONS = {
   'scan-cancelled': 'Scan cancelled',
 
   'asset-discovered': 'Asset discovered',
+  'asset-changed': 'Asset changed',
   'asset-gone': 'Asset no longer exposed',
   'asset-returned': 'Asset exposed again',
 

@@ -13,6 +13,7 @@ export const KINDS: Kind[] = [
   { action: 'asset-discovered', subject: 'asset', change: 'appeared' },
   { action: 'asset-returned', subject: 'asset', change: 'appeared' },
   { action: 'asset-gone', subject: 'asset', change: 'gone' },
+  { action: 'asset-changed', subject: 'asset', change: 'changed' },
 
   { action: 'issue-opened', subject: 'issue', change: 'appeared' },
   { action: 'issue-reopened', subject: 'issue', change: 'appeared' },

@@ -1,4 +1,6 @@
 import { EVENT_ACTIONS, type EventAction } from '@foreshore/shared/events';
+import { RELATIONS } from '@foreshore/shared/graph';
+import { relation } from '@foreshore/shared/schemas/graph';
 import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
 import { z } from 'zod';
 
@@ -13,6 +15,9 @@ const eventData = z.object({
   name: optional(z.string()),
   version: optional(z.string()),
   previousVersion: optional(z.string()),
+  relation: optional(relation),
+  value: optional(z.string()),
+  isGone: optional(z.boolean()),
   score: optional(z.number()),
   previousScore: optional(z.number()),
 });
@@ -23,7 +28,13 @@ function statusText({ to = 'open', until }: EventData): string {
   return until ? `${text} until ${until.slice(0, 10)}` : text;
 }
 
+function linkText({ relation: kind = 'linksTo', value = '', isGone }: EventData): string {
+  const other = kind === 'presents' ? `the certificate ${value.slice(0, 8)}` : value;
+  return `${isGone ? 'No longer' : 'Now'} ${RELATIONS[kind].label} ${other}`;
+}
+
 const TEXTS: Partial<Record<string, (data: EventData) => string>> = {
+  'asset-changed': linkText,
   'issue-opened': () => 'Found',
   'issue-reopened': () => 'Found again',
   'issue-closed': () => 'Closed',

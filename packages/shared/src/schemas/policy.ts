@@ -26,7 +26,7 @@ export const policy = z.object({
     .union([z.literal('any'), clockTime], 'Give a time from 00:00 to 23:59, or "any".')
     .describe('When scheduled scans start. With `any`, at the time of day of the last scan.'),
   timeZone: z.string().min(1).max(64).describe('An IANA name, such as Europe/Paris.'),
-  quietHours: z.array(quietPeriod).max(MAX_QUIET_PERIODS),
+  quietHours: z.array(quietPeriod).max(MAX_QUIET_PERIODS).describe('When scheduled scans and background work pause.'),
   rollingSweep: z
     .enum(['verified', 'all'])
     .describe(

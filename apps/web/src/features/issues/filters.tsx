@@ -110,6 +110,7 @@ export const BasicFilters = (): ReactNode => (
 export function IssueFilters({ children }: { children?: ReactNode }): ReactNode {
   const params = useViewParams();
   const people = useAssignees().map(({ id, email }): [string, string] => [id, email]);
+  const technology = params.text('techID');
   const rule = params.text('ruleID');
   return (
     <>
@@ -122,6 +123,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
         ([name, label]) => params.text(name) && <TextFilter key={name} name={name} label={label} />,
       )}
       {rule && <ChoiceFilter name="ruleID" label="Covered by" options={{ [rule]: 'one rule' }} />}
+      {technology && <ChoiceFilter name="techID" label="Caused by" options={{ [technology]: 'one technology' }} />}
       <MoreFilters>
         <AssetFilter />
         <ChoiceFilter name="assignee" label="Assignee" options={[[NOBODY, 'Nobody'], ...people]} />

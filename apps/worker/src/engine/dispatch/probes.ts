@@ -9,7 +9,9 @@ export async function publishProbes(db: SystemDb, { probes, checks }: Catalogue)
       id,
       title,
       follows: after?.probe.id,
-      checkIds: checks.filter(({ reads }) => reads.id === id).map((check) => check.id),
+      checkIds: checks
+        .filter(({ reads, alsoReads }) => reads.id === id || alsoReads?.id === id)
+        .map((check) => check.id),
     })),
     { id: 'text', title: 'text', follows: 'text', checkIds: 'text[]' },
   );

@@ -9,6 +9,7 @@ import type { Timing } from '../timing.ts';
 import { type AddressLimits, announceChanges, recordAssets } from './assets.ts';
 import { weighCandidates } from './candidates.ts';
 import { recordFindings } from './findings.ts';
+import { announceLinkChanges } from './link-changes.ts';
 import { recordLinks } from './links.ts';
 import { withinQuota } from './quota.ts';
 import { retireWhatIsGone } from './retire.ts';
@@ -36,6 +37,7 @@ export async function recordResults(
   await weighCandidates(db, results, assets.idOf);
   const changes = await reassess(db, [...assets.changedIds, ...links.changedIds]);
   await announceChanges(db, changes);
+  await announceLinkChanges(db, results, links.changedIds);
 
   await recordFindings(db, results);
   const judged = await recordTechnologies(db, results);

@@ -25,16 +25,15 @@ export async function advanceRetests(db: TenantDb, results: Result[], probes: re
       AND retest_at IS NOT NULL`;
   if (wanted.length === 0) return;
 
+  const afterOf = ({ probe }: Wanted): Probe['after'] => probes.find(({ id }) => id === probe)?.after;
   const follows = (later: Wanted, earlier: Wanted): boolean =>
-    later.assetId === earlier.assetId &&
-    later.target === earlier.target &&
-    probes.find(({ id }) => id === later.probe)?.after?.probe.id === earlier.probe;
+    later.assetId === earlier.assetId && later.target === earlier.target && afterOf(later)?.probe.id === earlier.probe;
   const followersOf = (task: Wanted): Wanted[] => wanted.filter((other) => follows(other, task));
   const withAllAfter = (task: Wanted): Wanted[] => [task, ...followersOf(task).flatMap(withAllAfter)];
 
   const due: Wanted[] = [];
   const ended: Wanted[] = [];
-  for (const { task: finished, willRetry, followers } of results) {
+  for (const { task: finished, outcome, willRetry, followers } of results) {
     const task = wanted.find(({ id }) => id === finished.id);
     if (!task || willRetry || wanted.some((other) => follows(task, other))) continue;
     if (!task.isFresh) {
@@ -43,7 +42,7 @@ export async function advanceRetests(db: TenantDb, results: Result[], probes: re
     }
     ended.push(task);
     for (const next of followersOf(task)) {
-      if (followers.includes(next.probe)) due.push(next);
+      if (followers.includes(next.probe) || (outcome === 'observed' && afterOf(next)?.untilClean)) due.push(next);
       else ended.push(...withAllAfter(next));
     }
   }
