@@ -39,7 +39,7 @@ export interface FeedPublishers {
   /** By path. Replace one to make a feed misbehave. */
   pages: Record<string, Page>;
   /** Replaces all that the feeds hold. */
-  publish(content: FeedContent): void;
+  publish: (content: FeedContent) => void;
 }
 
 function nvdFiles(part: string, vulnerabilities: object[], madeAt: Date): [string, Page][] {

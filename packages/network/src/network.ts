@@ -17,6 +17,8 @@ export interface NetworkPolicy {
   /** Special ranges that users' integrations may reach. */
   integrationNetworks: readonly string[];
   userAgent: string;
+  /** An HTTP proxy for feeds and data sources. */
+  dataProxy?: string;
   /** The most DNS queries a second. */
   dnsRate?: number;
 }
@@ -30,8 +32,10 @@ export interface Network {
   block(ranges: readonly string[]): void;
   /** Limits the connections a second of all scans in this process together. */
   capRate(perSecond: number): void;
-  /** For what the operator configures, such as feeds. */
+  /** For what the operator configures, such as a sign-in provider. */
   fetchTrusted: Fetch;
+  /** For feeds and data sources: trusted too, and sent through the operator's proxy if there is one. */
+  fetchData: Fetch;
   /** For URLs that users supply, such as webhooks. */
   fetchGuarded: Fetch;
   close(): Promise<void>;
@@ -50,6 +54,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
       dialFirst(await addressesOf(host), (address) => dial(transport, { address, port }));
 
   const trusted = createFetch(transport, routeBy(lookup), policy.userAgent);
+  const data = createFetch(transport, routeBy(lookup), policy.userAgent, policy.dataProxy);
   const guarded = createFetch(
     transport,
     routeBy((host) => allowedAddresses(host, lookup, { opened: policy.integrationNetworks, blocked })),
@@ -62,7 +67,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
     secure: lenientTls(transport),
     pacerOf: createPacers(),
     budgets: createBudgets(),
-    fetch: trusted.fetch,
+    fetch: data.fetch,
     userAgent: policy.userAgent,
   };
 
@@ -74,9 +79,10 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
       if (shared.overall?.rate !== perSecond) shared.overall = createThrottle(perSecond);
     },
     fetchTrusted: trusted.fetch,
+    fetchData: data.fetch,
     fetchGuarded: guarded.fetch,
     async close() {
-      await Promise.all([trusted.close(), guarded.close()]);
+      await Promise.all([trusted.close(), data.close(), guarded.close()]);
     },
   };
 }

@@ -1,5 +1,5 @@
 export type { Jobs } from './jobs.ts';
-export { type Log, openRuntime, type Runtime } from './runtime.ts';
+export { type Log, openNetwork, openRuntime, type Runtime } from './runtime.ts';
 export { digestOf, randomToken, type Secrets } from './secrets.ts';
 export { publicUrlOf, readSettings, type Settings, settingsSchema } from './settings.ts';
 export { VERSION } from './version.ts';

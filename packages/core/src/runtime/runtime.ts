@@ -20,6 +20,17 @@ export interface Runtime {
   close(): Promise<void>;
 }
 
+export function openNetwork(settings: Settings, transport: Transport): Network {
+  const contact = settings.SCANNER_CONTACT ?? settings.PUBLIC_URL;
+  return createNetwork(transport, {
+    allowedNetworks: settings.ALLOWED_NETWORKS ?? [],
+    integrationNetworks: settings.INTEGRATION_NETWORKS ?? [],
+    dnsRate: settings.DNS_RATE,
+    dataProxy: settings.FEED_PROXY,
+    userAgent: `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`,
+  });
+}
+
 export async function openRuntime(
   settings: Settings & { DATABASE_URL: string },
   transport: Transport,
@@ -30,13 +41,7 @@ export async function openRuntime(
     log.warn({ err: error }, 'The queue reported an error'),
   );
   const database = openDatabase(settings.DATABASE_URL);
-  const contact = settings.SCANNER_CONTACT ?? settings.PUBLIC_URL;
-  const network = createNetwork(transport, {
-    allowedNetworks: settings.ALLOWED_NETWORKS ?? [],
-    integrationNetworks: settings.INTEGRATION_NETWORKS ?? [],
-    dnsRate: settings.DNS_RATE,
-    userAgent: `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`,
-  });
+  const network = openNetwork(settings, transport);
 
   return {
     settings,

@@ -91,6 +91,11 @@ export const settingsSchema = z.object({
     .optional()
     .transform((text) => text?.split(/[\s,]+/).filter(Boolean) ?? [])
     .describe('Feeds that are never downloaded, separated by commas, or `all`.'),
+  FEED_PROXY: urlOf('http', 'https')
+    .optional()
+    .describe(
+      'An HTTP proxy for feeds and data sources, such as `http://user:password@proxy:3128`. Scans never use it.',
+    ),
   FEED_MIRROR: urlOf('http', 'https')
     .optional()
     .describe(

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SetupError } from '@foreshore/shared/errors';
 import { fromNow, minutes } from '@foreshore/shared/time';
 import { withClient } from '../connection.ts';
-import { stopLeftoverServer } from './leftover.ts';
+import { portOfRunningServer, stopLeftoverServer } from './leftover.ts';
 import { isRoot, postgresPrograms } from './programs.ts';
 
 export interface LocalPostgres {
@@ -89,6 +89,15 @@ async function untilReady(server: ChildProcess, url: string, logFile: string): P
   }
 }
 
+const urlOf = (folder: string, port: number): string =>
+  `postgresql://${USER}:${fs.readFileSync(join(folder, 'password'), 'utf8')}@127.0.0.1:${port}/postgres`;
+
+/** The URL of the private cluster in `folder`, if another process is running it. */
+export function runningLocalPostgres(folder: string): string | undefined {
+  const port = portOfRunningServer(join(folder, 'data'));
+  return port ? urlOf(folder, port) : undefined;
+}
+
 /** Runs a private cluster in `folder`, on loopback and behind a password, creating it on first use. */
 export async function startLocalPostgres(folder: string, options: ClusterOptions = {}): Promise<LocalPostgres> {
   const data = join(folder, 'data');
@@ -126,7 +135,7 @@ export async function startLocalPostgres(folder: string, options: ClusterOptions
   const shutDown = (): boolean => server.kill('SIGINT');
   process.once('exit', shutDown);
 
-  const url = `postgresql://${USER}:${fs.readFileSync(passwordFile, 'utf8')}@127.0.0.1:${port}/postgres`;
+  const url = urlOf(folder, port);
   await untilReady(server, url, logFile);
   return {
     url,

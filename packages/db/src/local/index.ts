@@ -1,1 +1,1 @@
-export { type LocalPostgres, startLocalPostgres, startScratchPostgres } from './cluster.ts';
+export { type LocalPostgres, runningLocalPostgres, startLocalPostgres, startScratchPostgres } from './cluster.ts';

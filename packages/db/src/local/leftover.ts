@@ -20,6 +20,12 @@ function commandOf(pid: number): string {
   }
 }
 
+/** The port of the cluster's server, if that is running. Postgres writes it on the fourth line of its lock file. */
+export function portOfRunningServer(data: string): number | undefined {
+  const lockFile = join(data, 'postmaster.pid');
+  return commandOf(pidIn(lockFile)).includes(data) ? Number(readFileSync(lockFile, 'utf8').split('\n')[3]) : undefined;
+}
+
 /**
  * Clears what a killed run left behind: its server, if that still runs, and its lock file. Process ids are reused, so
  * a process counts as the server only if its command line names this cluster.

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { minutes } from '@foreshore/shared/time';
-import { Agent, fetch, Headers, type RequestInit, type Response } from 'undici';
+import { Agent, type buildConnector, fetch, Headers, Pool, ProxyAgent, type RequestInit, type Response } from 'undici';
 import type { Route } from '../dial.ts';
 import { verifiedTls } from '../tls.ts';
 import type { Transport } from '../transport.ts';
@@ -12,21 +12,28 @@ export function createFetch(
   transport: Transport,
   route: Route,
   userAgent: string,
+  /** An HTTP proxy to tunnel through. Only the connection to it then takes `route`. */
+  proxy?: string,
 ): { fetch: Fetch; close(): Promise<void> } {
-  const dispatcher = new Agent({
-    headersTimeout: minutes(1),
-    bodyTimeout: minutes(1),
-    connect({ hostname, protocol, port }, done) {
-      const host = hostname.replace(/^\[(.*)\]$/, '$1');
-      const isTls = protocol === 'https:';
-      route(host, Number(port || (isTls ? 443 : 80)))
-        .then<Socket>((socket) => (isTls ? verifiedTls(transport, socket, host) : socket))
-        .then(
-          (socket) => done(null, socket),
-          (error: Error) => done(error, null),
-        );
-    },
-  });
+  const connect: buildConnector.connector = ({ hostname, protocol, port }, done) => {
+    const host = hostname.replace(/^\[(.*)\]$/, '$1');
+    const isTls = protocol === 'https:';
+    route(host, Number(port || (isTls ? 443 : 80)))
+      .then<Socket>((socket) => (isTls ? verifiedTls(transport, socket, host) : socket))
+      .then(
+        (socket) => done(null, socket),
+        (error: Error) => done(error, null),
+      );
+  };
+  const timeouts = { headersTimeout: minutes(1), bodyTimeout: minutes(1) };
+  const dispatcher = proxy
+    ? new ProxyAgent({
+        ...timeouts,
+        uri: proxy,
+        clientFactory: (origin) => new Pool(origin, { ...timeouts, connect }),
+        requestTls: { ca: transport.authorities },
+      })
+    : new Agent({ ...timeouts, connect });
 
   return {
     fetch(url, init) {

@@ -1,6 +1,6 @@
 import { uniqueBy } from '@foreshore/shared/collections';
 import { useQuery } from '@tanstack/react-query';
-import { type LucideIcon, ShieldAlert } from 'lucide-react';
+import { Layers, type LucideIcon, ShieldAlert } from 'lucide-react';
 import { trpc } from '../../api/client.ts';
 import { useSlot } from '../../app/slots.tsx';
 import { useDrawer } from '../../ui/drawer/index.ts';
@@ -25,6 +25,7 @@ export function useResults(text: string): { results: Result[]; isLoading: boolea
   const issues = useQuery(
     trpc.issues.list.queryOptions({ nameIncludes: text, orderBy: '-severity', size: 50 }, options),
   );
+  const technologies = useQuery(trpc.technologies.list.queryOptions({ nameIncludes: text, size: PER_GROUP }, options));
 
   const results = [
     ...pages
@@ -36,6 +37,12 @@ export function useResults(text: string): { results: Result[]; isLoading: boolea
       icon: ASSET_KINDS[type].icon,
       to: hrefOf('asset', id),
     })),
+    ...(technologies.data?.data ?? []).map(({ id, name, version }) => ({
+      group: 'Technologies',
+      label: [name, version].join(' ').trim(),
+      icon: Layers,
+      to: hrefOf('technology', id),
+    })),
     ...uniqueBy(issues.data?.data ?? [], ({ name }) => name)
       .slice(0, PER_GROUP)
       .map(({ name }) => ({
@@ -45,5 +52,5 @@ export function useResults(text: string): { results: Result[]; isLoading: boolea
         to: `/issues/all?${new URLSearchParams({ nameExact: name, lastSeenPreset: 'all' })}`,
       })),
   ];
-  return { results, isLoading: assets.isLoading || issues.isLoading };
+  return { results, isLoading: assets.isLoading || issues.isLoading || technologies.isLoading };
 }

@@ -65,11 +65,12 @@ async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Pro
   const { network, settings, log } = runtime;
   const folder = join(settings.DATA_DIR, 'downloads', feed.name);
   const mirror = settings.FEED_MIRROR && `${settings.FEED_MIRROR.replace(/\/+$/, '')}/${feed.name}`;
+  const fetch = mirror ? network.fetchTrusted : network.fetchData;
   const run = new AbortController();
   const signal = AbortSignal.any([stopping, run.signal]);
   const timer = setTimeout(() => run.abort(new Error('It did not finish in two hours')), TIME_LIMIT);
   try {
-    await loadFeed(runtime, feed, remoteSource({ fetch: network.fetchTrusted, folder, mirror, signal }), signal);
+    await loadFeed(runtime, feed, remoteSource({ fetch, folder, mirror, signal }), signal);
     await matchIfChanged(runtime, [feed.name], signal);
     return null;
   } catch (error) {

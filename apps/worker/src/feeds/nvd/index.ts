@@ -80,9 +80,8 @@ export const nvd = defineFeed<{ files: FeedFile[]; cursor: Cursor }, Cursor>({
       // A folder may hold only some of the files, and a new year's appears a little after it begins.
       const get = isPublisher && part !== String(thisYear) ? download : downloadIfPresent;
       const file = await get(`${BASE}-${part}.json.gz`, { maxBytes: megabytes(512) });
-      if (!file) continue;
-      files.push(file);
-      checksums[part] = checksum;
+      if (file) files.push(file);
+      checksums[part] = file && checksum;
     }
     if (files.length > 0) return { files, cursor: { checksums, changesAt: changes.madeAt } };
     if (!cursor) throw new Error('There is no file named like nvdcve-2.0-2024.json.gz');
