@@ -1,14 +1,34 @@
-import { groupBy } from '@foreshore/shared/collections';
-import { type GraphLink, type GraphNode, type Parent, type Reach, reachOf, type ReachRules } from './rules.ts';
+import { type GraphLink, type GraphNode, isOwn, type Parent, type Reach, reachOf, type ReachRules } from './rules.ts';
 
-const FIELDS = ['standing', 'rootAssetId', 'isFalsePositive', 'isExposed', 'isExcluded', 'ceiling', 'access'] as const;
-export const isSameReach = (one: Reach, other: Reach): boolean => FIELDS.every((field) => one[field] === other[field]);
+const isSameButForRoot = (one: Reach, other: Reach): boolean =>
+  one.standing === other.standing &&
+  one.isFalsePositive === other.isFalsePositive &&
+  one.isExposed === other.isExposed &&
+  one.isExcluded === other.isExcluded &&
+  one.ceiling === other.ceiling &&
+  one.access === other.access;
+
+export const isSameReach = (one: Reach, other: Reach): boolean =>
+  one.rootAssetId === other.rootAssetId && isSameButForRoot(one, other);
 
 /** Other people's names can form cycles, round which a mere change of root could travel for ever. It stops at them. */
 export function affectsChildren(before: Reach, after: Reach): boolean {
-  const isForeign = after.standing !== 'inventory' && after.standing !== 'unconfirmed';
-  const isRelabelled = isForeign && before.rootAssetId !== null && after.rootAssetId !== null;
-  return !isSameReach(isRelabelled ? { ...before, rootAssetId: after.rootAssetId } : before, after);
+  const isRelabelled = !isOwn(after.standing) && before.rootAssetId !== null && after.rootAssetId !== null;
+  return !(isRelabelled ? isSameButForRoot : isSameReach)(before, after);
+}
+
+interface Vertex {
+  node: GraphNode;
+  reach: Reach | undefined;
+  isQueued: boolean;
+  sources: { from: { reach: Reach | undefined }; link: GraphLink }[];
+  children: Vertex[];
+}
+
+function parentsOf({ sources }: Vertex): Parent[] {
+  const parents: Parent[] = [];
+  for (const { from, link } of sources) if (from.reach?.rootAssetId) parents.push({ reach: from.reach, link });
+  return parents;
 }
 
 /**
@@ -21,29 +41,28 @@ export function computeReach(
   outside: ReadonlyMap<string, Reach>,
   rules: ReachRules,
 ): Map<string, Reach> {
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  const incoming = groupBy(links, (link) => link.toId);
-  const outgoing = groupBy(links, (link) => link.fromId);
-  const reaches = new Map<string, Reach>();
-
-  const parentsOf = (node: GraphNode): Parent[] =>
-    (incoming.get(node.id) ?? []).flatMap((link) => {
-      const reach = (byId.has(link.fromId) ? reaches : outside).get(link.fromId);
-      return reach?.rootAssetId ? [{ ...reach, link }] : [];
-    });
-
-  for (let round = new Set(nodes); round.size > 0;) {
-    const next = new Set<GraphNode>();
-    for (const node of round) {
-      const [before, after] = [reaches.get(node.id), reachOf(node, parentsOf(node), rules)];
-      reaches.set(node.id, after);
-      if (before && !affectsChildren(before, after)) continue;
-      for (const { toId } of outgoing.get(node.id) ?? []) {
-        const child = byId.get(toId);
-        if (child) next.add(child);
-      }
-    }
-    round = next;
+  const vertices = new Map<string, Vertex>();
+  for (const node of nodes)
+    vertices.set(node.id, { node, reach: undefined, isQueued: node.isRoot, sources: [], children: [] });
+  for (const link of links) {
+    const [from, to] = [vertices.get(link.fromId), vertices.get(link.toId)];
+    if (!to) continue;
+    to.sources.push({ from: from ?? { reach: outside.get(link.fromId) }, link });
+    if (from) from.children.push(to);
+    else to.isQueued = true;
   }
-  return reaches;
+
+  // The queue grows while it is read.
+  const queue = [...vertices.values()].filter(({ isQueued }) => isQueued);
+  for (const vertex of queue) {
+    const before = vertex.reach;
+    vertex.isQueued = false;
+    vertex.reach = reachOf(vertex.node, parentsOf(vertex), rules);
+    if (before && !affectsChildren(before, vertex.reach)) continue;
+    for (const child of vertex.children) {
+      if (!child.isQueued) queue.push(child);
+      child.isQueued = true;
+    }
+  }
+  return new Map(Array.from(vertices, ([id, { node, reach }]) => [id, reach ?? reachOf(node, [], rules)]));
 }

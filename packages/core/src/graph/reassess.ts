@@ -1,5 +1,5 @@
 import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
-import { unique } from '@foreshore/shared/collections';
+import { groupBy, unique } from '@foreshore/shared/collections';
 import { exclusionMatcher } from '@foreshore/shared/exclusions';
 import { lineageOf } from '@foreshore/shared/values/names';
 import { affectsChildren, computeReach, isSameReach } from './reach.ts';
@@ -59,10 +59,12 @@ async function save(db: TenantDb, nodes: (GraphNode & Reach)[], reaches: Map<str
   });
   if (changes.length === 0) return [];
 
+  // Most assets end up alike, so each distinct reach is sent once, with the ids that take it.
+  const alike = groupBy(changes, ({ after }) => Object.values(after).join());
   const given = rowsOf(
-    changes.map(({ asset, after }) => ({ id: asset.id, ...after })),
+    Array.from(alike.values(), (group) => ({ ...group[0]?.after, ids: group.map(({ asset }) => asset.id) })),
     {
-      id: 'uuid',
+      ids: 'uuid[]',
       standing: 'standing',
       rootAssetId: 'uuid',
       isFalsePositive: 'bool',
@@ -76,7 +78,7 @@ async function save(db: TenantDb, nodes: (GraphNode & Reach)[], reaches: Map<str
     UPDATE assets a
     SET standing = given.standing, root_asset_id = "rootAssetId", is_false_positive = "isFalsePositive",
         is_exposed = "isExposed", is_excluded = "isExcluded", ceiling = given.ceiling, access = given.access
-    FROM ${given} WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = given.id`;
+    FROM ${given}, unnest(given.ids) AS chosen (id) WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = chosen.id`;
   return changes;
 }
 

@@ -1,6 +1,7 @@
 import type { Standing } from '@foreshore/db';
 import {
   type Access,
+  ACCESS_LEVELS,
   allows,
   type AssetKey,
   type AssetType,
@@ -58,15 +59,18 @@ export interface ReachRules {
   isExcluded: (asset: AssetKey) => boolean;
 }
 
-export type Parent = Reach & { link: GraphLink };
+export interface Parent {
+  reach: Reach;
+  link: GraphLink;
+}
 
 const MODE_ACCESS: Record<ScanMode, Access> = { disabled: 'none', passive: 'passive', active: 'full', inherit: 'full' };
 
-const EXCLUDED = { isExcluded: true, ceiling: 'none', access: 'none' } as const;
+/** Whether it is the customer's, and not someone else's name or range. */
+export const isOwn = (standing: Standing): boolean => standing === 'inventory' || standing === 'unconfirmed';
 
 const lesser = (one: Access, other: Access): Access => (allows(one, other) ? other : one);
-const greatest = (levels: Access[]): Access =>
-  levels.reduce((best, level) => (allows(best, level) ? best : level), 'none');
+const greater = (one: Access, other: Access): Access => (allows(one, other) ? one : other);
 
 function rootCeiling(rootId: string, rules: ReachRules): Access {
   if (!rules.verifiedRootIds.has(rootId)) return 'none';
@@ -94,19 +98,22 @@ function reachOfRoot(node: GraphNode, rules: ReachRules): Reach {
 }
 
 /** A name belongs to the nearest verified root above it, however it was found, and takes the nearest mode above it. */
-function asOwnName(node: GraphNode, rules: ReachRules): Omit<Reach, 'isFalsePositive'> | undefined {
-  const above = lineageOf(node.value).flatMap((name) => rules.namesAbove.get(name) ?? []);
+function asOwnName(node: GraphNode, rules: ReachRules): Reach | undefined {
+  const above = lineageOf(node.value)
+    .map((name) => rules.namesAbove.get(name))
+    .filter((name) => name !== undefined);
   const root = above.find(({ id }) => rules.verifiedRootIds.has(id)) ?? above.find(({ isRoot }) => isRoot);
   if (!root) return undefined;
-  const modes = [node, ...above.slice(0, above.indexOf(root) + 1)].map(({ scanMode }) => scanMode);
+  const decider = [node, ...above.slice(0, above.indexOf(root) + 1)].find(({ scanMode }) => scanMode !== 'inherit');
   const ceiling = rootCeiling(root.id, rules);
   return {
     standing: node.isConfirmed ? 'inventory' : 'unconfirmed',
     rootAssetId: root.id,
+    isFalsePositive: false,
     isExposed: node.misses < NAME_GONE_AFTER,
     isExcluded: false,
     ceiling,
-    access: lesser(ceiling, MODE_ACCESS[modes.find((mode) => mode !== 'inherit') ?? rules.tenantMode]),
+    access: lesser(ceiling, MODE_ACCESS[decider?.scanMode ?? rules.tenantMode]),
   };
 }
 
@@ -118,49 +125,53 @@ function standingOutsideRoots(node: GraphNode, parents: Parent[]): Standing {
   return parents.some(({ link }) => link.relation === 'suggests') ? 'candidate' : 'dependency';
 }
 
+const usefulness = ({ reach, link }: Parent): number =>
+  Number(!reach.isFalsePositive) * 8 + Number(link.isCurrent) * 4 + ACCESS_LEVELS.indexOf(reach.access);
+
 /** Among several roots, the one through which the asset can be scanned furthest; then the lowest id, to be stable. */
-function byUsefulness(one: Parent, other: Parent): number {
-  const weight = (parent: Parent, rival: Parent): number =>
-    Number(!parent.isFalsePositive) * 4 +
-    Number(parent.link.isCurrent) * 2 +
-    Number(allows(parent.access, rival.access));
-  return weight(other, one) - weight(one, other) || String(one.rootAssetId).localeCompare(String(other.rootAssetId));
+function moreUseful(best: Parent | undefined, other: Parent): Parent {
+  if (!best) return other;
+  const lead = usefulness(other) - usefulness(best);
+  return lead > 0 || (lead === 0 && String(other.reach.rootAssetId) < String(best.reach.rootAssetId)) ? other : best;
 }
 
 /** A certificate hangs on a name, yet goes with the address that served it. */
-const leadsThroughExcluded = ({ isExcluded, link: { servedAt } }: Parent, rules: ReachRules): boolean =>
-  isExcluded || (servedAt !== null && rules.isExcluded({ type: familyOf(servedAt), value: servedAt }));
+const leadsThroughExcluded = ({ reach, link: { servedAt } }: Parent, rules: ReachRules): boolean =>
+  reach.isExcluded || (servedAt !== null && rules.isExcluded({ type: familyOf(servedAt), value: servedAt }));
 
-function asInherited(node: GraphNode, parents: Parent[], rules: ReachRules): Omit<Reach, 'isFalsePositive'> {
+function handedOn(parents: Parent[], field: 'ceiling' | 'access'): Access {
+  let most: Access = 'none';
+  for (const { reach, link } of parents) {
+    if (link.isCurrent && !reach.isFalsePositive && !reach.isExcluded)
+      most = greater(most, lesser(reach[field], RELATIONS[link.relation].passes));
+  }
+  return most;
+}
+
+function asInherited(node: GraphNode, parents: Parent[], rules: ReachRules): Reach {
   const standing = standingOutsideRoots(node, parents);
-  const givers =
-    standing === 'inventory' || standing === 'unconfirmed'
-      ? parents.filter((parent) => parent.link.isCurrent && !parent.isFalsePositive && !parent.isExcluded)
-      : [];
-  const passed = (field: 'ceiling' | 'access'): Access =>
-    lesser(
-      greatest(givers.map((parent) => lesser(parent[field], RELATIONS[parent.link.relation].passes))),
-      node.accessLimit,
-    );
-  const ceiling = passed('ceiling');
+  const ceiling = isOwn(standing) ? lesser(handedOn(parents, 'ceiling'), node.accessLimit) : 'none';
   return {
     standing,
-    rootAssetId: parents.toSorted(byUsefulness)[0]?.rootAssetId ?? null,
-    isExposed: parents.some((parent) => parent.isExposed && !parent.link.isGone),
-    isExcluded:
-      standing === 'inventory' && parents.length > 0 && parents.every((parent) => leadsThroughExcluded(parent, rules)),
+    rootAssetId: parents.reduce<Parent | undefined>(moreUseful, undefined)?.reach.rootAssetId ?? null,
+    isFalsePositive: false,
+    isExposed: parents.some(({ reach, link }) => reach.isExposed && !link.isGone),
+    isExcluded: isOwn(standing) && parents.length > 0 && parents.every((parent) => leadsThroughExcluded(parent, rules)),
     ceiling,
-    access: node.scanMode === 'inherit' ? passed('access') : lesser(ceiling, MODE_ACCESS[node.scanMode]),
+    access: lesser(ceiling, node.scanMode === 'inherit' ? handedOn(parents, 'access') : MODE_ACCESS[node.scanMode]),
   };
 }
 
-/** `parents` are those that a root leads to. */
+/** `parents` are those that a root leads to. This runs for every asset of a tenant, so it copies no objects. */
 export function reachOf(node: GraphNode, parents: Parent[], rules: ReachRules): Reach {
   if (node.isRoot) return reachOfRoot(node, rules);
   const found = (node.type === 'domain' && asOwnName(node, rules)) || asInherited(node, parents, rules);
-  const reach = found.isExcluded || rules.isExcluded(node) ? { ...found, ...EXCLUDED } : found;
-  if (parents.length === 0)
-    return { ...reach, rootAssetId: null, isFalsePositive: false, ceiling: 'none', access: 'none' };
-  const isFalsePositive = node.markedFalsePositive || parents.every((parent) => parent.isFalsePositive);
-  return { ...reach, isFalsePositive, access: isFalsePositive ? 'none' : reach.access };
+  const isReached = parents.length > 0;
+  found.isExcluded ||= rules.isExcluded(node);
+  found.isFalsePositive =
+    isReached && (node.markedFalsePositive || parents.every(({ reach }) => reach.isFalsePositive));
+  if (!isReached) found.rootAssetId = null;
+  if (!isReached || found.isExcluded) found.ceiling = 'none';
+  if (!isReached || found.isExcluded || found.isFalsePositive) found.access = 'none';
+  return found;
 }

@@ -3,7 +3,7 @@ import { removeRootsJob } from '@foreshore/shared/jobs/roots';
 import type { AssetSelection } from '@foreshore/shared/schemas/assets';
 import { among, idsOf, selectAssets } from '../assets/index.ts';
 import { recordEvents } from '../events/index.ts';
-import type { ReachChange } from '../graph/index.ts';
+import { isOwn, type ReachChange } from '../graph/index.ts';
 import type { Jobs } from '../runtime/index.ts';
 import { applyScanPolicy, cancelScans, wakeEngine } from '../scans/index.ts';
 
@@ -29,11 +29,11 @@ export async function requestRemoval(db: TenantDb, jobs: Jobs, selection: AssetS
   return roots.length;
 }
 
-const isOwn = ({ standing }: ReachChange['after']): boolean => standing === 'inventory' || standing === 'unconfirmed';
-
-/** No root leads to it, or it is now someone else's name. A declined candidate is kept, so that it stays declined. */
+/** No root leads to it, or it has lost its place in the inventory. A declined candidate is kept, so that it stays declined. */
 const isDropped = ({ before, after }: ReachChange): boolean =>
-  after.standing !== 'declined' && (after.rootAssetId === null || (isOwn(before) && !isOwn(after)));
+  after.standing !== 'declined' &&
+  (after.rootAssetId === null ||
+    (isOwn(before.standing) && after.standing !== before.standing && after.standing !== 'inventory'));
 
 /** Deletes the roots that are waiting for that, and every asset that no other root leads to. */
 export async function removeRoots(db: TenantDb): Promise<void> {
