@@ -172,3 +172,21 @@ test('someone who must use two-factor can do nothing but set it up', async ({ pr
   expect(await session.get('/assets')).toHaveLength(1);
   expect(await statusOf(session, 'POST', '/account/2fa/disable', { tfa_code: recoveryCodes[0] })).toBe(409);
 });
+
+test("an operator resets someone else's lost two-factor, and their team's log says who did", async ({
+  product,
+  tenant,
+}) => {
+  const customer = await product.signUp('owner@globex.example');
+  const [operator, session] = [await logIn(product, OWNER), await logIn(product, customer.account.email)];
+  await Promise.all([operator, session].map(turnOnTwoFactor));
+  const reset = (api, { account }) => statusOf(api, 'POST', `/operator/accounts/${account.id}/reset-2fa`);
+
+  expect([await reset(session, tenant), await reset(tenant, customer), await reset(operator, tenant)]).toEqual([
+    403, 403, 409,
+  ]);
+  expect(await reset(operator, customer)).toBe(200);
+  expect(await customer.get('/account')).toMatchObject({ tfa_id: 0, recoveryCodesLeft: 0 });
+  expect(await customer.get('/audit-log?action=two-factor-disabled')).toMatchObject([{ user: { email: OWNER } }]);
+  expect(await writtenMail(product)).toMatchObject([{ subject: 'Two-factor authentication was turned off' }]);
+});

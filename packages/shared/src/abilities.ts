@@ -94,7 +94,7 @@ export function abilityFor(rights: Rights): Ability {
   if (isOperator || isStaffAdmin) can('add', 'Customer');
 
   // Whoever can add people can add an account of their own, which would outlast the key's limits.
-  if (credential === 'limitedKey') cannot(['add', 'update', 'delete'], ['TeamMember', 'Instance']);
+  if (credential === 'limitedKey') cannot(['add', 'update', 'delete'], ['TeamMember', 'Customer', 'Instance']);
   if (credential === 'readOnlyKey') cannot(['add', 'update', 'delete'], 'all');
   return build();
 }

@@ -1,9 +1,10 @@
 import * as accounts from '@foreshore/core/accounts';
 import { consoleLink } from '@foreshore/core/mail';
+import { conflict } from '@foreshore/shared/errors';
 import { account, authenticatorCode, passwordChange, secondFactor, token } from '@foreshore/shared/schemas/accounts';
-import { done } from '@foreshore/shared/schemas/common';
+import { byId, done } from '@foreshore/shared/schemas/common';
 import { z } from 'zod';
-import { signedIn } from '../procedures.ts';
+import { requirePermission, signedIn } from '../procedures.ts';
 
 const byCode = z.object({ tfa_code: secondFactor });
 const recoveryCodes = z.object({ recoveryCodes: z.array(z.string()).describe('Each works once. Shown only now.') });
@@ -74,5 +75,19 @@ export const disableTwoFactor = signedIn('delete', 'TwoFactor')
   .output(done)
   .mutation(async ({ ctx, input }) => {
     await accounts.disableTwoFactor(ctx.runtime, ctx.caller.id, input.tfa_code);
+    return { ok: true };
+  });
+
+export const resetTwoFactor = signedIn('update', 'Instance')
+  .meta({
+    rest: 'POST /operator/accounts/{id}/reset-2fa',
+    summary: 'Turn off two-factor for someone who has lost their device and recovery codes',
+  })
+  .input(byId)
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    requirePermission(ctx.caller, 'update', 'Credential');
+    if (input.id.toLowerCase() === ctx.caller.id) throw conflict('Turning off your own takes a code.');
+    await accounts.clearTwoFactor(ctx.runtime, input.id, ctx.caller.id);
     return { ok: true };
   });

@@ -81,7 +81,7 @@ export async function createApiKey(
     const created = await db.apiKey.create({
       data: { userId, name, isReadOnly, expiresAt, onlyTenantId: tenantId, digest: digestOf(key), hint: key.slice(-4) },
     });
-    await recordAccountEvent(db, userId, 'api-key-created', { hint: created.hint, isReadOnly });
+    await recordAccountEvent(db, userId, 'api-key-created', { endingIn: created.hint, isReadOnly });
     return { ...viewOf(created), key };
   });
 }
@@ -91,5 +91,5 @@ export const revokeApiKey = ({ database }: Runtime, userId: string, id: string):
     const key = await db.apiKey.findUnique({ where: { id, userId, name: { not: null } } });
     if (!key) throw notFound('API key');
     await db.apiKey.deleteMany({ where: { id } });
-    await recordAccountEvent(db, userId, 'api-key-revoked', { hint: key.hint });
+    await recordAccountEvent(db, userId, 'api-key-revoked', { endingIn: key.hint });
   });

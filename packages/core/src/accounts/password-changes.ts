@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Transaction } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
-import { invalid, notFound } from '@foreshore/shared/errors';
+import { invalid } from '@foreshore/shared/errors';
 import type { PasswordChange } from '@foreshore/shared/schemas/accounts';
 import { forgetAttempts, limitFailures } from '../limits/index.ts';
 import { queueMail } from '../mail/index.ts';
@@ -12,6 +13,9 @@ import { limitMail } from './sign-up.ts';
 import { issueToken, readToken, spendToken, tokenLink } from './tokens.ts';
 import { lockAccount, recordAccountEvent } from './users.ts';
 
+/** Longer than mailing the link takes, so that the time of a reply does not show who has an account. */
+const REPLY_MILLISECONDS = 150;
+
 async function storePassword(db: Transaction, userId: string, passwordHash: string): Promise<void> {
   await db.user.update({ where: { id: userId }, data: { passwordHash } });
   await db.token.deleteMany({ where: { userId, purpose: { in: ['reset_password', 'login'] } } });
@@ -21,9 +25,11 @@ async function storePassword(db: Transaction, userId: string, passwordHash: stri
 export async function requestPasswordReset(runtime: Runtime, email: string, visitor: Visitor): Promise<void> {
   const db = systemDb(runtime.database);
   await limitMail(runtime, email, visitor);
+  const evenPace = sleep(REPLY_MILLISECONDS);
   const user = await db.user.findUnique({ where: { email } });
-  if (!user) return;
-  await queueMail(runtime, passwordResetMail(email, tokenLink(runtime, await issueToken(db, 'reset_password', user))));
+  const token = user && (await issueToken(db, 'reset_password', user));
+  if (token) await queueMail(runtime, passwordResetMail(email, tokenLink(runtime, token)));
+  await evenPace;
 }
 
 /** Ends every login. Two-factor stays on, so a mailbox alone does not open the account. */
@@ -69,12 +75,4 @@ export async function changePassword(
     if (change.reset_sessions) await db.session.deleteMany({ where: { userId: id, id: { not: sessionId } } });
   });
   await queueMail(runtime, securityNotice(user.email, 'The password was changed'));
-}
-
-/** A link to choose a new password, for the operator to pass on when the instance sends no mail. */
-export async function passwordResetLink(runtime: Runtime, email: string): Promise<string> {
-  const db = systemDb(runtime.database);
-  const user = await db.user.findUnique({ where: { email } });
-  if (!user) throw notFound('Account');
-  return tokenLink(runtime, await issueToken(db, 'reset_password', user));
 }

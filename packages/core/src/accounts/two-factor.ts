@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { Transaction, User } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
-import { conflict, invalid } from '@foreshore/shared/errors';
+import { conflict, invalid, notFound } from '@foreshore/shared/errors';
 import { generateSecret, generateURI, verify } from 'otplib';
 import { brandOf } from '../branding/index.ts';
 import { limitFailures } from '../limits/index.ts';
@@ -106,9 +106,11 @@ export async function renewRecoveryCodes(runtime: Runtime, id: string, code: str
 }
 
 /** Turns it off with no code, as an operator does for someone who has lost both device and recovery codes. */
-export async function clearTwoFactor(runtime: Runtime, id: string): Promise<void> {
+export async function clearTwoFactor(runtime: Runtime, id: string, actorId = id): Promise<void> {
   const { email } = await systemDb(runtime.database).$transaction(async (db) => {
-    await recordAccountEvent(db, id, 'two-factor-disabled');
+    const user = await db.user.findUnique({ where: { id, twoFactorEnabledAt: { not: null } } });
+    if (!user) throw notFound('Account with two-factor authentication');
+    await recordAccountEvent(db, id, 'two-factor-disabled', { email: user.email }, actorId);
     return db.user.update({
       where: { id },
       data: { twoFactorSecret: null, twoFactorEnabledAt: null, recoveryCodes: { deleteMany: {} } },

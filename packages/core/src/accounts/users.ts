@@ -58,9 +58,10 @@ export async function recordAccountEvent(
   userId: string,
   action: EventAction,
   data?: Record<string, unknown>,
+  actorId = userId,
 ): Promise<void> {
   for (const { tenantId } of await db.membership.findMany({ where: { userId, approved: true, isStaff: false } })) {
-    await asTenant(db, { tenantId, actorId: userId }, (tenant) => recordEvents(tenant, [{ action, data }]));
+    await asTenant(db, { tenantId, actorId }, (tenant) => recordEvents(tenant, [{ action, data }]));
   }
 }
 

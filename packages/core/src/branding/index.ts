@@ -12,7 +12,7 @@ export async function getStyle(db: TenantDb): Promise<StyleConfig> {
 
 export async function setStyle(db: TenantDb, change: StyleChange): Promise<StyleConfig> {
   const { tenantId } = db;
-  await recordEvents(db, [{ action: 'style-changed', data: { fields: Object.keys(change) } }]);
+  await recordEvents(db, [{ action: 'style-changed', data: { name: change.name, colour: change.color } }]);
   return db.styleConfig.upsert({ where: { tenantId }, create: { tenantId, ...change }, update: change });
 }
 

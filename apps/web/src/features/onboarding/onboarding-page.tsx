@@ -1,6 +1,7 @@
 import { Box, Button, Paper, Stack, Typography } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link, Navigate } from 'react-router';
+import { useBrand } from '../../api/instance.ts';
 import { useCan } from '../../api/session.ts';
 import { useRoots } from '../../api/surface.ts';
 import type { Asset } from '../../api/types.ts';
@@ -22,6 +23,7 @@ function stepOf(root: Asset | undefined): number {
 export default function OnboardingPage(): ReactNode {
   const can = useCan();
   const roots = useRoots();
+  const brand = useBrand();
   if (!roots) return <Loading />;
   const [root] = roots;
   if (roots.length > 1 || (root && root.type !== 'domain') || !can('update', 'RootAsset'))
@@ -38,7 +40,7 @@ export default function OnboardingPage(): ReactNode {
         </Button>
       </Row>
       <Box>
-        <Typography variant="h1">Welcome to Foreshore</Typography>
+        <Typography variant="h1">Welcome to {brand?.name}</Typography>
         <Typography color="textSecondary">From one domain to all that you expose to the internet.</Typography>
       </Box>
       <Paper component="ol" variant="outlined" sx={{ p: 0, listStyle: 'none' }}>

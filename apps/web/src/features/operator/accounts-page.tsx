@@ -25,10 +25,17 @@ export default function AccountsPage(): ReactNode {
   const paging = usePaging();
   const emailIncludes = useViewParams().text('emailIncludes');
   const change = useMutation(trpc.instance.changeAccount.mutationOptions({ meta: { success: 'Account saved' } }));
+  const reset = useMutation(trpc.account.resetTwoFactor.mutationOptions({ meta: { success: 'Two-factor reset' } }));
 
   async function toggle({ id, email, isOperator }: Account, action: string): Promise<void> {
     const body = 'An operator approves roots and tenants, manages staff, and can pause scanning.';
     if (await confirm({ title: `${action}: ${email}?`, body, action })) change.mutate({ id, isOperator: !isOperator });
+  }
+
+  async function resetTwoFactor({ id, email }: Account): Promise<void> {
+    const body = 'Make sure that it is they who ask. Their password alone will then log in.';
+    if (await confirm({ title: `Reset two-factor for ${email}?`, body, action: 'Reset', isDangerous: true }))
+      reset.mutate({ id });
   }
 
   return (
@@ -45,7 +52,10 @@ export default function AccountsPage(): ReactNode {
             <ActionMenu
               icon
               label={`Actions for ${account.email}`}
-              actions={[{ label, onClick: () => toggle(account, label) }]}
+              actions={[
+                { label, onClick: () => toggle(account, label) },
+                { label: 'Reset two-factor', onClick: () => resetTwoFactor(account) },
+              ]}
             />
           );
         }}

@@ -101,8 +101,8 @@ export function StyleForm({
       <Stack direction="row" spacing={1.5}>
         <TextInput name="name" label="Name" autoComplete="off" />
         <TextInput name="color" label="Colour" placeholder={SCHEMES.light.accent} endAdornment={swatch} />
-        <LogoInput />
       </Stack>
+      <LogoInput />
       <Row>
         <CheckInput isSwitch name="isActive" label="Use this style" />
         <Spacer />
