@@ -1,17 +1,23 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from '../support/browser.ts';
-import { buildAcme } from './acme.ts';
+import { draw, NO_PROBES } from '../inventory/scene.ts';
+import { expect, test as base } from '../support/browser.ts';
 import { watch } from './support.ts';
 
+const test = base.extend({ options: NO_PROBES });
+
+const LINKS = ['www', 'api', 'shop', 'staging', 'legacy', 'vpn'].flatMap((label, index) => [
+  `acme.example hasSubdomain ${label}.acme.example`,
+  `${label}.acme.example resolvesTo 203.0.113.${index + 1}`,
+]);
+
 test('the inventory is worked through its table, drawer, graph and search', async ({
-  lab,
   product,
   tenant,
   signedInPage: page,
 }) => {
-  buildAcme(lab);
   await tenant.scan();
-  const { problems, settled, visit } = watch(page, product.url);
+  await draw(product, tenant, LINKS);
+  const { problems, visit } = watch(page, product.url);
   const button = (name) => page.getByRole('button', { name, exact: true });
   const drawer = page.getByRole('dialog', { name: 'Details' });
   const rows = page.locator('main tbody tr');
@@ -19,24 +25,8 @@ test('the inventory is worked through its table, drawer, graph and search', asyn
   const address = () => decodeURIComponent(page.url().replace(product.url, ''));
   const [root, shop] = await Promise.all(['acme.example', 'shop.acme.example'].map(tenant.asset));
 
-  // Every figure on the dashboard leads to a list of that many rows.
-  await page.goto('/');
-  await page.getByRole('region', { name: 'Inventory' }).waitFor();
-  await settled();
-  const figures = await page
-    .locator('[aria-label=Findings] a:not(:last-child), [aria-label=Inventory] a')
-    .evaluateAll((links) => links.map((link) => [link.getAttribute('href'), Number(/^\d+$/m.exec(link.innerText))]));
-  const counted = figures.filter(([, count]) => count > 0);
-  expect(counted.length).toBeGreaterThan(5);
-  for (const [href, count] of counted) {
-    await visit(href);
-    await expect
-      .poll(() => page.locator('main output').last().innerText(), { message: href })
-      .toMatch(new RegExp(` of ${count}$`));
-  }
-
   // Sort and filters live in the address, and survive a reload and the drawer.
-  await visit('/assets/domain');
+  await page.goto('/assets/domain');
   await button('Asset').click();
   await page.getByLabel('Search assets').fill('s');
   await expect.poll(address).toBe('/assets/domain?orderBy=value&valueIncludes=s');

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { FEATURES } from '../../apps/web/src/app/features.ts';
 import { expect, screenshot, test } from '../support/browser.ts';
-import { buildAcme, MARKUP, placeAddresses } from './acme.ts';
+import { loadFeeds } from '../support/feeds.ts';
+import { buildAcme, CVES, MARKUP, placeAddresses } from './acme.ts';
 import { watch } from './support.ts';
 
 const routes = FEATURES.flatMap((feature) => feature.routes ?? []);
@@ -14,9 +15,11 @@ const pathsIn = (...layouts) =>
     .map(({ path }) => path.replaceAll(/\/:\w+\?/g, ''))
     .filter((path) => !path.includes(':'));
 
+const pathsOf = (links) => links.evaluateAll((all) => all.map(({ pathname }) => pathname));
+
 /** Set `PICTURES=1` to save every screen in both themes. */
 async function picture(page, name) {
-  if (!process.env.PICTURES) return;
+  if (!process.env.PICTURES || /^ (editor|viewer)/.test(name)) return;
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
     await page.waitForTimeout(300);
@@ -29,10 +32,10 @@ test(
   { timeout: 600_000 },
   async ({ lab, product, tenant, signedInPage: page }) => {
     buildAcme(lab);
+    await loadFeeds(lab, tenant, { cves: CVES });
     await tenant.scan();
     await placeAddresses(product, tenant);
     const { problems, settled, visit } = watch(page, product.url);
-    const seen = new Set();
     const withMarkup = [];
 
     async function inspect(name) {
@@ -43,20 +46,40 @@ test(
       await picture(page, name);
     }
 
-    await page.goto('/');
-    await settled();
-    const paths = new Set([...redirects.filter((path) => !path.startsWith('/auth')), ...pathsIn('shell', 'plain')]);
-    for (const path of paths) {
-      if (seen.has(path)) continue;
-      await visit(path);
-      const { pathname } = new URL(page.url());
-      if (seen.has(pathname)) continue;
-      seen.add(pathname);
-      await inspect(pathname);
-      expect(await page.title(), path).toMatch(/. \| Foreshore$/);
-      for (const tab of await page.locator('a[role=tab]').evaluateAll((tabs) => tabs.map(({ pathname: to }) => to)))
-        paths.add(tab);
+    /** Visits the paths, and every tab that they show. Returns where that led. */
+    async function crawl(starts) {
+      const paths = new Set(starts);
+      const seen = new Set();
+      for (const path of paths) {
+        if (seen.has(path)) continue;
+        await visit(path);
+        const { pathname } = new URL(page.url());
+        if (seen.has(pathname)) continue;
+        seen.add(pathname);
+        await inspect(pathname);
+        expect(await page.title(), path).toMatch(/. \| Foreshore$/);
+        for (const tab of await pathsOf(page.locator('a[role=tab]'))) paths.add(tab);
+      }
+      return [...seen];
     }
+
+    await page.goto('/');
+    await page.getByRole('region', { name: 'Inventory' }).waitFor();
+    await settled();
+    const figures = await page
+      .locator('[aria-label=Findings] a:not(:last-child), [aria-label=Inventory] a')
+      .evaluateAll((links) => links.map((link) => [link.getAttribute('href'), Number(/^\d+$/m.exec(link.innerText))]));
+    const counted = figures.filter(([, count]) => count > 0);
+    expect(counted.length).toBeGreaterThan(8);
+    for (const [href, count] of counted) {
+      await visit(href);
+      await expect
+        .poll(() => page.locator('main output').last().innerText(), { message: href })
+        .toMatch(new RegExp(` of ${count}$`));
+    }
+
+    const starts = [...redirects.filter((path) => !path.startsWith('/auth')), ...pathsIn('shell', 'plain')];
+    expect((await crawl(starts)).length).toBeGreaterThan(30);
 
     const assets = await tenant.assets('orderBy=value');
     const ofType = (wanted) => assets.find(({ type }) => type === wanted);
@@ -79,8 +102,23 @@ test(
       }
     }
 
+    await product.db.user.updateMany({ data: { isOperator: false } });
+    for (const role of ['editor', 'viewer']) {
+      await product.db.membership.updateMany({ data: { role, isMaster: false } });
+      await page.goto('/account');
+      await settled();
+      const offered = await pathsOf(page.getByRole('navigation', { name: 'Main' }).getByRole('link'));
+      expect(offered).not.toContain('/events');
+      // The other tabs differ only in their rows.
+      for (const path of [...offered, opened.root, opened.issue]) {
+        await visit(path);
+        await inspect(` ${role} ${path}`);
+      }
+    }
+    await visit('/assets/all');
+    expect(await page.getByRole('checkbox').count()).toBe(0);
+
     expect(problems).toEqual([]);
-    expect(seen.size).toBeGreaterThan(20);
     expect(withMarkup).toContain(' drawer root DNS');
   },
 );

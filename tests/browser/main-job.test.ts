@@ -1,8 +1,21 @@
+import { publishFeeds } from '@foreshore/lab';
 import { expect, screenshot, test } from '../support/browser.ts';
 import { PASSWORD } from '../support/client.ts';
-import { buildAcme } from './acme.ts';
+import { buildAcme, CVES } from './acme.ts';
 
-test('from a work email to issues on screen', async ({ lab, page }) => {
+/** Publishes the feeds, but holds NVD's replies back until the function that it returns is called. */
+function publishSlowly(lab) {
+  const { pages } = publishFeeds(lab, { cves: CVES });
+  const waiting = [];
+  const held = Object.entries(pages).filter(([path]) => path.endsWith('.meta'));
+  for (const [path, text] of held) pages[path] = (_, response) => waiting.push(() => response.end(text));
+  return () => {
+    Object.assign(pages, Object.fromEntries(held));
+    for (const answer of waiting) answer();
+  };
+}
+
+test('from a work email to CVEs on screen', { timeout: 300_000 }, async ({ lab, page }) => {
   const web = buildAcme(lab);
   const button = (name) => page.getByRole('button', { name, exact: true });
   const copied = (name) => page.getByRole('figure', { name }).locator('code').innerText();
@@ -31,6 +44,15 @@ test('from a work email to issues on screen', async ({ lab, page }) => {
   await screenshot(page, 'job-3-first-scan');
   await page.getByRole('link', { name: 'Open the dashboard' }).click();
   await page.getByRole('table', { name: 'New assets' }).waitFor();
+
+  // The scan did not wait for the feeds, and the CVEs need no second one.
+  const finishDownload = publishSlowly(lab);
+  await page.request.post('/api/feeds/sync', { data: {}, headers: { 'X-Requested-With': 'test' } });
+  await page.reload();
+  await page.getByText('CVEs are pending').waitFor();
+  finishDownload();
+  await page.getByRole('link', { name: /^Known exploited 2/ }).waitFor();
+  await page.getByRole('link', { name: /Upgrade Apache.*KEV/ }).waitFor();
   await screenshot(page, 'job-4-dashboard');
 
   await page.getByRole('navigation').getByRole('link', { name: 'Assets' }).click();
@@ -48,11 +70,16 @@ test('from a work email to issues on screen', async ({ lab, page }) => {
   await drawer.waitFor({ state: 'hidden' });
   expect(await legacy.evaluate((row) => row === document.activeElement)).toBe(true);
 
-  await page.goto('/issues/open');
-  await page.getByRole('row').nth(1).waitFor();
+  await page.goto('/issues/open?orderBy=-severity');
+  const cve = page.getByRole('row', { name: /CVE-2021-41773/ });
+  expect(await cve.innerText()).toMatch(/Critical\s*9\.8.*KEV.*94\.4%/s);
+  expect(await page.getByRole('row', { name: /CVE-2021-23017/ }).innerText()).toMatch(
+    /^(?!.*KEV).*High\s*7\.7.*76\.1%/s,
+  );
   await screenshot(page, 'job-7-issues');
-  await page.getByRole('row').nth(1).press('Enter');
-  await drawer.getByRole('region', { name: 'Evidence' }).waitFor();
+  await cve.press('Enter');
+  expect(await drawer.getByRole('region', { name: 'Evidence' }).innerText()).toContain('2.4.49');
+  await drawer.getByText('Known to be exploited').waitFor();
   await screenshot(page, 'job-8-issue');
 
   await page.goto('/auth/logout');

@@ -39,5 +39,6 @@ export default {
     { label: 'Subnetworks', order: 120, isFor: has('subnetwork'), load: () => import('./drawer/subnetwork-tab.tsx') },
     { label: 'Screenshot', order: 130, isFor: has('screenshot'), load: () => import('./drawer/screenshot-tab.tsx') },
     { label: 'Whois', order: 140, isFor: has('whoisRecord'), load: () => import('./drawer/whois-tab.tsx') },
+    { label: 'Events', order: 150, can: ['view', 'Log'], load: () => import('./drawer/events-tab.tsx') },
   ],
 } satisfies Feature;

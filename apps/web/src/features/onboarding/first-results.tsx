@@ -1,12 +1,12 @@
 import { plural } from '@foreshore/shared/text';
-import { Box, Button, LinearProgress, Stack, Typography } from '@mui/material';
+import { Alert, Box, Button, LinearProgress, Stack, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { trpc } from '../../api/client.ts';
+import { useCveFeed } from '../../api/feeds.ts';
 import { isUnderWay, type Scan, useRecentScans } from '../../api/surface.ts';
 import { useLiveResults } from '../../api/use-live-results.ts';
-import { SlotParts } from '../../app/slots.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
 import { HAIRLINE } from '../../ui/theme/colours.ts';
@@ -21,6 +21,7 @@ function statusOf(scan: Scan | undefined): string {
 
 export function FirstResults(): ReactNode {
   useLiveResults();
+  const cveFeed = useCveFeed();
   const scan = useRecentScans()?.[0];
   const assets = useQuery(trpc.assets.list.queryOptions({ excludeAssetType: ['port'], size: 5, withMeta: true })).data;
   const ports = useQuery(trpc.assets.list.queryOptions({ assetType: ['port'], size: 1 })).data;
@@ -29,7 +30,11 @@ export function FirstResults(): ReactNode {
 
   return (
     <Stack spacing={1.5}>
-      <SlotParts slot="banners" />
+      {cveFeed?.state === 'syncing' && !cveFeed.updatedAt && (
+        <Alert severity="info">
+          CVEs are pending: they appear, with no new scan, once their first download has ended.
+        </Alert>
+      )}
       <LinearProgress aria-label="Scan progress" variant={percent ? 'determinate' : 'indeterminate'} value={percent} />
       <Typography component="output" color="textSecondary">
         {statusOf(scan)}

@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc } from '../../../api/client.ts';
+import { useFeeds } from '../../../api/feeds.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { Dot } from '../../../ui/chips.tsx';
 import { capitalised, daysAgo, formatCount } from '../../../ui/format.ts';
@@ -37,7 +38,7 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
   const countsBefore = useQuery(trpc.stats.byRatingHistory.queryOptions(weekAgo, STATISTICS)).data?.[0]?.counts;
   const kevBefore = useQuery(trpc.stats.issuesHistory.queryOptions(weekAgo, STATISTICS)).data?.[0]?.kev;
 
-  const feeds = useQuery(trpc.feeds.list.queryOptions({})).data?.data;
+  const feeds = useFeeds().data?.data;
   const isKevUnknown =
     kev === 0 && feeds?.some(({ name, updatedAt }) => (name === CVE_FEED || name === 'kev') && !updatedAt);
 
