@@ -7,8 +7,8 @@ test('sites and certificates give names, emails and candidates, and strangers ar
   product,
 }) => {
   const named = ['link-9k', 'script-9k', 'policy-9k', 'robots-9k', 'sitemap-9k', 'redirect-9k'];
-  for (const name of under([...named, 'cert-9k', 'too-deep-9k'])) lab.zone(name, { TXT: 'here' });
-  const web = lab.host('acme.example');
+  for (const name of under([...named, 'cert-9k', 'greeting-9k', 'too-deep-9k'])) lab.zone(name, { TXT: 'here' });
+  const web = lab.host('acme.example').banner(22, 'SSH-2.0-OpenSSH_9.9 greeting-9k.acme.example\r\n');
   web.http({ pages: { '*': { status: 302, headers: { Location: 'https://redirect-9k.acme.example/' } } } });
   web.https({
     certificate: { names: ['acme.example', 'cert-9k.acme.example', 'www.acme-labs.example', 'node.cluster.local'] },
@@ -35,7 +35,7 @@ test('sites and certificates give names, emails and candidates, and strangers ar
 
   await tenant.scan();
 
-  expect(await tenant.values('domain')).toEqual(under(['', 'shop', 'cert-9k', ...named]));
+  expect(await tenant.values('domain')).toEqual(under(['', 'shop', 'cert-9k', 'greeting-9k', ...named]));
   for (const name of under(named)) expect(await methodsOf(product, name), name).toEqual(['web_crawling']);
   expect(await methodsOf(product, 'cert-9k.acme.example')).toEqual(['ssl']);
   expect(await tenant.values('email')).toEqual(['press@acme.example', 'sales@acme.example']);

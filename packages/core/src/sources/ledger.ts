@@ -43,6 +43,6 @@ export async function recordRun(
   });
   await db.sourceUse.updateMany({
     where: { tenantId, sourceId: id, month: thisMonth() },
-    data: { lastRunAt, lastYield: results, results: { increment: results } },
+    data: { lastRunAt, lastYield: failure && results === 0 ? null : results, results: { increment: results } },
   });
 }

@@ -33,7 +33,7 @@ export const source = z.object({
   problem: z.string().nullable(),
   pausedUntil: timestamp.nullable().describe('The source has asked not to be called before then.'),
   lastRunAt: timestamp.nullable().describe('For this tenant, as are the figures below.'),
-  lastYield: z.int().nullable().describe('How many usable results the last run gave.'),
+  lastYield: z.int().nullable().describe('How many usable results the last run gave. Null when it failed.'),
   monthlyYield: z.int(),
   monthlyRequests: z.int(),
   monthlyShare: z.int().nullable().describe("The tenant's part of the budget."),

@@ -2,6 +2,7 @@ import type { Interpreter, Probe } from '../../engine/probe.ts';
 import { addressEnrichment } from './addresses/enrichment.ts';
 import { addressInUse } from './addresses/in-use.ts';
 import { rangeAddresses } from './addresses/range.ts';
+import { bannerNames } from './banner-names.ts';
 import { certificateNames } from './certificate-names.ts';
 import { crawl, redirectTarget } from './crawl/crawl.ts';
 import { dnsRecords } from './dns-records.ts';
@@ -38,4 +39,4 @@ export const discoveryProbes: Probe[] = [
   screenshot,
 ];
 
-export const discoveryInterpreters: Interpreter[] = [certificateNames, redirectTarget];
+export const discoveryInterpreters: Interpreter[] = [bannerNames, certificateNames, redirectTarget];

@@ -1,12 +1,11 @@
-import type { DnsRecordType, ScanNetwork } from '@foreshore/network';
 import type { DiscoveryMethod } from '@foreshore/shared/graph';
 import { minutes } from '@foreshore/shared/time';
-import { canonicalName } from '@foreshore/shared/values/names';
 import { isSameOrganization } from '@foreshore/shared/values/organizations';
 import type { Probe, ProbeContext, Source } from '../../engine/probe.ts';
 import type { Site } from '../../engine/subject.ts';
 import { homePage } from '../web/home-page.ts';
 import { crawl } from './crawl/crawl.ts';
+import { targetsOf } from './dns/links.ts';
 import { ownerOf } from './registry/contacts.ts';
 import { openRegistries, type Registries } from './registry/registries.ts';
 import { otherDomains, POINTER_EVIDENCE, registrantEvidence, suggest } from './suggest.ts';
@@ -23,16 +22,11 @@ interface Evidence {
 
 type Context = ProbeContext<Registries, unknown>;
 
-async function hostsOf({ dns }: ScanNetwork, name: string, type: DnsRecordType): Promise<string[]> {
-  const contents = await dns.lookup(name, type).catch(() => []);
-  return contents.flatMap((content) => canonicalName(content.split(' ').at(-1) ?? '') ?? []);
-}
-
 async function inDns(domain: string, { network, owns }: Context): Promise<Evidence[]> {
   const methods = Object.keys(POINTERS) as (keyof typeof POINTERS)[];
   const found = methods.map(async (method) => {
     const name = method === 'reversecname' ? `www.${domain}` : domain;
-    const host = (await hostsOf(network, name, POINTERS[method])).find(owns);
+    const host = (await targetsOf(network.dns, name, POINTERS[method]).catch((): string[] => [])).find(owns);
     return host ? [{ domain, method, text: POINTER_EVIDENCE[method](host) }] : [];
   });
   return (await Promise.all(found)).flat();

@@ -59,7 +59,7 @@ function readMarkup({ body, url }: Page): Markup {
   };
 }
 
-const hostsIn = (text: string): string[] =>
+export const hostsIn = (text: string): string[] =>
   unique(text.toLowerCase().match(/[a-z\d_.-]+/g) ?? [])
     .filter((word) => word.length <= 260 && word.includes('.'))
     .map((word) => word.replaceAll(/^[.-]+|[.-]+$/g, ''));

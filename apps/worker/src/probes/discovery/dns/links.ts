@@ -1,4 +1,4 @@
-import type { DnsRecord } from '@foreshore/network';
+import type { DnsRecord, DnsRecordType, Resolver } from '@foreshore/network';
 import { canonicalName, parentOf } from '@foreshore/shared/values/names';
 import { addressKey, type Fact, link, nameKey, noOtherLinks } from '../../../engine/facts.ts';
 import type { Scope } from '../../../engine/subject.ts';
@@ -7,7 +7,13 @@ const NAME_RELATIONS = { CNAME: 'aliasOf', MX: 'mailHandledBy', NS: 'delegatedTo
 const SPF_NAME = /(?:^|\s)[+~?-]?(?:a:|mx:|include:|redirect=)([\w.-]+)/gi;
 
 /** The host that an MX, NS, CNAME or SRV record points to. */
-export const targetOf = ({ content }: DnsRecord): string | undefined => canonicalName(content.split(' ').at(-1) ?? '');
+export const targetOf = ({ content }: Pick<DnsRecord, 'content'>): string | undefined =>
+  canonicalName(content.split(' ').at(-1) ?? '');
+
+/** The hosts that a name's records of one type point to. */
+export async function targetsOf(dns: Resolver, name: string, type: DnsRecordType): Promise<string[]> {
+  return (await dns.lookup(name, type)).flatMap((content) => targetOf({ content }) ?? []);
+}
 
 export function addressLinks(records: DnsRecord[], failed: Record<string, string>, { owns }: Scope): Fact[] {
   const leavesRoots = records.some(({ type, content }) => type === 'CNAME' && !owns(content));

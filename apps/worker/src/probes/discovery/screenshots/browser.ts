@@ -10,6 +10,8 @@ import { CouldNotCheck } from '../../../engine/probe.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
 const MAC_APPS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
+const SANDBOX_ADVICE =
+  'Run the worker as an ordinary user who may make user namespaces, or set CHROMIUM_SANDBOX=false.';
 const CLOSE_WHEN_IDLE = seconds(3);
 const RETRY_LAUNCH = minutes(5);
 
@@ -27,21 +29,19 @@ export const proxyOf = ({ url }: { url: string }): { server: string; bypass: str
   bypass: '<-loopback>',
 });
 
-function findBrowser({ CHROMIUM_PATH }: Settings): string {
+/** Throws, with the reason, where no browser can run. */
+export function findBrowser({ CHROMIUM_PATH, CHROMIUM_SANDBOX }: Settings): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const usual = [...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))), ...MAC_APPS];
   const found = (CHROMIUM_PATH ? [CHROMIUM_PATH] : usual).find((path) => existsSync(path));
   if (!found) throw new CouldNotCheck('Skipped: there is no browser. Install Chromium, or set CHROMIUM_PATH.');
+  if (CHROMIUM_SANDBOX && process.getuid?.() === 0)
+    throw new CouldNotCheck(`Skipped: the browser's sandbox cannot start as root. ${SANDBOX_ADVICE}`);
   return found;
 }
 
 async function launch(settings: Settings): Promise<Browser> {
   const executablePath = findBrowser(settings);
-  const sandboxAdvice =
-    'Run the worker as an ordinary user who may make user namespaces, or set CHROMIUM_SANDBOX=false.';
-  if (settings.CHROMIUM_SANDBOX && process.getuid?.() === 0)
-    throw new CouldNotCheck(`Skipped: the browser's sandbox cannot start as root. ${sandboxAdvice}`);
-
   const { chromium } = await import('playwright-core');
   // Each page gets a proxy of its own. The browser's own traffic gets this one, which leads nowhere.
   const deadEnd = await openBrowserProxy(() => Promise.reject(new Error('Not allowed')));
@@ -61,7 +61,7 @@ async function launch(settings: Settings): Promise<Browser> {
   } catch (error) {
     deadEnd.close();
     const reason =
-      /sandbox/i.test(messageOf(error)) && settings.CHROMIUM_SANDBOX ? sandboxAdvice : messageOf(error).split('\n')[0];
+      /sandbox/i.test(messageOf(error)) && settings.CHROMIUM_SANDBOX ? SANDBOX_ADVICE : messageOf(error).split('\n')[0];
     throw new CouldNotCheck(`Skipped: the browser did not start. ${reason}`);
   }
 }

@@ -3,17 +3,18 @@ import type { Runtime } from '@foreshore/core/runtime';
 import type { TenantDb } from '@foreshore/db';
 import { openBrowserProxy } from '@foreshore/network';
 import type { AssetMetadata } from '@foreshore/shared/schemas/metadata';
-import { ago, days, minutes, seconds } from '@foreshore/shared/time';
+import { ago, days, hours, minutes, seconds } from '@foreshore/shared/time';
 import { again, metadata } from '../../../engine/facts.ts';
 import { defineSiteProbe, type ProbeContext } from '../../../engine/probe.ts';
 import type { Site } from '../../../engine/subject.ts';
 import { type HomePage, homePage, type Page } from '../../web/home-page.ts';
-import { pagesOpen, withBrowser } from './browser.ts';
+import { findBrowser, pagesOpen, withBrowser } from './browser.ts';
 import { drawPage } from './draw.ts';
 import { routeFor } from './route.ts';
 
 const REDRAW_AFTER = days(7);
 const MAX_PAGES_OPEN = 2;
+const MAX_WAIT_FOR_SCAN = hours(1);
 const PUT_OFF = { scanning: seconds(20), busy: seconds(5) };
 
 type Shot = { taken?: AssetMetadata['screenshot']; putOffBy?: number };
@@ -21,7 +22,8 @@ type Shot = { taken?: AssetMetadata['screenshot']; putOffBy?: number };
 interface Studio {
   runtime: Runtime;
   inTenant: <T>(work: (db: TenantDb) => Promise<T>) => Promise<T>;
-  isScanning: boolean;
+  /** When the tenant's oldest unfinished scan was asked for. */
+  scanningSince: Date | undefined;
   /** The page of the asset's present picture, if that is recent. */
   shownUrl: string | undefined;
 }
@@ -72,20 +74,24 @@ export const screenshot = defineSiteProbe({
       where: { tenantId, assetId: asset.id, takenAt: { gt: ago(2 * REDRAW_AFTER) } },
       select: { url: true },
     });
+    const scan = await db.scan.findFirst({ where: { tenantId, endedAt: null }, orderBy: { createdAt: 'asc' } });
     return {
       runtime,
       inTenant: (work) => runtime.database.inTenant(tenantId, work),
-      isScanning: (await db.scan.count({ where: { tenantId, endedAt: null } })) > 0,
+      scanningSince: scan?.createdAt,
       shownUrl: shown?.url,
     };
   },
 
   // Waiting here would hold the address's lane, which a scan may need, so what cannot start now comes back later.
   async observe(site, context): Promise<Shot> {
-    const { runtime, inTenant, isScanning, shownUrl } = context.known;
+    const { runtime, inTenant, scanningSince, shownUrl } = context.known;
     const { page } = context.earlier;
     if (shownUrl && rankOf(shownUrl) < rankOf(page.url)) return {};
-    if (isScanning) return { putOffBy: PUT_OFF.scanning };
+    findBrowser(runtime.settings);
+    // The longer a scan has run, the less often it is worth looking. One that runs for hours is not waited out.
+    const scanAge = scanningSince && Date.now() - scanningSince.getTime();
+    if (scanAge !== undefined && scanAge < MAX_WAIT_FOR_SCAN) return { putOffBy: PUT_OFF.scanning + scanAge / 4 };
 
     const digest = digestOf(page);
     const twin = await inTenant((db) =>

@@ -1,10 +1,10 @@
 import type { AssetKey, AssetType } from '@foreshore/shared/graph';
 import type { SourceMethod } from '@foreshore/shared/schemas/sources';
 import { canonicalRange } from '@foreshore/shared/values/addresses';
-import { canonicalName } from '@foreshore/shared/values/names';
 import { type Fact, link, nameKey } from '../../../engine/facts.ts';
 import type { ProbeContext } from '../../../engine/probe.ts';
 import type { Scope } from '../../../engine/subject.ts';
+import { targetsOf } from '../dns/links.ts';
 import { ownNames } from '../offer.ts';
 import type { Registries } from '../registry/registries.ts';
 import { otherDomains, POINTER_EVIDENCE, registrantEvidence, suggest, suggestRanges } from '../suggest.ts';
@@ -28,11 +28,7 @@ const holder: MethodRule['terms'] = async (asset, { network, registries }) =>
 const ownServers =
   (type: 'MX' | 'NS'): MethodRule['terms'] =>
   async ({ value }, { network, owns }) =>
-    (await network.dns.lookup(value, type))
-      .flatMap((content) => canonicalName(content.split(' ').at(-1) ?? '') ?? [])
-      .filter(owns)
-      .toSorted()
-      .slice(0, 2);
+    (await targetsOf(network.dns, value, type)).filter(owns).toSorted().slice(0, 2);
 
 const subdomains = (method: SourceMethod): MethodRule => ({
   about: ['domain'],
