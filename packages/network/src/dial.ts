@@ -15,7 +15,7 @@ export function untilReady<S extends Socket>(socket: S, event: string, timeout: 
   return new Promise((resolve, reject) => {
     const fail = (error: Error): void => {
       clearTimeout(timer);
-      socket.destroy();
+      socket.off('close', onClose).destroy();
       reject(error);
     };
     const onClose = (): void => fail(new Error(`${what} was cut off`));

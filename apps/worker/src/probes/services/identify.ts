@@ -15,9 +15,10 @@ const AT_ONCE = 7;
 const MAX_BANNER = kilobytes(2);
 const TLS_PORTS = [465, 636, 853, 990, 992, 993, 995, 3269, 5671, 8883];
 
-/** A handshake or an alert, or the server hello of SSLv2. */
-const isTlsReply = ([first = 0, second, third]: Buffer): boolean =>
-  ((first === 0x16 || first === 0x15) && second === 3) || (first >= 0x80 && first < 0x90 && third === 4);
+/** An alert or a server hello, in TLS or SSLv2. An echo of our own hello is neither. */
+const isTlsReply = ([first = 0, second, third, , , message]: Buffer): boolean =>
+  (((first === 0x16 && message === 2) || first === 0x15) && second === 3) ||
+  (first >= 0x80 && first < 0x90 && third === 4);
 const isHttpReply = (reply: Buffer): boolean => /^(?:HTTP\/\d|<!doctype html|<html)/i.test(reply.toString('latin1'));
 const greeterOf = (greeting: Buffer): Greeter | undefined =>
   GREETERS.find(({ greets }) => greets.test(greeting.toString('latin1')));

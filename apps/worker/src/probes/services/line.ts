@@ -46,5 +46,5 @@ export function lineTo(network: ScanNetwork, port: number, { isTls = false, name
 export const nudge = (line: Line, timeout: number): Promise<Buffer> =>
   line.use((connection) => {
     connection.write(join(line.isTls ? 'HEAD / HTTP/1.0' : broadHello(line.name), '\r\n\r\n'));
-    return connection.read({ timeout, maxBytes: kilobytes(2), until: ({ length }) => length >= 5 });
+    return connection.read({ timeout, maxBytes: kilobytes(2), until: ({ length }) => length > 5 });
   });

@@ -8,7 +8,8 @@ const WINDOW = 256;
 /** A host that has said nothing costs a full time-out for each knock, so those knocks all wait together. */
 const WINDOW_IN_SILENCE = 2100;
 const MAX_RETRIES = 3;
-const LAST_CHANCE = seconds(2);
+/** Long enough for the kernel to send the SYN once more. */
+const LAST_CHANCE = seconds(1.25);
 /** The share of answers that needed a second knock, above which the host is asked for less. */
 const HEAVY_LOSS = 0.05;
 
