@@ -33,6 +33,7 @@ import * as stats from './stats.ts';
 import * as style from './style.ts';
 import * as team from './team.ts';
 import * as technologies from './technologies.ts';
+import * as templates from './templates.ts';
 import * as tenant from './tenant.ts';
 import * as userSettings from './user-settings.ts';
 
@@ -71,6 +72,7 @@ export const appRouter = router({
   style: { ...style },
   team: { ...team },
   tenant: { ...tenant },
+  templates: { ...templates },
   userSettings: { ...userSettings },
   technologies: { ...technologies },
 });

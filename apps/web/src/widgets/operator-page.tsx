@@ -12,6 +12,7 @@ const TABS = [
   { label: 'Root approvals', to: '/operator/roots' },
   { label: 'Accounts', to: '/operator/accounts' },
   { label: 'Abuse', to: '/operator/abuse' },
+  { label: 'Templates', to: '/operator/templates' },
   { label: 'Queues and workers', to: '/operator/workers' },
 ];
 

@@ -42,29 +42,32 @@ export async function conclude(runtime: Runtime, catalogue: Catalogue, observed:
   const findings: Result['findings'] = [];
   const unchecked: Result['unchecked'] = {};
   const checks = catalogue.checks.filter(({ reads, alsoReads }) => reads.id === probe.id || alsoReads?.id === probe.id);
-  for (const check of checks) {
-    const verdict = verdictOf(check, observed, runtime);
-    if ('couldNotCheck' in verdict) unchecked[check.id] = verdict.couldNotCheck;
+  const verdicts = { ...probe.verdicts?.(seen) };
+  for (const check of checks) verdicts[check.id] = verdictOf(check, observed, runtime);
+  for (const [checkId, verdict] of Object.entries(verdicts)) {
+    if ('couldNotCheck' in verdict) unchecked[checkId] = verdict.couldNotCheck;
     for (const { location = '', evidence, ...finding } of Array.isArray(verdict) ? verdict : []) {
       findings.push({
         ...finding,
-        checkId: check.id,
+        checkId,
         location: truncate(location, MAX_LOCATION),
         evidence: truncate(evidence, MAX_EVIDENCE),
       });
     }
   }
 
-  const followers = catalogue.probes.filter(
-    ({ after }) => after?.probe.id === probe.id && (after.when?.(seen) ?? true),
-  );
+  const followers: string[] = [];
+  for (const { id, after } of catalogue.probes) {
+    const isCalledFor = after?.probe.id === probe.id && (after.when?.(seen) ?? true);
+    if (isCalledFor && ((await after.isOn?.(runtime)) ?? true)) followers.push(id);
+  }
   // Decoding can bring back what was escaped in the observation, such as a NUL written as an HTML entity.
   return storableJson({
     facts: facts.flat(),
     findings,
-    judged: checks.map(({ id }) => id).filter((id) => !(id in unchecked)),
+    judged: Object.keys(verdicts).filter((id) => !(id in unchecked)),
     unchecked,
-    followers: followers.map(({ id }) => id),
+    followers,
     problem:
       factsOf(facts.flat(), 'gap')
         .map(({ reason }) => reason)

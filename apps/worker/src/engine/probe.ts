@@ -2,6 +2,7 @@ import type { Runtime, Settings } from '@foreshore/core/runtime';
 import type { TenantDb } from '@foreshore/db';
 import type { ScanNetwork } from '@foreshore/network';
 import type { AssetType } from '@foreshore/shared/graph';
+import type { Verdict } from './check.ts';
 import type { Fact } from './facts.ts';
 import type { PortSubject, Scope, Site, Subject } from './subject.ts';
 
@@ -43,6 +44,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
     when?(seen: Earlier): boolean;
     /** Runs it despite `when` for as long as it has open issues, which could otherwise never close. */
     untilClean?: boolean;
+    /** For a follower that has nothing to do on some installations. */
+    isOn?(runtime: Runtime): Promise<boolean>;
   };
   /** Splits the work on one asset into parts, each of a few seconds. */
   targets?: readonly string[];
@@ -62,6 +65,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   /** Does the I/O. The result is stored, so it must survive JSON. Throwing means "could not check". */
   observe(subject: S, context: ProbeContext<Known, Earlier>): Promise<Seen>;
   interpret?(seen: Seen, subject: S, scope: Scope): Fact[];
+  /** By id, for checks that are added at run time and so are in no catalogue. Each must be in the definitions table. */
+  verdicts?(seen: Seen): Record<string, Verdict>;
 }
 
 export const defineProbe = <Seen, Known = undefined, Earlier = undefined>(

@@ -3,6 +3,14 @@ import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
 import { rootJobs } from './roots.ts';
 import { scanJobs } from './scans.ts';
+import { templateJobs } from './templates.ts';
 import { upkeepJobs } from './upkeep.ts';
 
-export const jobHandlers: JobHandler[] = [...accountJobs, ...feedJobs, ...rootJobs, ...scanJobs, ...upkeepJobs];
+export const jobHandlers: JobHandler[] = [
+  ...accountJobs,
+  ...feedJobs,
+  ...rootJobs,
+  ...scanJobs,
+  ...templateJobs,
+  ...upkeepJobs,
+];

@@ -3,8 +3,16 @@ import { technologyInterpreters, technologyProbes } from '../technologies/index.
 import { discoveryInterpreters, discoveryProbes } from './discovery/index.ts';
 import { mailProbes } from './mail/index.ts';
 import { serviceProbes } from './services/index.ts';
+import { communityTemplates } from './templates/index.ts';
 import { webProbes } from './web/index.ts';
 
-export const probes: Probe[] = [...discoveryProbes, ...serviceProbes, ...webProbes, ...technologyProbes, ...mailProbes];
+export const probes: Probe[] = [
+  ...discoveryProbes,
+  ...serviceProbes,
+  ...webProbes,
+  ...technologyProbes,
+  ...mailProbes,
+  communityTemplates,
+];
 
 export const interpreters: Interpreter[] = [...discoveryInterpreters, ...technologyInterpreters];

@@ -85,6 +85,16 @@ export const settingsSchema = z.object({
     .describe('Private ranges that may be scanned, by the tenants that the operator allows to.'),
   INTEGRATION_NETWORKS: ranges.optional().describe('Private ranges that URLs given by users may point into.'),
 
+  TEMPLATES_DIR: z
+    .string()
+    .optional()
+    .describe("A folder of checks in nuclei's format. Give every worker the same one."),
+  TEMPLATE_FOLDERS: z
+    .string()
+    .default('exposures,exposed-panels,misconfiguration')
+    .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+    .describe('The folders within `TEMPLATES_DIR`, at any depth, whose templates are run. Separated by commas.'),
+
   FEED_SYNC_HOURS: wholeNumber(1, 720).default(6).describe('How many hours pass between two syncs of a feed.'),
   FEEDS_OFF: z
     .string()

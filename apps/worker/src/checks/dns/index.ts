@@ -1,6 +1,7 @@
 import type { Check } from '../../engine/check.ts';
 import { privateAddress } from './private-address.ts';
+import { registrationChecks } from './registration.ts';
 import { takeoverChecks } from './takeover.ts';
 import { zoneChecks } from './zone.ts';
 
-export const dnsChecks: Check[] = [...takeoverChecks, privateAddress, ...zoneChecks];
+export const dnsChecks: Check[] = [...takeoverChecks, privateAddress, ...zoneChecks, ...registrationChecks];

@@ -7,7 +7,6 @@ import type { Result } from '../result.ts';
 import { assetsWhere, place, type PlannedAsset, type PlannedTask, tasksForAssets } from './placements.ts';
 import { type RunningScan, schedule } from './schedule.ts';
 import { sitesOf } from './sites.ts';
-import { unfinishedFollowers } from './unfinished.ts';
 
 function followersOf(probes: readonly Probe[], { task, followers }: Result): PlannedTask[] {
   return probes.filter(({ id }) => followers.includes(id)).flatMap((probe) => place(probe, task));
@@ -47,7 +46,6 @@ export async function planFollowOn(
       ),
       ...sites.flatMap((site) => siteProbes.flatMap((probe) => place(probe, site))),
       ...results.flatMap((result) => followersOf(probes, result)),
-      ...(await unfinishedFollowers(db, probes, results)),
     ],
     scan,
   );

@@ -2,6 +2,7 @@ import { reassess } from '@foreshore/core/graph';
 import { wakeEngine } from '@foreshore/core/scans';
 import { lockInventory, type TenantDb } from '@foreshore/db';
 import { planFollowOn } from '../plan/follow-on.ts';
+import { withUnfinishedFollowers } from '../plan/unfinished.ts';
 import type { Probe } from '../probe.ts';
 import type { Result } from '../result.ts';
 import { completeScans } from '../scans.ts';
@@ -43,7 +44,7 @@ export async function recordResults(
   const judged = await recordTechnologies(db, results);
   await retireWhatIsGone(db, { results, changes, goneLinks: links.gone });
 
-  for (const group of await settleTasks(db, judged, probes, timing))
+  for (const group of await settleTasks(db, await withUnfinishedFollowers(db, probes, judged), probes, timing))
     await planFollowOn(db, probes, { ...group, idOf: assets.idOf });
   await completeScans(db);
   await wakeEngine(db);

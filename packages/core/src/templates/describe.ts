@@ -1,0 +1,52 @@
+import type { Definition } from '@foreshore/db';
+import type { CheckGroup } from '@foreshore/shared/schemas/issues';
+import { type Rating, ratingOf } from '@foreshore/shared/severity';
+import { storableJson, truncate } from '@foreshore/shared/text';
+import type { TemplateText } from './syntax.ts';
+
+const MAX_TEXT = 4000;
+const TYPICAL_SCORE: Record<Rating, number> = { critical: 9.5, high: 7.5, medium: 5.3, low: 3.1, info: 0 };
+const GROUP_OF_TAG = new Map<string, CheckGroup>([
+  ['cve', 'vulnerable-software'],
+  ['panel', 'attack-surface'],
+  ['exposure', 'information-leakage'],
+  ['disclosure', 'information-leakage'],
+]);
+
+export type TemplateDefinition = Pick<
+  Definition,
+  'id' | 'type' | 'group' | 'name' | 'description' | 'solution' | 'references' | 'score' | 'cwes'
+>;
+
+const PREFIX = 'template-';
+
+/** The `alertId` of a template's issues. The prefix keeps a template from taking the place of a check or a CVE. */
+export const checkIdOf = (templateId: string): string => PREFIX + templateId;
+export const isTemplateCheck = (checkId: string): boolean => checkId.startsWith(PREFIX);
+
+/** The stated severity decides, because many templates carry a stock CVSS score that contradicts it. */
+function scoreOf({ severity, classification }: TemplateText['info']): number {
+  const rating = severity === 'unknown' ? 'info' : severity;
+  const stated = classification?.['cvss-score'] ?? 0;
+  return stated > 0 && stated <= 10 && ratingOf(stated) === rating ? stated : TYPICAL_SCORE[rating];
+}
+
+export function definitionOf({ id, info }: TemplateText): TemplateDefinition {
+  const credit = `Found by the template ${id}${info.author.length > 0 ? `, by ${truncate(info.author.join(', '), 200)}` : ''}.`;
+  return storableJson({
+    id: checkIdOf(id),
+    type: 'dast',
+    group: info.tags.map((tag) => GROUP_OF_TAG.get(tag)).find(Boolean) ?? 'misconfiguration',
+    name: info.name,
+    description: `${truncate(info.description?.trim() ?? '', MAX_TEXT)}\n\n${credit}`.trim(),
+    solution: truncate(
+      info.remediation?.trim() || 'Remove it or restrict who can reach it, unless it is meant to be public.',
+      MAX_TEXT,
+    ),
+    references: info.reference.filter((url) => /^https?:\/\/\S{1,500}$/.test(url)).slice(0, 20),
+    score: scoreOf(info),
+    cwes: (info.classification?.['cwe-id'] ?? [])
+      .flatMap((cwe) => /^CWE-(\d{1,5})$/i.exec(cwe)?.slice(1) ?? [])
+      .map(Number),
+  });
+}
