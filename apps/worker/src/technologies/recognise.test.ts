@@ -44,7 +44,7 @@ test('the core set has at least 250 technologies, and every sign recognises its 
   expect(faults).toEqual([]);
 });
 
-test('no sample gives another technology a version, apart from a header that names both', () => {
+test('no sample gives another technology a version', () => {
   const strays = SIGNS.flatMap(({ place, sample, entry }) =>
     labelsOf(coreHits([{ place, text: sample }]).filter(({ name, version }) => version && name !== entry.name)),
   );
@@ -127,6 +127,11 @@ test('Recog and retire.js name what the core set does not know, and never give a
     .map((file) => `<script src="//cdn.example.net/${file}.js"></script>`)
     .join('');
   expect(labelsOf(onSite(page, { retire }))).toEqual(['jQuery 1.9.1', 'widgets 2.0.1']);
+});
+
+test('a page is read no deeper than a thousand elements', () => {
+  const at = (depth) => labelsOf(onSite(`${'<b>'.repeat(depth)}<meta name="generator" content="WordPress 6.1.1">`));
+  expect([at(900), at(40_000)]).toEqual([['WordPress 6.1.1'], []]);
 });
 
 test('any reply gives a bounded result', () => {

@@ -20,6 +20,7 @@ const backportsFor = backportsIn([
   fix('older', '10', '1:7.9-10+deb10u3', { isAdvisory: true }),
   fix('before the release', '11', '1:7.9-6'),
   fix('before the release', '12', '1:7.9-6'),
+  fix('CVE-2030-1', '13', '1:9.7-8'),
   fix('unfixed', '12', null),
   fix('harmless', '12', null, { isHarmless: true }),
 ]);
@@ -39,6 +40,7 @@ test.for([
   ['before the release', '9.2', undefined, undefined],
   ['unfixed', '9.2', '2+deb12u10', 'version null'],
   ['harmless', '9.2', '2+deb12u10', undefined],
+  ['CVE-2030-1', '8.4', '5+deb11u1', 'possible 9.8'],
   ['unheard of', '9.2', '2+deb12u10', 'possible 9.8'],
 ])('a CVE that is "%s", in %s revision %s: %s', ([cveId, version, revision, expected]) => {
   const revised = backportsFor({ distribution: 'Debian', version, revision }).revise(cveId, {

@@ -19,6 +19,8 @@ const upstreamOf = (version: string): string =>
     .upstream.replace(/^.*really/, '')
     .replace(/[+~.](dfsg|ds).*$/, '');
 
+const yearOf = (cveId: string): number => Number(cveId.split('-')[1] ?? 0);
+
 const lineOf = (fix: Fix): string => `${fix.package} ${fix.release}`;
 
 /** The upstream versions that a release has offered since it came out. */
@@ -55,7 +57,7 @@ export function backportsIn(fixes: Fix[]): (build: Build) => Backports {
     id,
     release: ofLine[0]?.release,
     shipped: shippedBy(ofLine),
-    isTracked: ofLine.some(({ isAdvisory }) => !isAdvisory),
+    trackedUntil: Math.max(-1, ...ofLine.filter(({ isAdvisory }) => !isAdvisory).map(({ cveId }) => yearOf(cveId))),
   }));
 
   return (build) => {
@@ -79,8 +81,9 @@ export function backportsIn(fixes: Fix[]): (build: Build) => Backports {
       if ((ours.length > 0 ? ours : inherited).some(({ fixed }) => fixed !== null && carries(build, fixed)))
         return undefined;
       if (ours.length > 0 && ours.every(({ isHarmless }) => isHarmless)) return undefined;
-      // A record names every tracked release that was ever affected.
-      const isTracked = own.some((line) => line.isTracked) && all.some(({ isAdvisory }) => !isAdvisory);
+      // A record names every affected release, but only of those that were still supported in its day.
+      const isTracked =
+        own.some((line) => line.trackedUntil >= yearOf(cveId)) && all.some(({ isAdvisory }) => !isAdvisory);
       if (ours.length === 0 && isTracked) return undefined;
 
       const fix = ours.find(({ fixed }) => fixed !== null);

@@ -20,7 +20,7 @@ const STATES = {
 
 const COLUMNS: Column<Feed>[] = [
   { header: 'Feed', width: 300, cell: ({ title, website }) => <ExternalLink href={website}>{title}</ExternalLink> },
-  { header: 'Name', width: 160, cell: ({ name }) => <Mono>{name}</Mono> },
+  { header: 'Name', width: 190, cell: ({ name }) => <Mono>{name}</Mono> },
   { header: 'State', width: 96, cell: ({ state }) => STATES[state] },
   {
     header: 'Data from',

@@ -34,10 +34,12 @@ export function EndOfSupport({ supported, isEndOfLife }: Technology): ReactNode 
 }
 
 /** No issues can mean that nothing could be checked, and that is never shown as none. */
-export function IssueSummary({ version, vulnerabilitiesCount, vulnerabilityStats }: Technology): ReactNode {
+export function IssueSummary({ version, nvdData, vulnerabilitiesCount, vulnerabilityStats }: Technology): ReactNode {
   const feed = useCveFeed();
   if (vulnerabilitiesCount > 0) return <SeverityCounts counts={vulnerabilityStats} />;
   if (version === null) return <Muted title="With no version, no CVE can be matched">No version</Muted>;
+  if (!nvdData)
+    return <Muted title="Its name at NVD is not known, so it may have CVEs that are not matched">No NVD name</Muted>;
   if (feed?.updatedAt) return <Muted>None known</Muted>;
   return <Muted>{feed?.state === 'syncing' ? 'Pending' : 'Not checked'}</Muted>;
 }

@@ -124,7 +124,10 @@ export const access = [
     'Fortra GoAnywhere MFT',
     'A managed file transfer server.',
     'www.goanywhere.com',
-    { cpe: 'fortra:goanywhere_managed_file_transfer', assigners: { products: ['GoAnywhere MFT'] } },
+    {
+      cpe: 'fortra:goanywhere_managed_file_transfer helpsystems:goanywhere_managed_file_transfer',
+      assigners: { products: ['GoAnywhere MFT'] },
+    },
     banner(/^SSH-2\.0-GoAnywhere([\d.]{1,12})/, 'SSH-2.0-GoAnywhere7.4.1'),
     title(/^GoAnywhere (?:Web Client|- Login)/, 'GoAnywhere Web Client - Login'),
   ),

@@ -52,6 +52,21 @@ export const delivery = [
     token('tinyproxy', '1.11.2'),
   ),
   proxy(
+    'Apache APISIX',
+    'An API gateway.',
+    'apisix.apache.org',
+    { cpe: 'apache:apisix', lifecycle: 'apache-apisix' },
+    token('APISIX', '3.9.1'),
+  ),
+  proxy(
+    'Kong Gateway',
+    'An API gateway.',
+    'konghq.com',
+    { cpe: 'konghq:kong_gateway', lifecycle: 'kong-gateway' },
+    token('kong', '3.7.1'),
+    header('x-kong-proxy-latency', /^/, '1'),
+  ),
+  proxy(
     'F5 BIG-IP',
     "F5's application delivery controller.",
     'www.f5.com/products/big-ip',

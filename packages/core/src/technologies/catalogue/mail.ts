@@ -18,7 +18,7 @@ export const mailAndNetwork = [
     'Postfix',
     'A mail server.',
     'www.postfix.org',
-    { cpe: 'postfix:postfix', parts: 3, package: 'postfix' },
+    { cpe: 'postfix:postfix wietse_venema:postfix', parts: 3, package: 'postfix' },
     banner(/^220[ -].{0,255}?\bPostfix(?: \(?(\d[\d.]{0,10}))?/m, '220 mx.example.com ESMTP Postfix (3.9.0)'),
   ),
   mail(
@@ -57,12 +57,13 @@ export const mailAndNetwork = [
     {},
     banner(/\bCourier-IMAP ready/, '* OK Courier-IMAP ready.'),
   ),
+  // NVD files it by year and cumulative update, which the build number in its header does not match.
   mail(
     'Microsoft Exchange Server',
     "Microsoft's mail server.",
     'www.microsoft.com/microsoft-365/exchange',
-    { cpe: 'microsoft:exchange_server', os: 'Windows', parts: 4 },
-    header('x-owa-version', /^([\d.]{1,16})/, '15.2.1544.11'),
+    { cpe: 'microsoft:exchange_server', os: 'Windows' },
+    header('x-owa-version', /^\d/, '15.2.1544.11'),
     link(/\/owa\/auth\//, '/owa/auth/logon.aspx'),
     banner(/Microsoft Exchange (?:IMAP4|POP3) service/, '* OK The Microsoft Exchange IMAP4 service is ready.'),
   ),

@@ -1,4 +1,4 @@
-import { cookie, header, inCategory, markup, poweredBy, server, title, token } from './entry.ts';
+import { cookie, inCategory, markup, poweredBy, server, title, token } from './entry.ts';
 
 const web = inCategory('web-server');
 const app = inCategory('app-server');
@@ -167,14 +167,14 @@ export const webServers = [
     'Jetty',
     'A Java web server that many products embed.',
     'jetty.org',
-    { cpe: 'eclipse:jetty', parts: 3, lifecycle: 'eclipse-jetty' },
+    { cpe: 'eclipse:jetty mortbay:jetty', parts: 3, lifecycle: 'eclipse-jetty' },
     server(/\bJetty[(/](\d{1,3}\.\d{1,3}\.\d{1,3})?/, 'Jetty(9.4.54.v20240208)'),
   ),
   app(
     'Oracle WebLogic Server',
     "Oracle's Java application server.",
     'www.oracle.com/java/weblogic',
-    { cpe: 'oracle:weblogic_server' },
+    { cpe: 'oracle:weblogic_server bea:weblogic_server' },
     markup(
       /id="footerVersion">WebLogic Server Version: ([\d.]{1,16})/,
       '<p id="footerVersion">WebLogic Server Version: 12.2.1.4.0</p>',
@@ -278,19 +278,4 @@ export const webServers = [
     token('WEBrick', '1.8.1'),
   ),
   app('Kestrel', 'The web server of ASP.NET Core.', 'learn.microsoft.com/aspnet/core', {}, token('Kestrel')),
-  app(
-    'Apache APISIX',
-    'An API gateway.',
-    'apisix.apache.org',
-    { cpe: 'apache:apisix', category: 'proxy', lifecycle: 'apache-apisix' },
-    token('APISIX', '3.9.1'),
-  ),
-  app(
-    'Kong Gateway',
-    'An API gateway.',
-    'konghq.com',
-    { cpe: 'konghq:kong_gateway', category: 'proxy', lifecycle: 'kong-gateway' },
-    token('kong', '3.7.1'),
-    header('x-kong-proxy-latency', /^/, '1'),
-  ),
 ];
