@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { stripVTControlCharacters } from 'node:util';
 import { kilobytes } from '@foreshore/shared/bytes';
 import { invalid } from '@foreshore/shared/errors';
 import { analyse } from 'chardet';
@@ -51,7 +52,7 @@ export function decodeText(bytes: Buffer, named?: string): { text: string; guess
   const known = byPrefix(bytes, BYTE_ORDER_MARKS) ?? named ?? unmarkedUtf16(bytes) ?? (isUtf8(bytes) && 'utf-8');
   const encoding = known || guess(bytes);
   if (!iconv.encodingExists(encoding)) throw invalid('encoding', `There is no encoding named ${named}.`);
-  const text = iconv.decode(bytes, encoding).replaceAll(/\r\n?/g, '\n');
+  const text = stripVTControlCharacters(iconv.decode(bytes, encoding)).replaceAll(/\r\n?/g, '\n');
 
   const sample = text.slice(0, SAMPLE).replaceAll(/[\t\n\0]/g, '');
   if ((sample.match(/\p{Cc}/gu)?.length ?? 0) > sample.length / 20)

@@ -12,9 +12,11 @@ const SEPARATORS = ['\t', ';', '|', ','];
 const NO_SEPARATOR = '\0';
 
 const SAMPLE_LINES = 200;
+const SAMPLE_LENGTH = 100_000;
 
 function separatorOf(text: string, { type }: ImportOptions): string {
   const lines = text
+    .slice(0, SAMPLE_LENGTH)
     .replaceAll(/"[^"]*"/g, (quoted) => (isHeading(quoted) ? quoted : '""'))
     .split('\n', MAX_TABLE_ROWS)
     .filter((line) => /[^\s]/.test(line))
@@ -39,10 +41,12 @@ export function readDelimited(content: string, options: ImportOptions): Table {
   if (/^\s*(\{|\[\s*["{[]|<[?!a-z])/i.test(content.slice(0, 1000)))
     throw unreadable(`The file is JSON, XML or HTML. ${SAVE_AS}`);
   const [declaration = '', declared] = /^"?sep=(.)"?\n/i.exec(content) ?? [];
-  const text = declaration ? `\n${content.slice(declaration.length)}` : content;
+  // Spreadsheets can leave a million rows of bare separators, which the parser would take seconds over.
+  const text = (declaration ? `\n${content.slice(declaration.length)}` : content).replaceAll(/^[\t ,;|]+$/gm, '');
 
   const rows: Row[] = [];
   let lastLine = 0;
+  let blankRows = 0;
   try {
     // With spaces trimmed, a quote after a separator and a space still opens a quoted cell.
     parse(text, {
@@ -56,7 +60,8 @@ export function readDelimited(content: string, options: ImportOptions): Table {
         const cells = record.map((cell) => cell.trim());
         lastLine = lines;
         if (cells.some(Boolean)) rows.push({ number: lines + 1 - record.join('').split('\n').length, cells });
-        if (rows.length > MAX_TABLE_ROWS || cells.length > MAX_TABLE_ROWS) throw tooManyRows();
+        else blankRows++;
+        if (Math.max(rows.length, cells.length, blankRows / 10) > MAX_TABLE_ROWS) throw tooManyRows();
         return null;
       },
     });

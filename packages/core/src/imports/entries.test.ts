@@ -133,6 +133,7 @@ test.for([
   ['empty', ' \n\n'],
   ['no rows', 'Domain,Owner\n'],
   ['line 3', 'value,note\nacme.example,ok\nshop.example,"open\nlast.example,x'],
+  ['which column', 'type,owner\norganization,Legal'],
   ['JSON', '[{"domain": "acme.example"}]'],
   ['Office', Buffer.from('d0cf11e0a1b11ae1', 'hex')],
   ['not text', Buffer.from('89504e470d0a1a0a0000000d49484452010203040506', 'hex')],

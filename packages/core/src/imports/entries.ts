@@ -90,8 +90,10 @@ export async function readEntries(
   if (all.length === 0) throw unreadable('The file is empty.');
 
   const sheets = sheetsToRead(all);
-  if (options.column && all.every(({ valueColumns }) => valueColumns.length === 0))
-    throw invalid('column', `The file has no column "${options.column}".`);
+  if (sheets.length === 0 && all.some(({ data }) => data.length > 0)) {
+    const unclear = 'It is not clear which column holds the root assets. Head it "value", or name it with "column".';
+    throw invalid('column', options.column ? `The file has no column "${options.column}".` : unclear);
+  }
   const cells = sheets.flatMap((sheet) => sheet.data.flatMap((row) => cellsOf(sheet, row, options.type)));
   if (cells.length === 0) throw unreadable('The file has a header or comments, but no rows.');
   if (cells.length > MAX_IMPORT_ROWS) throw tooManyRows();

@@ -68,8 +68,9 @@ function valueColumnsOf(
   if (byHeading) return byHeading;
 
   const byContent = columns.filter((column) => isMostly(data, column, looksLikeValue) || isOfRoots(column));
-  const fallback = [...specific, ...byContent, ...general, ...ofNames, ...columns.filter(hasRoot), ...columns];
-  if (!header) return byContent.length > 0 ? byContent : fallback.slice(0, 1);
+  const named = headed((cell) => wordOf(cell) === 'name');
+  const fallback = [...specific, ...byContent, ...general, ...ofNames, ...columns.filter(hasRoot), ...named];
+  if (!header) return byContent.length > 0 ? byContent : [...fallback, ...columns].slice(0, 1);
   if (specific.length === 0 && byContent.length > 1) {
     const names = byContent.map((column) => columnName(header, column)).join(' and ');
     throw invalid('column', `The root assets could be in the columns ${names}. Say which with "column".`);
