@@ -102,6 +102,16 @@ test(
       }
     }
 
+    // A server's CVEs sit on its port, and must show on the name and the address too.
+    const legacy = await tenant.asset('legacy.acme.example');
+    const address = await tenant.asset(legacy.vulnerablePorts[0].value.replace(':80', ''));
+    for (const { id, portVulnerabilityStats } of [legacy, address]) {
+      expect(portVulnerabilityStats.critical).toBe(3);
+      await visit(`/assets/all/${id}`);
+      await page.getByRole('tab', { name: 'Issues' }).click();
+      await page.getByRole('row', { name: /CVE-2021-41773/ }).waitFor();
+    }
+
     await product.db.user.updateMany({ data: { isOperator: false } });
     for (const role of ['editor', 'viewer']) {
       await product.db.membership.updateMany({ data: { role, isMaster: false } });

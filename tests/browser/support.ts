@@ -21,7 +21,9 @@ export function watch(page, origin) {
   async function settled() {
     do {
       await page.waitForFunction(
-        () => document.querySelector('main') && !document.querySelector('[aria-label^=Loading]'),
+        () =>
+          document.querySelector(`[data-path="${location.pathname}"] main`) &&
+          !document.querySelector('[aria-label^=Loading], [aria-busy=true]'),
       );
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     } while (pending.size > 0);

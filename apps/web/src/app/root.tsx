@@ -1,6 +1,6 @@
 import { LinearProgress } from '@mui/material';
 import { type ReactNode, useEffect } from 'react';
-import { Outlet, useNavigation } from 'react-router';
+import { Outlet, useLocation, useNavigation } from 'react-router';
 import { useBrand } from '../api/instance.ts';
 import { ToastHost } from '../ui/toast-host.tsx';
 import { useRoute } from './use-route.ts';
@@ -8,6 +8,7 @@ import { useRoute } from './use-route.ts';
 export function Root(): ReactNode {
   const { title } = useRoute();
   const isLoading = useNavigation().state !== 'idle';
+  const { pathname } = useLocation();
   const name = useBrand()?.name;
   useEffect(() => {
     document.title = [title, name].filter(Boolean).join(' | ');
@@ -21,7 +22,10 @@ export function Root(): ReactNode {
           sx={{ position: 'fixed', inset: '0 0 auto', height: 2, zIndex: 'tooltip' }}
         />
       )}
-      <Outlet />
+      {/* The address changes before the page does. This says which page is on show. */}
+      <div data-path={pathname} style={{ display: 'contents' }}>
+        <Outlet />
+      </div>
       <ToastHost />
     </>
   );

@@ -18,7 +18,7 @@ const components = new WeakMap<object, unknown>();
 export function Lazy<Props extends object>({
   load,
   props,
-  fallback,
+  fallback = <span hidden aria-busy />,
 }: {
   load: Loader<Props>;
   props: Props;

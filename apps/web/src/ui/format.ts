@@ -5,7 +5,7 @@ export type Moment = string | number | Date;
 
 const DATE = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const DATE_AND_TIME = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
-const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'long' });
+const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'short' });
 const UNITS = [
   ['day', days(1)],
   ['hour', hours(1)],

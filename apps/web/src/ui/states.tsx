@@ -29,7 +29,7 @@ export function EmptyState({
       </Box>
       <Typography sx={{ fontWeight: 600 }}>{title}</Typography>
       {children && (
-        <Typography color="textSecondary" sx={{ maxWidth: 420, mt: 0.25 }}>
+        <Typography color="textSecondary" sx={{ maxWidth: 420, mt: 0.25, textWrap: 'balance' }}>
           {children}
         </Typography>
       )}

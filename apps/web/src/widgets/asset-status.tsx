@@ -1,7 +1,10 @@
+import { RATINGS } from '@foreshore/shared/severity';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Asset } from '../api/types.ts';
 import { Badge } from '../ui/chips.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Row } from '../ui/layout.tsx';
 import { SeverityCounts } from '../ui/severity-counts.tsx';
 import { Muted } from '../ui/text.tsx';
 
@@ -22,7 +25,23 @@ export const VerificationBadge = ({ asset }: { asset: Asset }): ReactNode =>
 
 /** The open issues of an asset, or why there are none to count. */
 export function AssetHealth({ asset }: { asset: Asset }): ReactNode {
-  if (asset.directVulnerabilitiesCount > 0) return <SeverityCounts counts={asset.vulnerabilityStats} />;
+  const onPorts = asset.portVulnerabilityStats;
+  const worst = RATINGS.find((rating) => onPorts[rating] > 0);
+  if (asset.directVulnerabilitiesCount > 0 || worst) {
+    return (
+      <Row sx={{ gap: 0.5 }}>
+        {asset.directVulnerabilitiesCount > 0 && <SeverityCounts counts={asset.vulnerabilityStats} />}
+        {worst && (
+          <Badge
+            tone={worst}
+            hint={`The worst is ${worst}. On ${asset.vulnerablePorts.map(({ value }) => value).join(', ')}`}
+          >
+            {formatCount(RATINGS.reduce((sum, rating) => sum + onPorts[rating], 0))} on ports
+          </Badge>
+        )}
+      </Row>
+    );
+  }
   if (!asset.isScannable) return <Muted>Not scannable</Muted>;
   return asset.lastScannedAt ? <Muted>No issues</Muted> : <Badge>Not scanned yet</Badge>;
 }

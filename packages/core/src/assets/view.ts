@@ -6,6 +6,7 @@ import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { isWildcard } from '@foreshore/shared/values/names';
 import { evidenceFor } from './evidence.ts';
 import { noIssues, openIssueCounts } from './issue-counts.ts';
+import { portIssuesOf } from './port-issues.ts';
 import { tagsOf } from './tags.ts';
 import { provenanceOf, rootTotals } from './totals.ts';
 
@@ -69,6 +70,7 @@ export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean)
   const owners = await db.asset.findMany({ where: { tenantId, id: { in: rootIds } }, include: { root: true } });
   const ownerOf = new Map(owners.map((owner) => [owner.id, owner]));
   const issueCounts = await openIssueCounts(db, ids);
+  const portIssues = await portIssuesOf(db, ids);
   const provenance = await provenanceOf(db, ids);
   const totals = await rootTotals(
     db,
@@ -99,6 +101,7 @@ export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean)
         ...(evidence.get(asset.id) ?? { confidence: null, evidence: [] }),
         directVulnerabilitiesCount: total,
         vulnerabilityStats,
+        ...portIssues(asset.id),
         lastActiveAt: asset.lastSeenAt,
         metadata: withMeta ? metadataOf(metadata, asset.isExposed) : undefined,
       };

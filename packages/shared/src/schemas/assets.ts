@@ -12,6 +12,7 @@ export const VERIFICATION_STATUSES = ['pending', 'running', 'verified', 'failed'
 export const VERIFICATION_METHODS = ['dns', 'file'] as const;
 export const SYSTEM_TAGS = ['deleting', 'deleted', 'verifying', 'verified', 'declined'] as const;
 
+export const MAX_VULNERABLE_PORTS = 99;
 export const MAX_TAGS = 50;
 export const MAX_TAG_LENGTH = 50;
 export const MAX_COMMENT_LENGTH = 10_000;
@@ -83,6 +84,8 @@ export const asset = assetRef.extend({
   foundOnPages: z.array(z.string()),
   directVulnerabilitiesCount: z.int(),
   vulnerabilityStats: countsByRating,
+  portVulnerabilityStats: countsByRating.describe('For an address or a name: the open issues on the ports behind it.'),
+  vulnerablePorts: z.array(assetRef).describe(`The first ${MAX_VULNERABLE_PORTS} ports that have those.`),
   rootVulnerabilityStats: countsByRating.nullable().describe('For a root: the open issues of all its assets.'),
   descendantsCount: z.int().nullable().describe('For a root: the assets that belong to it.'),
   directAndDerivedSubdomainsCount: z.int().nullable().describe('For a root: the names among those.'),

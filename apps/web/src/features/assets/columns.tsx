@@ -40,7 +40,7 @@ function Name({ asset }: { asset: Asset }): ReactNode {
 const ADDRESS: Column<Asset>[] = [
   {
     header: 'Network',
-    width: 170,
+    width: 150,
     cell: ({ metadata }) => orUnknown(metadata?.traffic?.provider ?? metadata?.geoip?.asName),
   },
   {
@@ -101,7 +101,7 @@ export function columnsFor(type: AssetType | undefined, isNarrow: boolean): (Col
     isScanned && {
       header: 'Open issues',
       sort: '-directVulnerabilitiesCount',
-      width: 190,
+      width: 230,
       cell: (asset) => <AssetHealth asset={asset} />,
     },
     !isNarrow && {

@@ -46,7 +46,7 @@ export function Gallery(): ReactNode {
   };
   const query = useQuery(trpc.assets.list.queryOptions({ ...filter, ...paging, withMeta: true }, LIST));
   return (
-    <Paper variant="outlined">
+    <Paper variant="outlined" sx={{ display: 'grid' }}>
       <Row sx={{ gap: 0.75, p: 1, borderBottom: HAIRLINE }}>
         <SearchFilter name="valueIncludes" label="Search screenshots" />
         <RootFilter />

@@ -47,7 +47,7 @@ export function elementsOf(
     const width = widths[column] ?? 0;
     return {
       data: { id, width, label: labelOf(box), margin: 27 - width },
-      position: { x: leftOf(column) + width / 2, y: row * ROW_PITCH },
+      position: { x: leftOf(column) + width / 2, y: row * ROW_PITCH * (isLabelled ? 1.8 : 1) },
       classes: [
         node?.type ?? 'group',
         node?.isRoot && 'root',

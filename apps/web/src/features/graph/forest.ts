@@ -1,4 +1,5 @@
 import { groupBy } from '@foreshore/shared/collections';
+import { type Rating, RATING_FLOOR } from '@foreshore/shared/severity';
 
 export interface Vertex {
   id: string;
@@ -6,21 +7,25 @@ export interface Vertex {
   value: string;
   isRoot: boolean;
   directVulnerabilitiesCount: number;
+  highestRating: Rating | null;
 }
 
 export interface Branch<Node extends Vertex> {
   node: Node;
   parent?: Branch<Node>;
-  /** Those with the most issues below them first, since the rest may be folded away. */
+  /** Those with the worst issues below them first, since the rest may be folded away. */
   children: Branch<Node>[];
   /** The assets and the open issues of the branch, its own included. */
   size: number;
   issues: number;
+  /** The lowest score of the highest rating among those issues. */
+  severity: number;
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
 
 const byUrgency = (one: Branch<Vertex>, other: Branch<Vertex>): number =>
+  other.severity - one.severity ||
   other.issues - one.issues ||
   collator.compare(one.node.type, other.node.type) ||
   collator.compare(one.node.value, other.node.value);
@@ -44,7 +49,8 @@ export function forestOf<Node extends Vertex>(
     const node = waiting.get(id);
     if (!node) return;
     waiting.delete(id);
-    const branch = { node, parent, children: [], size: 1, issues: node.directVulnerabilitiesCount };
+    const severity = RATING_FLOOR[node.highestRating ?? 'info'];
+    const branch = { node, parent, children: [], size: 1, severity, issues: node.directVulnerabilitiesCount };
     parent?.children.push(branch);
     all.push(branch);
   }
@@ -65,6 +71,7 @@ export function forestOf<Node extends Vertex>(
     if (!branch.parent) continue;
     branch.parent.size += branch.size;
     branch.parent.issues += branch.issues;
+    branch.parent.severity = Math.max(branch.parent.severity, branch.severity);
   }
   return { tops: all.filter(({ parent }) => !parent).toSorted(byUrgency), all };
 }

@@ -45,7 +45,8 @@ test('10,000 assets fold to a screenful that leads with the issues, and open on 
     10_000,
     Array.from({ length: 9999 }, (_, index) => [index < 5000 ? 0 : index - 4999, index + 1]),
   );
-  graph.nodes[9000] = node(9000, 3);
+  graph.nodes[9000] = { ...node(9000, 1), highestRating: 'critical' };
+  graph.nodes[9001] = { ...node(9001, 30), highestRating: 'low' };
   const forest = forestOf(graph);
 
   const first = layOut(forest, untouched);

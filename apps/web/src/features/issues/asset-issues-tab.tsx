@@ -3,6 +3,8 @@ import type { Asset } from '../../api/types.ts';
 import { IssueTable } from './issue-table.tsx';
 
 export default function AssetIssuesTab({ asset }: { asset: Asset }): ReactNode {
-  const owner = asset.isRoot ? { rootAssetID: [asset.id] } : { assetID: [asset.id] };
+  const owner = asset.isRoot
+    ? { rootAssetID: [asset.id] }
+    : { assetID: [asset, ...asset.vulnerablePorts].map(({ id }) => id) };
   return <IssueTable isInDrawer label="Issues of the asset" scope={{ ...owner, status: ['open'] }} />;
 }

@@ -36,12 +36,12 @@ const placeOf = ({ asset, targets: [target = ''] }: Issue): string =>
 
 const NAME: Column<Issue> = { header: 'Issue', sort: 'name', cell: (issue) => <IssueName issue={issue} /> };
 const ASSET: Column<Issue> = { header: 'Asset', sort: 'asset', width: 200, cell: ({ asset }) => mono(asset.value) };
-const PLACE: Column<Issue> = { ...ASSET, width: 250, cell: (issue) => mono(placeOf(issue)) };
+const PLACE: Column<Issue> = { ...ASSET, width: 220, cell: (issue) => mono(placeOf(issue)) };
 const TARGET: Column<Issue> = { header: 'Where', cell: ({ targets }) => mono(targets.join(' ')) };
 const STATUS: Column<Issue> = {
   header: 'Status',
   sort: 'status',
-  width: 116,
+  width: 112,
   cell: (issue) => <StatusBadge issue={issue} />,
 };
 
@@ -62,7 +62,7 @@ export const COLUMNS: Record<'page' | 'drawer' | 'affected', Column<Issue>[]> = 
       isOptional: true,
       cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
     },
-    LAST_SEEN,
+    { ...LAST_SEEN, width: 108 },
   ],
   drawer: [SEVERITY, NAME, PLACE, EPSS],
   affected: [ASSET, TARGET, STATUS, LAST_SEEN],

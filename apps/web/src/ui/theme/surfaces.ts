@@ -12,7 +12,7 @@ export const surfaces: ThemeOptions['components'] = {
   MuiCssBaseline: {
     styleOverrides: {
       '*': { scrollbarWidth: 'thin', scrollbarColor: `${colour.strongBorder} transparent` },
-      'td, time, output': { fontVariantNumeric: 'tabular-nums' },
+      'td.MuiTableCell-alignRight, time, output': { fontVariantNumeric: 'tabular-nums' },
       ':focus-visible': { outline: `2px solid ${colour.accent}`, outlineOffset: 1 },
       '[tabindex="-1"]:not(tr, li, button, a):focus-visible': { outline: 'none' },
       '.lucide': { width: 16, height: 16, flexShrink: 0, strokeWidth: 1.75 },

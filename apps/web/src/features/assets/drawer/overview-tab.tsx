@@ -42,7 +42,7 @@ function factsOf(asset: Asset): Record<string, ReactNode> {
       traffic?.isWafOrCdn ? 'a CDN or web application firewall' : null,
     ),
     'Scanned for': asset.isScannable && REACH[asset.access],
-    'Found by': methodsOf(asset),
+    'Found by': !asset.isRoot && methodsOf(asset),
     Discovered: <RelativeTime value={asset.createdAt} />,
     'Last seen': <RelativeTime value={asset.lastSeenAt} />,
     'Last scanned': asset.lastScannedAt && <RelativeTime value={asset.lastScannedAt} />,
@@ -56,7 +56,7 @@ export default function OverviewTab({ asset }: { asset: Asset }): ReactNode {
     <>
       <Facts title="Details" items={factsOf(asset)} />
       {!asset.isRoot && <DiscoveryPath asset={asset} />}
-      {asset.foundOnPages.length > 0 && (
+      {!asset.isRoot && asset.foundOnPages.length > 0 && (
         <Section title="Found on pages">
           <Stack spacing={0.5} sx={{ alignItems: 'start' }}>
             {asset.foundOnPages.map((url) => (
