@@ -67,6 +67,19 @@ test('every filter lists its issues, and every total agrees with the list', asyn
   expect(await tenant.get('/stats/vulnerabilities/total-score/last')).toEqual({ total: 8, score: 5.2 });
   expect(await tenant.get('/stats/vulnerabilities/total-score/last?status=fp')).toEqual({ total: 0, score: null });
 
+  for (const field of ['lastSeenAt', 'createdAt', 'severity', 'epss', 'name', 'asset', 'dueAt', 'status']) {
+    const pages = await Promise.all(
+      [1, 2, 3].map((page) => tenant.get(`/vulnerabilities?orderBy=-${field}&size=3&page=${page}`)),
+    );
+    expect(pages.flat(), field).toEqual((await tenant.issues(`orderBy=${field}`)).toReversed());
+  }
+  expect((await tenant.issues('orderBy=-epss')).map(({ epss }) => epss?.score).slice(0, 4)).toEqual([
+    0.94,
+    0.94,
+    0.02,
+    undefined,
+  ]);
+
   const unique = await tenant.list('/vulnerabilities-unique');
   expect(unique.map(({ id, assetsCount, issuesCount }) => [id, assetsCount, issuesCount])).toEqual([
     ['CVE-2001-0002', 1, 1],

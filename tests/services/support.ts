@@ -36,7 +36,10 @@ export async function observe(lab, host, probe, { known = {}, earlier, transport
   try {
     const seen = await probe.observe(subject, { network, known, earlier, root: { value: 'acme.example' } });
     const idsWhere = (wanted) =>
-      checks.filter((check) => check.reads === probe && wanted(check.judge(seen, subject, { now: new Date() }))).map(({ id }) => id).toSorted();
+      checks
+        .filter((check) => check.reads === probe && wanted(check.judge(seen, subject, { now: new Date() })))
+        .map(({ id }) => id)
+        .toSorted();
     return {
       seen,
       issues: idsWhere((verdict) => verdict.length > 0),

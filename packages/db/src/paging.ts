@@ -6,6 +6,13 @@ import { sql, type Sql } from './sql.ts';
 interface PagedQuery<Field extends string> {
   /** All that follows FROM: the tables and the WHERE clause. */
   source: Sql;
+  /** The same rows without the joins that only the sort needs. */
+  counted?: Sql;
+  /**
+   * A list shorter than this is gathered and then sorted. Left to itself Postgres walks the sort's index, which takes
+   * seconds in a large table when the matches all lie at its far end.
+   */
+  gatherBelow?: number;
   id: Sql;
   sortKeys: Record<Field, Sql>;
 }
@@ -44,20 +51,34 @@ async function frozenPage(
 /** The ids on one page and the count of all, so that only the rows shown are loaded. Ties are broken by id. */
 export async function pageOfIds<Field extends string>(
   db: Transaction,
-  { source, id, sortKeys }: PagedQuery<Field>,
+  { source, counted = source, gatherBelow = 0, id, sortKeys }: PagedQuery<Field>,
   wanted: Paging & { orderBy: OrderBy<NoInfer<Field>> },
 ): Promise<{ ids: string[]; total: number }> {
   const { field, direction } = parseOrder<Field>(wanted.orderBy);
-  const way = direction === 'asc' ? sql`ASC` : sql`DESC`;
-  const order = sql`ORDER BY ${sortKeys[field]} ${way}, ${id} ${way}`;
+  const orderFrom = (end: 'first' | 'last', [key, tie] = [sortKeys[field], id]): Sql => {
+    const way = (direction === 'asc') === (end === 'first') ? sql`ASC` : sql`DESC`;
+    return sql`ORDER BY ${key} ${way}, ${tie} ${way}`;
+  };
   const lists = frozenLists.getStore();
   if (lists) {
-    const packed = sql`SELECT encode(string_agg(uuid_send(${id}), '' ${order}), 'base64') AS ids FROM ${source}`;
+    const packed = sql`SELECT encode(string_agg(uuid_send(${id}), '' ${orderFrom('first')}), 'base64') AS ids FROM ${source}`;
     return frozenPage(db, lists, packed, wanted);
   }
 
-  const [counted] = await db.$queryRaw<{ total: number }[]>`SELECT count(*)::int AS total FROM ${source}`;
+  const [{ total } = { total: 0 }] = await db.$queryRaw<
+    { total: number }[]
+  >`SELECT count(*)::int AS total FROM ${counted}`;
+  const before = offsetOf(wanted);
+  const size = Math.min(wanted.size, total - before);
+  if (size <= 0) return { ids: [], total };
+
+  // Skipping rows costs as much as reading them, so a late page is read from the other end.
+  const after = total - before - size;
+  const isLate = after < before;
+  const gathering = total < gatherBelow ? sql`MATERIALIZED` : sql`NOT MATERIALIZED`;
   const rows = await db.$queryRaw<{ id: string }[]>`
-    SELECT ${id} AS id FROM ${source} ${order} LIMIT ${wanted.size} OFFSET ${offsetOf(wanted)}`;
-  return { ids: rows.map((row) => row.id), total: counted?.total ?? 0 };
+    WITH list AS ${gathering} (SELECT ${id} AS id, ${sortKeys[field]} AS key FROM ${source})
+    SELECT id FROM list ${orderFrom(isLate ? 'last' : 'first', [sql`key`, sql`id`])} LIMIT ${size} OFFSET ${isLate ? after : before}`;
+  const ids = rows.map((row) => row.id);
+  return { ids: isLate ? ids.toReversed() : ids, total };
 }

@@ -102,12 +102,3 @@ export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter:
     ...between(sql`i.due_at`, filter.dueAtGte, filter.dueAtLte),
   );
 }
-
-/** `issues i`, `assets a` and `definitions d`, with the filter's WHERE clause. */
-export function issueSource(db: Pick<TenantDb, 'tenantId'>, filter: IssueFilter): Sql {
-  // Postgres skips a left join on a key when nothing reads from it.
-  return sql`
-    issues i LEFT JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
-    LEFT JOIN definitions d ON d.id = i.definition_id
-    WHERE ${issueCondition(db, filter)}`;
-}

@@ -1,6 +1,6 @@
 export { describeEvent } from './describe.ts';
 export { expireDecisions, tenantsWithExpiries } from './expiry.ts';
-export { issueCondition, issueSource } from './filter.ts';
+export { issueCondition } from './filter.ts';
 export { issueHistory } from './history.ts';
 export { listAssignees, peopleBy } from './people.ts';
 export { getIssue, listIssues } from './read.ts';

@@ -1,8 +1,8 @@
-import { type IssueType, pageOfIds, sql, type TenantDb } from '@foreshore/db';
+import { type IssueType, pageOfIds, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { notFound } from '@foreshore/shared/errors';
-import { type Page, toPage } from '@foreshore/shared/schemas/common';
+import { type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
-import { issueSource } from './filter.ts';
+import { issueCondition } from './filter.ts';
 import { retestOf } from './retest.ts';
 import { issueViews } from './view.ts';
 
@@ -10,16 +10,38 @@ const SORT_KEYS = {
   lastSeenAt: sql`i.last_seen_at`,
   createdAt: sql`i.created_at`,
   severity: sql`i.score`,
-  epss: sql`coalesce(d.epss_score, -1)`,
+  epss: sql`d.epss`,
   name: sql`d.name`,
   asset: sql`a.value`,
   dueAt: sql`i.due_at`,
   status: sql`i.status`,
 };
 
+/** Definitions come already sorted, so that Postgres reads only the issues of the first few. */
+function joinFor(order: IssueQuery['orderBy']): Sql {
+  const { field, direction } = parseOrder(order);
+  if (field === 'asset') return sql`JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id`;
+  if (field !== 'name' && field !== 'epss') return sql``;
+  return sql`
+    JOIN (
+      SELECT * FROM (SELECT id, name, coalesce(epss_score, -1) AS epss FROM definitions) d
+      ORDER BY ${SORT_KEYS[field]} ${direction === 'asc' ? sql`ASC` : sql`DESC`}
+    ) d ON d.id = i.definition_id`;
+}
+
 export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<IssueView>> {
-  const source = issueSource(db, query);
-  const { ids, total } = await pageOfIds(db, { source, id: sql`i.id`, sortKeys: SORT_KEYS }, query);
+  const condition = issueCondition(db, query);
+  const { ids, total } = await pageOfIds(
+    db,
+    {
+      source: sql`issues i ${joinFor(query.orderBy)} WHERE ${condition}`,
+      counted: sql`issues i WHERE ${condition}`,
+      gatherBelow: 100_000,
+      id: sql`i.id`,
+      sortKeys: SORT_KEYS,
+    },
+    query,
+  );
   return toPage(await issueViews(db, ids), query, total);
 }
 

@@ -23,22 +23,31 @@ export const lastScans = (tenantId: string): Sql => sql`
   SELECT root_asset_id, max(started_at) AS started_at FROM scans
   WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' GROUP BY root_asset_id`;
 
+/** Under row-level security Postgres cannot tell how rare an enum's value is, but can for a null. */
+const GAVE_UP = sql`t.outcome = 'failed' AND t.attempts = 0 AND t.problem IS NOT NULL`;
+
 /**
- * Its task or the one before it gave up, or the last scan of its root ended without getting that far, as when the host
- * or its name did not answer. What may not be contacted was not tried, and so is not unreachable.
+ * The tasks that gave up, or follow one that did, or that the last scan of their root never got to, as when the host or
+ * its name did not answer. What may not be contacted was not tried, and so is not among them.
  */
-export const isUnreachable = (tenantId: string): Sql => sql`
-  i.status <> 'fixed' AND EXISTS (
-    SELECT FROM tasks t JOIN assets subject ON subject.tenant_id = t.tenant_id AND subject.id = t.asset_id
-    LEFT JOIN (${lastScans(tenantId)}) last_scan ON last_scan.root_asset_id = subject.root_asset_id
-    WHERE t.tenant_id = ${tenantId}::uuid AND t.id = i.task_id AND subject.is_exposed
-      AND subject.access >= CASE WHEN t.address IS NULL THEN 'passive' ELSE 'web' END::access
-      AND (t.outcome = 'failed' AND t.attempts = 0
-           OR EXISTS (
-             SELECT FROM probes p JOIN tasks earlier ON earlier.probe = p.follows
-             WHERE p.id = t.probe AND earlier.tenant_id = t.tenant_id AND earlier.asset_id = t.asset_id
-               AND earlier.target = t.target AND earlier.outcome = 'failed' AND earlier.attempts = 0)
-           OR t.outcome = 'observed' AND t.due_at IS NULL AND t.observed_at < last_scan.started_at))`;
+const unreachableTasks = (tenantId: string, among: Sql): Sql => sql`
+  SELECT t.id FROM tasks t
+  JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id
+  LEFT JOIN (${lastScans(tenantId)}) last_scan ON last_scan.root_asset_id = a.root_asset_id
+  WHERE t.tenant_id = ${tenantId}::uuid AND ${among} AND a.is_exposed
+    AND a.access >= CASE WHEN t.address IS NULL THEN 'passive'::access ELSE 'web' END
+    AND (${GAVE_UP}
+         OR t.outcome = 'observed' AND t.due_at IS NULL AND t.observed_at < last_scan.started_at
+         OR (t.asset_id, t.target, t.probe) IN (
+           SELECT t.asset_id, t.target, follower.id FROM tasks t JOIN probes follower ON follower.follows = t.probe
+           WHERE t.tenant_id = ${tenantId}::uuid AND ${among} AND ${GAVE_UP}))`;
+
+/** `assetIds` spares the work for all other assets. */
+export function isUnreachable(tenantId: string, assetIds?: string[]): Sql {
+  const tasks = unreachableTasks(tenantId, assetIds ? sql`t.asset_id = ANY(${assetIds}::uuid[])` : sql`true`);
+  // IS TRUE also makes Postgres work out the tasks once, where a join would tempt it to do so for each issue.
+  return sql`i.status <> 'fixed' AND (i.task_id IN (${tasks})) IS TRUE`;
+}
 
 /** The fix-first action that closes it. */
 export const ACTION_ID = sql`coalesce('upgrade:' || i.product, 'fix:' || i.definition_id)`;

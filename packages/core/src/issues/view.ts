@@ -19,7 +19,10 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
   });
   const states = await db.$queryRaw<States[]>`
     SELECT id, ${IS_NEW} AS "isNew", ${IS_OVERDUE} AS "isOverdue", ${isPossiblyFixed()} AS "isPossiblyFixed",
-           ${isUnreachable(tenantId)} AS "isUnreachable"
+           ${isUnreachable(
+             tenantId,
+             rows.map(({ assetId }) => assetId),
+           )} AS "isUnreachable"
     FROM unnest(${ids}::uuid[]) WITH ORDINALITY wanted(id, place) JOIN issues i USING (id)
     WHERE i.tenant_id = ${tenantId}::uuid ORDER BY place`;
   const roots = await db.asset.findMany({
