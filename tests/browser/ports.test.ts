@@ -1,4 +1,5 @@
-import { redisServer, SERVERS } from '../services/servers.ts';
+import { redisServer } from '../services/peers.ts';
+import { SERVERS } from '../services/servers.ts';
 import { catalogue } from '../services/support.ts';
 import { test as base, expect, screenshot } from '../support/browser.ts';
 

@@ -1,7 +1,8 @@
 import { service } from '../../apps/worker/src/probes/services/service.ts';
 import { udpService } from '../../apps/worker/src/probes/services/udp-service.ts';
 import { hex, join } from '../../apps/worker/src/probes/services/wire/bytes.ts';
-import { dnsReply, redisServer, SERVERS } from './servers.ts';
+import { dnsReply, redisServer } from './peers.ts';
+import { SERVERS } from './servers.ts';
 import { answering, expect, observe, test } from './support.ts';
 
 test('each protocol is found by talking, on a port that says nothing of it', async ({ lab }) => {

@@ -4,7 +4,8 @@ import { ago, hours } from '@foreshore/shared/time';
 import { commonPorts } from '../../apps/worker/src/probes/services/common-ports.ts';
 import { allPorts } from '../../apps/worker/src/probes/services/sweeps.ts';
 import { hex, join } from '../../apps/worker/src/probes/services/wire/bytes.ts';
-import { dnsReply, ftpServer, redisServer, SERVERS } from './servers.ts';
+import { dnsReply, ftpServer, redisServer } from './peers.ts';
+import { SERVERS } from './servers.ts';
 import { expect, observe, openIssues, test } from './support.ts';
 
 const scan = async (lab, host, more = {}) => observe(lab, host, commonPorts, { known: [], ...more });
@@ -158,4 +159,17 @@ test('the rolling sweep takes one slice at a time, and needs consent where only 
   await afterTwoHours();
   await expect.poll(sweep).toMatchObject({ outcome: 'refused', dueAt: null });
   expect(host.contacts).not.toContain(4777);
+});
+
+test('a verified address or range is in the rolling sweep from the start', async ({ lab, tenant }) => {
+  for (const [type, value, address] of [
+    ['ipv4', '192.0.2.9', '192.0.2.9'],
+    ['cidr', '192.0.2.2/31', '192.0.2.3'],
+  ]) {
+    lab.host([], address).tcp(1777, ssh);
+    const { id } = await tenant.post('/assets', { type, value });
+    await tenant.post(`/operator/roots/${id}/approve`, { authorisedBy: 'The owner' });
+    await tenant.put(`/assets/${id}`, { scanMode: 'active' });
+  }
+  await expect.poll(() => tenant.values('port')).toEqual(['192.0.2.3:1777', '192.0.2.9:1777']);
 });

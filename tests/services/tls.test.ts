@@ -87,7 +87,9 @@ test('protocols, ciphers, groups and features are those that the server was give
   const ciphers = 'TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256:ECDHE-ECDSA-AES128-GCM-SHA256';
   const modern = await connectionOn(
     lab,
-    lab.host(NAME).https({ tls: { ciphers, ecdhCurve: 'X25519:P-256:P-384', ALPNProtocols: ['h2', 'http/1.1'] } }),
+    lab
+      .host(NAME)
+      .https({ tls: { ciphers, ecdhCurve: 'X25519:P-256:X448:ffdhe2048', ALPNProtocols: ['h2', 'http/1.1'] } }),
   );
   expect(modern.issues).toEqual([]);
   expect(modern.seen.cipherSuites.map(({ name }) => name).toSorted()).toEqual([
@@ -95,7 +97,7 @@ test('protocols, ciphers, groups and features are those that the server was give
     'TLS_CHACHA20_POLY1305_SHA256',
     'TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256',
   ]);
-  expect(modern.seen.namedGroups.toSorted()).toEqual(['secp256r1', 'secp384r1', 'x25519']);
+  expect(modern.seen.namedGroups.toSorted()).toEqual(['ffdhe2048', 'secp256r1', 'x25519', 'x448']);
   expect(modern.seen).toMatchObject({
     protocols: ['TLSv1.2', 'TLSv1.3'],
     alpnProtocols: ['h2', 'http/1.1'],

@@ -40,7 +40,7 @@ export const memcached: Responder = {
   ports: MEMCACHED_PORTS,
   complains: /^(?:CLIENT_)?ERROR\b/,
   async talk(connection) {
-    const reply = await askText(connection, 'stats\r\n', /^END\r\n|^(?!STAT |END)[^\n]+\n/m);
+    const reply = await askText(connection, 'stats\r\n', /^END\r\n|^(?!STAT |END).+\r?\n/m);
     if (/^CLIENT_ERROR (?:unauthenticated|authentication)/.test(reply))
       return { banner: firstLine(reply), software: { name: 'Memcached' }, ...locked(firstLine(reply)) };
     if (!reply.startsWith('STAT ')) return undefined;

@@ -102,7 +102,7 @@ export const HTTP_APPLICATIONS: readonly HttpApplication[] = [
     id: 'clickhouse',
     name: 'ClickHouse',
     isHinted: ({ body }) => body === 'Ok.\n',
-    identity: { path: '/?query=SELECT+version()', form: /"x-clickhouse-[^]*\n(\d+\.[\d.]+)\n/ },
+    identity: { path: '/?query=SELECT+version()', form: /^(?=.*"x-clickhouse-).*\n(\d+\.[\d.]+)\n/ },
     guarded: { path: '/?query=SELECT+version()', form: /^\d+\.[\d.]+\n/m },
     refusal: /DB::Exception/,
   },
