@@ -24,10 +24,13 @@ export async function planFollowOn(
   const portIds = subjectsWith(({ facts }) =>
     factsOf(facts, 'metadata').some(({ name, of }) => name === 'port' && !of),
   );
-  const linkedIds = results.flatMap(({ facts }) => factsOf(facts, 'link').map(({ to }) => idOf(to)));
+  const links = results.flatMap(({ facts }) => factsOf(facts, 'link'));
+  const spannedIds = links.filter(({ relation }) => relation === 'spans').map(({ to }) => idOf(to));
 
-  const reachedIds = unique([...nameIds, ...linkedIds]);
-  const reached = reachedIds.length > 0 ? await assetsWhere(db, sql`id = ANY(${reachedIds}::uuid[])`) : [];
+  const reachedIds = unique([...nameIds, ...links.map(({ to }) => idOf(to))]);
+  // An address that is a root has scans of its own, which a range around it does not repeat.
+  const isReached = sql`id = ANY(${reachedIds}::uuid[]) AND NOT (is_root AND id = ANY(${spannedIds}::uuid[]))`;
+  const reached = reachedIds.length > 0 ? await assetsWhere(db, isReached) : [];
   // Another root's names have that root's scans; this one only gives the new ones a first look.
   const isOthers = ({ type, rootAssetId }: PlannedAsset): boolean =>
     type === 'domain' && rootAssetId !== scan?.rootAssetId;
