@@ -11,9 +11,13 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
-    // Lets the login page leave out what it only shares a module with: the public suffix list, and the other fields.
+    // Lets the login page leave out what it only shares a module with: the suffix list, abilities and other fields.
     rolldownOptions: {
-      treeshake: { moduleSideEffects: [{ test: /node_modules[\\/]tldts|src[\\/]ui[\\/]/, sideEffects: false }] },
+      treeshake: {
+        moduleSideEffects: [
+          { test: /node_modules[\\/]tldts|(suffixes|abilities)\.ts$|src[\\/]ui[\\/]/, sideEffects: false },
+        ],
+      },
     },
   },
   worker: { format: 'es' },

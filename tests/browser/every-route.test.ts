@@ -93,6 +93,9 @@ test(
     };
     for (const [name, path] of Object.entries(opened)) {
       await visit(path);
+      // `/assets/{id}` moves on to a list.
+      await page.waitForURL((url) => url.pathname.split('/').length === 4);
+      await settled();
       const tabs = page.getByRole('dialog', { name: 'Details' }).getByRole('tab');
       await tabs.first().waitFor();
       for (const tab of await tabs.all()) {

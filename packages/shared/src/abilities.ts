@@ -1,6 +1,8 @@
 import { AbilityBuilder, createMongoAbility, type MongoAbility } from '@casl/ability';
+import type { CREDENTIALS, ROLES } from './roles.ts';
 
-export const ROLES = ['admin', 'editor', 'viewer'] as const;
+export { CREDENTIALS, ROLES } from './roles.ts';
+
 export type Role = (typeof ROLES)[number];
 
 export type Action = 'view' | 'add' | 'update' | 'delete';
@@ -53,8 +55,6 @@ export type Subject =
 
 export type Ability = MongoAbility<[Action | 'manage', Subject | 'all']>;
 
-/** What a call came with. A limited key expires, or works in one tenant only. */
-export const CREDENTIALS = ['login', 'key', 'limitedKey', 'readOnlyKey'] as const;
 export type Credential = (typeof CREDENTIALS)[number];
 
 export interface Rights {

@@ -40,16 +40,6 @@ export function SignedIn(): ReactNode {
   );
 }
 
-/** Sends someone who is logged in to `from` in the location's state, or to the dashboard. */
-export function GuestsOnly(): ReactNode {
-  const state = useLocation().state as { from?: string } | null;
-  return (
-    <Loaded query={useQuery(trpc.auth.me.queryOptions())}>
-      {(session) => (session ? <Navigate replace to={state?.from ?? '/'} /> : <Outlet />)}
-    </Loaded>
-  );
-}
-
 export function Permitted(): ReactNode {
   const route = useRoute();
   const can = useCan();

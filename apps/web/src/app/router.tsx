@@ -2,7 +2,7 @@ import { createBrowserRouter, replace, type RouteObject } from 'react-router';
 import { ErrorPage, NotFound } from './error-pages.tsx';
 import type { Route } from './feature.ts';
 import { FEATURES } from './features.ts';
-import { GuestsOnly, Permitted, SignedIn } from './guards.tsx';
+import { GuestsOnly } from './guests-only.tsx';
 import { Root } from './root.tsx';
 
 const routesIn = (layout: Route['layout']): RouteObject[] =>
@@ -22,6 +22,8 @@ const redirects: RouteObject[] = FEATURES.flatMap((feature) => Object.entries(fe
   }),
 );
 
+const guard = (name: 'SignedIn' | 'Permitted') => async () => ({ Component: (await import('./guards.tsx'))[name] });
+
 const notFound: RouteObject = { path: '*', handle: { title: 'Not found' }, Component: NotFound };
 
 export const router = createBrowserRouter([
@@ -34,12 +36,14 @@ export const router = createBrowserRouter([
       ...routesIn('public'),
       { Component: GuestsOnly, children: routesIn('guest') },
       {
-        Component: SignedIn,
+        lazy: guard('SignedIn'),
         children: [
-          { Component: Permitted, children: routesIn('plain') },
+          { lazy: guard('Permitted'), children: routesIn('plain') },
           {
             lazy: async () => ({ Component: (await import('./shell/shell.tsx')).Shell }),
-            children: [{ Component: Permitted, ErrorBoundary: ErrorPage, children: [...routesIn('shell'), notFound] }],
+            children: [
+              { lazy: guard('Permitted'), ErrorBoundary: ErrorPage, children: [...routesIn('shell'), notFound] },
+            ],
           },
         ],
       },

@@ -1,9 +1,9 @@
-import { getDomain, parse } from 'tldts';
+// Kept in a module of their own, so that a page that only reads a name does not load the public suffix list.
+export { isPublicSuffix, registrableDomain } from './suffixes.ts';
 
 const MAX_NAME_LENGTH = 253;
 const LABEL = /^(?!-)[a-z0-9_-]{1,63}(?<!-)$/;
 const TOP_LEVEL_LABEL = /^([a-z]{2,}|xn--[a-z0-9-]+)$/;
-const SUFFIX_OPTIONS = { allowPrivateDomains: true, extractHostname: false };
 
 /**
  * The one spelling of a host name: lower case, ASCII, no final dot and no leading `*.`. A pasted URL gives its host.
@@ -37,11 +37,6 @@ export function lineageOf(name: string): string[] {
 }
 
 export const isWildcard = (name: string): boolean => name.startsWith('*.');
-
-export const isPublicSuffix = (name: string): boolean => parse(name, SUFFIX_OPTIONS).publicSuffix === name;
-
-/** The part of a name that somebody registered: `example.co.uk` for `www.example.co.uk`. */
-export const registrableDomain = (name: string): string | undefined => getDomain(name, SUFFIX_OPTIONS) ?? undefined;
 
 export function canonicalEmail(text: string): string | undefined {
   const [, mailbox, host] = /^([a-z0-9._%+'-]{1,64})@([^@/:?#\\*\s]+)$/i.exec(text.trim()) ?? [];

@@ -14,7 +14,7 @@ const STATES: Record<State, [label: string, tone: ToneName]> = {
   'needs-key': ['Needs a key', 'neutral'],
   untried: ['Not asked yet', 'neutral'],
   ok: ['Working', 'good'],
-  failed: ['Failed', 'high'],
+  failed: ['Failed', 'bad'],
   limited: ['Rate limited', 'medium'],
   'budget-spent': ['Budget spent', 'medium'],
 };
