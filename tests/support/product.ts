@@ -18,6 +18,7 @@ export async function startProduct(lab, { settings = {}, catalogue = {}, timing 
     PORT: '0',
     DATA_DIR: dataDir,
     SIGNUP: 'open',
+    NOTIFY_DELAY: '86400',
     API_RATE_LIMIT: '1000000',
     SCAN_PACE: 'fast',
     DNS_RATE: '1000000',

@@ -84,7 +84,7 @@ export const permittedInSteps = (action: Action, subject: Subject) =>
     const tenantId = caller.tenant.id;
     const inTenant = <T>(work: Parameters<typeof runtime.database.inTenant<T>>[1]): Promise<T> =>
       runtime.database.inTenant(tenantId, work, caller.id);
-    return next({ ctx: { tenantId, inTenant } });
+    return next({ ctx: { tenantId, tenantName: caller.tenant.name, actorId: caller.id, inTenant } });
   });
 
 /** The usual procedure: it runs in one transaction, `ctx.db`, that sees the caller's tenant. */

@@ -50,6 +50,14 @@ export const EVENT_ACTIONS = {
   'issue-rule-removed': 'Standing rule removed',
   'policy-changed': 'Due dates or scan schedule changed',
 
+  'issue-overdue': 'Issue is overdue',
+  'issue-ticketed': 'Jira ticket created',
+  'integration-changed': 'Integration or notification settings changed',
+  'integration-removed': 'Integration removed',
+  'integration-revoked': 'Integration shut out by the other side',
+  'delivery-failed': 'Notification could not be delivered',
+  'feed-failing': 'Feed keeps failing',
+
   'logged-in': 'Logged in',
   'email-confirmed': 'Email address confirmed',
   'password-changed': 'Password changed',

@@ -7,6 +7,7 @@ import * as assets from './assets.ts';
 import * as auditLog from './audit-log.ts';
 import * as auth from './auth.ts';
 import * as changes from './changes.ts';
+import * as chat from './chat.ts';
 import * as consoleErrors from './console-errors.ts';
 import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
@@ -18,7 +19,9 @@ import * as groups from './groups.ts';
 import * as health from './health.ts';
 import * as instance from './instance.ts';
 import * as issues from './issues.ts';
+import * as jira from './jira.ts';
 import * as misconfigurations from './misconfigurations.ts';
+import * as notifications from './notifications.ts';
 import * as policy from './policy.ts';
 import * as portfolio from './portfolio.ts';
 import * as rootApprovals from './root-approvals.ts';
@@ -36,6 +39,7 @@ import * as technologies from './technologies.ts';
 import * as templates from './templates.ts';
 import * as tenant from './tenant.ts';
 import * as userSettings from './user-settings.ts';
+import * as webhooks from './webhooks.ts';
 
 export const appRouter = router({
   account: { ...account },
@@ -46,6 +50,7 @@ export const appRouter = router({
   auditLog: { ...auditLog },
   auth: { ...auth },
   changes: { ...changes },
+  chat: { ...chat },
   consoleErrors: { ...consoleErrors },
   contact: { ...contact },
   coverage: { ...coverage },
@@ -57,24 +62,27 @@ export const appRouter = router({
   health: { ...health },
   instance: { ...instance },
   issues: { ...issues },
+  jira: { ...jira },
   misconfigurations: { ...misconfigurations },
+  notifications: { ...notifications },
   policy: { ...policy },
   portfolio: { ...portfolio },
   rootApprovals: { ...rootApprovals },
   roots: { ...roots },
   rules: { ...rules },
   scans: { ...scans },
-  singleSignOn: { ...singleSignOn },
   screenshots: { ...screenshots },
+  singleSignOn: { ...singleSignOn },
   sources: { ...sources },
   staff: { ...staff },
   stats: { ...stats },
   style: { ...style },
   team: { ...team },
+  technologies: { ...technologies },
   tenant: { ...tenant },
   templates: { ...templates },
   userSettings: { ...userSettings },
-  technologies: { ...technologies },
+  webhooks: { ...webhooks },
 });
 
 export type AppRouter = typeof appRouter;

@@ -1,10 +1,8 @@
 import * as operator from '@foreshore/core/operator';
-import { byId, done, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
+import { byId, done, OK, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import * as schemas from '@foreshore/shared/schemas/operator';
 import { z } from 'zod';
 import { signedIn } from '../procedures.ts';
-
-const OK = { ok: true } as const;
 
 export const status = signedIn('view', 'Instance')
   .meta({ rest: 'GET /operator/status', summary: 'Queues, workers, and whether scanning is paused' })

@@ -1,6 +1,7 @@
 import { accountJobs } from './accounts.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
+import { notificationJobs } from './notifications.ts';
 import { rootJobs } from './roots.ts';
 import { scanJobs } from './scans.ts';
 import { templateJobs } from './templates.ts';
@@ -11,6 +12,7 @@ export const jobHandlers: JobHandler[] = [
   ...feedJobs,
   ...rootJobs,
   ...scanJobs,
+  ...notificationJobs,
   ...templateJobs,
   ...upkeepJobs,
 ];

@@ -5,6 +5,7 @@ import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
 import { accountSettings } from './account-settings.ts';
+import { notificationSettings } from './notification-settings.ts';
 import { flag, oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
 
 /** Root runs Postgres as another user, who cannot reach root's home. */
@@ -41,6 +42,7 @@ export const settingsSchema = z.object({
     .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
 
   ...accountSettings,
+  ...notificationSettings,
 
   SCAN_PACE: oneOf(PACES)
     .default('normal')

@@ -76,3 +76,4 @@ export const slicePage = <Row>(rows: Row[], wanted: Paging): Page<Row> =>
 
 export const countChanged = z.object({ changed: z.int() });
 export const done = z.object({ ok: z.literal(true) });
+export const OK = { ok: true } as const;

@@ -12,13 +12,11 @@ export default {
       can: ['view', 'Integration'],
     },
   ],
-  routes: [
-    {
-      path: '/integrations',
-      title: 'Integrations',
-      can: ['view', 'Integration'],
-      load: () => import('./integrations-page.tsx'),
-    },
-  ],
+  routes: ['/integrations', '/integrations/slack/oauth/callback'].map((path) => ({
+    path,
+    title: 'Integrations',
+    can: ['view', 'Integration'],
+    load: () => import('./integrations-page.tsx'),
+  })),
   integrationCards: [{ label: 'API', order: 30, load: () => import('./api-card.tsx') }],
 } satisfies Feature;

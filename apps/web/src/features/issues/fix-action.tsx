@@ -11,6 +11,7 @@ import { Modal } from '../../ui/modal.tsx';
 import { SeverityCounts } from '../../ui/severity-counts.tsx';
 import { Mono, Muted, Prose } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
+import { CreateTicket } from '../../widgets/create-ticket.tsx';
 import { Assign } from './assign.tsx';
 import { useIssueFilter } from './filters.tsx';
 import { listLink } from './lists.ts';
@@ -28,6 +29,7 @@ export function FixActionModal({ action, onClose }: { action: FixAction; onClose
       onClose={onClose}
       actions={
         <>
+          <CreateTicket subject={{ actionID: action.id }} />
           {can('update', 'Issue') && <Assign selection={{ filter }} />}
           <Button
             size="small"

@@ -1,0 +1,65 @@
+import { removeOwn } from '@foreshore/core/integrations';
+import * as tickets from '@foreshore/core/tickets';
+import { byId, done, OK, pageOf, paging, searchText, slicePage } from '@foreshore/shared/schemas/common';
+import { jiraChange, jiraLogin, jiraProject, jiraSettings, ticket } from '@foreshore/shared/schemas/jira';
+import { z } from 'zod';
+import { permittedInSteps } from '../procedures.ts';
+
+export const get = permittedInSteps('view', 'JiraSettings')
+  .meta({ rest: 'GET /jira-settings', summary: 'The connection to Jira, or null' })
+  .output(jiraSettings.nullable())
+  .query(({ ctx }) => tickets.getJira(ctx));
+
+export const isConnected = permittedInSteps('view', 'Issue')
+  .meta({ rest: 'GET /jira-settings/connected', summary: 'Whether tickets can be created' })
+  .output(z.boolean())
+  .query(async ({ ctx }) => Boolean((await tickets.getJira(ctx))?.projectKey));
+
+export const logIn = permittedInSteps('add', 'JiraSettings')
+  .meta({ rest: 'POST /jira-settings', summary: 'Try a login at Jira Cloud or Data Center, and save it' })
+  .input(jiraLogin)
+  .output(jiraSettings.nullable())
+  .mutation(({ ctx, input }) => tickets.logInToJira(ctx, input).then(() => tickets.getJira(ctx)));
+
+export const change = permittedInSteps('update', 'JiraSettings')
+  .meta({
+    rest: 'PATCH /jira-settings',
+    summary: 'Choose the project, the issue type, and which tickets open by themselves',
+  })
+  .input(jiraChange)
+  .output(jiraSettings.nullable())
+  .mutation(({ ctx, input }) => tickets.changeJira(ctx, input).then(() => tickets.getJira(ctx)));
+
+export const remove = permittedInSteps('delete', 'JiraSettings')
+  .meta({ rest: 'DELETE /jira-settings', summary: 'Forget the connection to Jira' })
+  .output(done)
+  .mutation(({ ctx }) => removeOwn(ctx, 'jira').then(() => OK));
+
+export const projects = permittedInSteps('view', 'JiraSettings')
+  .meta({ rest: 'GET /jira-settings/projects', summary: 'The projects in which the login can create issues' })
+  .input(paging.extend({ size: paging.shape.size.unwrap().default(1000) }))
+  .output(pageOf(jiraProject))
+  .query(async ({ ctx, input }) => slicePage(await tickets.jiraProjects(ctx), input));
+
+export const testIssue = permittedInSteps('update', 'JiraSettings')
+  .meta({ rest: 'POST /jira-settings/test-issue', summary: 'Post a test issue. If that fails, the project is cleared' })
+  .output(ticket)
+  .mutation(({ ctx }) => tickets.postTestIssue(ctx));
+
+export const ticketIssue = permittedInSteps('update', 'Issue')
+  .meta({
+    rest: 'POST /vulnerabilities/{id}/create-jira-issue',
+    summary: 'Create a ticket for an issue, or return the one that it has',
+  })
+  .input(byId)
+  .output(ticket)
+  .mutation(({ ctx, input }) => tickets.ticketForIssue(ctx, input.id));
+
+export const ticketAction = permittedInSteps('update', 'Issue')
+  .meta({
+    rest: 'POST /fix-first/create-jira-issue',
+    summary: 'Create one ticket for all the issues of a fix-first action',
+  })
+  .input(z.object({ actionID: searchText.min(1) }))
+  .output(ticket)
+  .mutation(({ ctx, input }) => tickets.ticketForAction(ctx, input.actionID));

@@ -1,0 +1,97 @@
+import { automaticTickets, type JiraSettings } from '@foreshore/shared/schemas/jira';
+import { RATINGS } from '@foreshore/shared/severity';
+import { Alert, Button } from '@mui/material';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useForm, useWatch } from 'react-hook-form';
+import { api, trpc } from '../../api/client.ts';
+import { errorText } from '../../api/errors.ts';
+import { FormModal } from '../../ui/form-modal.tsx';
+import { CheckInput, SelectInput, TextInput } from '../../ui/form.tsx';
+import { capitalised } from '../../ui/format.ts';
+import { Row } from '../../ui/layout.tsx';
+import { toast } from '../../ui/toast.ts';
+
+const FLOORS = {
+  never: 'Never',
+  ...Object.fromEntries(RATINGS.map((rating) => [rating, `${capitalised(rating)} and above`])),
+};
+const NO_PROJECTS = 'No projects found. Click "I want to connect to another JIRA project" to re-authenticate.';
+const TEST_FAILED =
+  'Failed to post test issue to the selected project. Select correct project key or check if you have permissions to create issues in the selected project.';
+
+export function ProjectModal({ saved, onClose }: { saved: JiraSettings; onClose: () => void }): ReactNode {
+  const { data, error } = useQuery(trpc.jira.projects.queryOptions({}));
+  const change = useMutation(trpc.jira.change.mutationOptions({ meta: { failure: false } }));
+  const forget = useMutation(trpc.jira.remove.mutationOptions({ onSuccess: onClose }));
+  const { minRating, kev, maxPerDay } = saved.automatic;
+  const defaultValues = {
+    projectKey: saved.projectKey ?? '',
+    issueType: saved.issueType ?? '',
+    floor: minRating ?? 'never',
+    kev,
+    maxPerDay: String(maxPerDay),
+  };
+  const form = useForm({ defaultValues });
+  const chosen = useWatch({ control: form.control, name: 'projectKey' });
+  const projects = data?.data ?? [];
+  const types = projects.find(({ key }) => key === chosen)?.issueTypes ?? [];
+
+  async function save({ projectKey, issueType, floor, ...rule }: typeof defaultValues): Promise<void> {
+    const automatic = {
+      kev: rule.kev,
+      maxPerDay: Number(rule.maxPerDay),
+      minRating: automaticTickets.shape.minRating.catch(null).parse(floor),
+    };
+    await change.mutateAsync({ projectKey, issueType, automatic });
+    if (projectKey === saved.projectKey && issueType === saved.issueType) return toast.success('Settings updated');
+    const { key } = await api.jira.testIssue.mutate().catch(async (failure: unknown) => {
+      await change.mutateAsync({});
+      throw new Error(`${TEST_FAILED} ${errorText(failure)}`);
+    });
+    return toast.success(`Test issue (${key}) has been posted to the selected project`);
+  }
+
+  return (
+    <FormModal title="Jira project" action="Save" form={form} onSubmit={save} onClose={onClose}>
+      {error && <Alert severity="error">{errorText(error)}</Alert>}
+      {data?.data.length === 0 && (
+        <Alert
+          severity="warning"
+          action={
+            <Button size="small" onClick={() => forget.mutate()}>
+              I want to connect to another JIRA project
+            </Button>
+          }
+        >
+          {NO_PROJECTS}
+        </Alert>
+      )}
+      {data && (
+        <Row sx={{ alignItems: 'start' }}>
+          <SelectInput
+            name="projectKey"
+            label="Project"
+            options={Object.fromEntries(projects.map(({ key, name }) => [key, `${name} (${key})`]))}
+          />
+          <SelectInput
+            name="issueType"
+            label="Issue type"
+            disabled={!chosen}
+            options={Object.fromEntries(types.map(({ name }) => [name, name]))}
+          />
+        </Row>
+      )}
+      <Row sx={{ alignItems: 'start' }}>
+        <SelectInput
+          name="floor"
+          label="Open tickets automatically"
+          options={FLOORS}
+          hint="One for each action. Never for a first scan, or for what is only possible."
+        />
+        <TextInput name="maxPerDay" label="At most, each day" type="number" />
+      </Row>
+      <CheckInput name="kev" label="Also for any issue that is known to be exploited (KEV)" />
+    </FormModal>
+  );
+}

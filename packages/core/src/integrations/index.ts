@@ -1,0 +1,22 @@
+export { connectSlack, connectTeams, disconnectChat, getChat, postToChat, slackSignInUrl, testChat } from './chat.ts';
+export { getNotifyConfig, resetNotifyConfig, saveNotifyConfig } from './notify-config.ts';
+export {
+  asUserError,
+  type Connection,
+  connectionOf,
+  type Place,
+  removeOwn,
+  saveOwn,
+  secretOf,
+  setShared,
+  shutOut,
+} from './store.ts';
+export {
+  addWebhook,
+  changeWebhook,
+  listWebhooks,
+  removeWebhook,
+  sendWebhook,
+  testWebhook,
+  webhooksOf,
+} from './webhooks.ts';

@@ -1,0 +1,71 @@
+import type { ChatMessage } from '@foreshore/connectors/chat';
+import { groupBy } from '@foreshore/shared/collections';
+import { NOTICE_TYPES, type NoticeType, type NotifySettings } from '@foreshore/shared/schemas/notifications';
+import { RATING_FLOOR } from '@foreshore/shared/severity';
+import type { Notice } from './notice.ts';
+
+const ITEMS_EACH = 10;
+
+export type Digest = Omit<ChatMessage, 'footer'>;
+
+function isWanted({ type, issue, asset, isOfFirstScan }: Notice, settings: NotifySettings): boolean {
+  switch (type) {
+    case 'issue.kev':
+    case 'certificate.expiring':
+      return settings.vulns;
+    case 'issue.opened':
+    case 'issue.reopened':
+    case 'issue.overdue':
+      return settings.vulns && (issue?.score ?? 0) >= RATING_FLOOR[settings.minVulnRating];
+    case 'asset.discovered':
+      // Certificates are renewed all the time.
+      return settings.assets && !isOfFirstScan && asset?.type !== 'ssl';
+    case 'scan.progress':
+      return settings.scanner;
+    case 'coverage.fell':
+    case 'scan.failing':
+    case 'feed.failing':
+      return settings.health;
+    default:
+      return false;
+  }
+}
+
+const labelOf = ({ issue }: Notice): string | undefined =>
+  issue && `${issue.rating.charAt(0).toUpperCase()}${issue.rating.slice(1)}${issue.isKev ? ', KEV' : ''}`;
+
+/** All that a channel wants of a burst, as one message that names its customer. Undefined when it wants none. */
+export function digestOf(
+  notices: Notice[],
+  settings: NotifySettings,
+  customer: string,
+  linkTo: (path: string) => string,
+): Digest | undefined {
+  const byType = groupBy(
+    notices.filter((notice) => settings.enabled && isWanted(notice, settings)),
+    ({ type }) => type,
+  );
+  const groups = (Object.keys(NOTICE_TYPES) as NoticeType[]).flatMap((type) => {
+    const group = byType.get(type);
+    return group ? [{ heading: `${NOTICE_TYPES[type]} (${group.length.toLocaleString('en')})`, group }] : [];
+  });
+  if (groups.length === 0) return undefined;
+
+  return {
+    title: `${customer}: ${groups
+      .slice(0, 3)
+      .map(({ heading }) => heading)
+      .join(', ')}`,
+    url: linkTo('/'),
+    sections: groups.map(({ heading, group }) => ({
+      heading,
+      items: group.slice(0, ITEMS_EACH).map((notice) => ({
+        label: labelOf(notice),
+        text: notice.text,
+        detail: notice.detail,
+        url: linkTo(notice.path),
+      })),
+      more: Math.max(0, group.length - ITEMS_EACH),
+    })),
+  };
+}

@@ -1,0 +1,84 @@
+import { ServiceError } from '@foreshore/connectors/http';
+import type { Passage } from '@foreshore/connectors/jira';
+import { isBounce } from '@foreshore/connectors/mail';
+import { messageOf } from '@foreshore/shared/errors';
+import {
+  type Connection,
+  connectionOf,
+  type Place,
+  postToChat,
+  sendWebhook,
+  shutOut,
+  webhooksOf,
+} from '../integrations/index.ts';
+import { type MailBlock, sendMail } from '../mail/index.ts';
+import { commentOnTicket, openAutomaticTicket } from '../tickets/index.ts';
+import type { Digest } from './digest.ts';
+
+/** What a delivery holds. `recipient` is for the log, and is no secret. */
+export type Message = { recipient: string } & (
+  | { channel: 'email' | 'slack' | 'teams'; digest: Digest }
+  | { channel: 'webhook'; webhookId: string; payload: object }
+  | { channel: 'jira'; jiraId: string; passages: Passage[] }
+  | { channel: 'jira'; actionId: string }
+);
+
+export interface Outgoing {
+  title: string;
+  message: Message;
+}
+
+async function mailDigest(
+  { runtime, tenantId }: Place,
+  id: string,
+  to: string,
+  { title, sections, url }: Digest,
+): Promise<void> {
+  const blocks = sections.flatMap(({ heading, items, more }): MailBlock[] => [
+    { heading },
+    { items },
+    ...(more > 0 ? [{ note: `and ${more.toLocaleString('en')} more` }] : []),
+  ]);
+  const closing = [{ button: 'Open the console', url }, { note: 'An admin can change these mails under Account.' }];
+  const headers = { 'Message-ID': `<${id}@foreshore>` };
+  await sendMail(runtime, { to, tenantId, subject: title, headers, blocks: [title, ...blocks, ...closing] }).catch(
+    (error: unknown) => {
+      throw new ServiceError(`The mail was not taken: ${messageOf(error)}`, { isFinal: isBounce(error) });
+    },
+  );
+}
+
+async function through<C extends Connection>(
+  place: Place,
+  connection: C | undefined,
+  send: (connection: C) => Promise<void>,
+): Promise<void> {
+  if (!connection) throw new ServiceError('The integration has been removed', { isFinal: true });
+  if (connection.row.problem)
+    throw new ServiceError(`The integration is turned off. ${connection.row.problem}`, { isFinal: true });
+  try {
+    await send(connection);
+  } catch (error) {
+    if (error instanceof ServiceError && error.circumstances.isRevoked)
+      await shutOut(place, connection.row, error.message);
+    throw error;
+  }
+}
+
+/** Makes one attempt. `id` is the same in every attempt, so that a receiver can tell a repeat. */
+export async function sendMessage(place: Place, id: string, message: Message): Promise<void> {
+  if (message.channel === 'jira') {
+    return 'actionId' in message
+      ? openAutomaticTicket(place, message.actionId)
+      : commentOnTicket(place, message.jiraId, message.passages);
+  }
+  if (message.channel === 'webhook') {
+    const webhook = (await webhooksOf(place)).find(({ row }) => row.id === message.webhookId);
+    return through(place, webhook, (connection) => sendWebhook(place, connection, id, message.payload));
+  }
+  const { channel, digest, recipient } = message;
+  if (channel === 'email') return mailDigest(place, id, recipient, digest);
+  return through(place, await connectionOf(place, channel), (connection) =>
+    postToChat(place, channel, connection, { ...digest, footer: `Message ${id}` }),
+  );
+}

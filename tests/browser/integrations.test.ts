@@ -1,0 +1,55 @@
+import { dispatchEvents } from '@foreshore/core/notifications';
+import { jira, slack } from '../notifications/stand-ins.ts';
+import { faults, options } from '../notifications/support.ts';
+import { expect, screenshot, test } from '../support/browser.ts';
+import { watch } from './support.ts';
+
+test.extend({ options })(
+  'connect Jira and create a ticket; connect Slack and get a digest',
+  async ({ lab, product, tenant, signedInPage: page }) => {
+    const [site, workspace] = [jira(lab), slack(lab)];
+    const { problems, settled } = watch(page, product.url);
+    const choose = async (label, option) => {
+      await page.getByRole('combobox', { name: label }).click();
+      await page.getByRole('option', { name: option }).click();
+    };
+
+    await page.goto('/integrations');
+    await page.getByRole('button', { name: 'Connect Jira' }).click();
+    await page.getByLabel('URL').fill(site.login.url);
+    await page.getByLabel('Username').fill(site.login.username);
+    await page.getByLabel('API token').fill(site.login.apiToken);
+    await page.getByRole('button', { name: 'Authenticate' }).click();
+    await choose('Project', 'Project SEC');
+    await choose('Issue type', 'Bug');
+    await screenshot(page, 'integrations/jira');
+    await page.getByRole('button', { name: 'Save' }).click();
+    await page.getByText('Test issue (SEC-1) has been posted to the selected project').waitFor();
+
+    // Slack's own page is where the user would pick a channel, and it sends them back with a code.
+    const asked = new URL(await page.getByRole('link', { name: 'Add to Slack' }).getAttribute('href')).searchParams;
+    await page.goto(`${asked.get('redirect_uri')}?code=good&state=${asked.get('state')}`);
+    await page.getByText('Posts to #security').waitFor();
+    await settled();
+    await screenshot(page, 'integrations/cards');
+
+    lab.host('acme.example');
+    Object.assign(faults, { high: 1, info: 0, possible: 0, isBroken: false });
+    await tenant.scan();
+    await dispatchEvents(product.runtime, tenant.id);
+    await expect.poll(() => workspace.received.map(({ body }) => body.text)).toEqual(['acme.example: New issues (1)']);
+    await page.getByRole('link', { name: 'Delivery log of all channels' }).click();
+    await page.getByRole('row', { name: /Slack #security Delivered/ }).waitFor();
+    await screenshot(page, 'integrations/deliveries');
+
+    await page.goto(workspace.received[0].body.blocks[1].elements[1].elements[0].elements[1].url);
+    await page.getByRole('button', { name: 'Create Jira ticket' }).click();
+    expect(await page.getByRole('link', { name: 'View Jira ticket' }).getAttribute('href')).toMatch(/\/browse\/SEC-2$/);
+
+    await page.goto('/account/general');
+    await page.getByLabel('Slack: New assets and ports').click();
+    await expect.poll(async () => (await tenant.get('/notify/cfg/slack')).assets).toBe(true);
+    await screenshot(page, 'integrations/notifications');
+    expect(problems).toEqual([]);
+  },
+);
