@@ -30,8 +30,12 @@ for (const { what, count, settings, failsEvery } of TRIALS) {
     const { dns } = runtime.network.open({ mayScanAllowedNetworks: false, pace: 'normal', signal });
 
     const began = performance.now();
+    const usedBefore = process.cpuUsage();
     const { hits } = await guessNames(dns, names, signal);
     report(`lookups ${what}`, Math.round((lab.questions.length * 1000) / (performance.now() - began)), 'a second');
+    const { user, system } = process.cpuUsage(usedBefore);
+    if (settings)
+      report('the same', Math.round((lab.questions.length * 1e6) / (user + system)), 'a second of CPU time');
     if (hits.length !== count / 100) throw new Error(`Found ${hits.length} of ${count / 100} names`);
   }, settings);
 }
