@@ -24,7 +24,7 @@ const list =
 
 const readsOf = (rootAssetID: string[]): Record<string, Work> => ({
   'open issues': list({}),
-  'the last page': list({ page: 31_900 }),
+  'the last page': list({ page: 31_968 }),
   'by severity, last 7 days': list({ orderBy: '-severity', lastSeenAtGte: ago(days(7)).getTime() / 1000 }),
   'by EPSS': list({ orderBy: '-epss' }),
   'by asset': list({ orderBy: 'asset' }),

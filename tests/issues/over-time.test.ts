@@ -96,6 +96,7 @@ test('a host that is silent for 8 days keeps its issues open, shown as unreachab
     expect(await flags(), `day ${day}`).toEqual(Array(3).fill(`open,true,${day === 8}`));
   }
   expect(await tenant.issues('isUnreachable=true')).toHaveLength(3);
+  expect(await tenant.issues('isUnreachable=false')).toEqual([]);
   const address = await tenant.asset(world.host.address);
   expect(await tenant.list(`/coverage?assetID=${address.id}`)).toMatchObject([
     { title: 'Ports', state: 'failed', reason: 'The host did not answer' },

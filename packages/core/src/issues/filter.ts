@@ -4,7 +4,7 @@ import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { assetsInGroups } from '../groups/assets.ts';
 import { isCausedByTechnology } from '../technologies/filter.ts';
-import { IS_NEW, IS_OVERDUE, isFixedBy, isPossiblyFixed, isUnreachable } from './states.ts';
+import { IS_NEW, IS_OVERDUE, isFixedBy, isPossiblyFixed, isUnreachable, onlyUnreachable } from './states.ts';
 
 type Condition = Sql | undefined;
 
@@ -93,7 +93,7 @@ export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter:
     whether(IS_NEW, filter.isNew),
     whether(IS_OVERDUE, filter.isOverdue),
     whether(isPossiblyFixed(), filter.isPossiblyFixed),
-    whether(isUnreachable(tenantId), filter.isUnreachable),
+    filter.isUnreachable ? onlyUnreachable(tenantId) : whether(isUnreachable(tenantId), filter.isUnreachable),
     whether(sql`i.assignee_id IS NOT NULL`, filter.isAssigned),
     ...between(sql`i.score`, filter.severityGte, filter.severityLte),
     ...between(sql`i.last_seen_at`, filter.lastSeenAtGte, filter.lastSeenAtLte),

@@ -5,7 +5,7 @@ export { issueHistory } from './history.ts';
 export { listAssignees, peopleBy } from './people.ts';
 export { getIssue, listIssues } from './read.ts';
 export { requestRetest, uncheckedBy } from './retest.ts';
-export { reviewIssues, reviewIssuesOn } from './review.ts';
+export { reviewIssues, reviewIssuesOn, reviewIssuesUnder } from './review.ts';
 export { closeIssues, openIssues, type Sighting } from './sightings.ts';
 export { ACTION_ID, IS_OVERDUE, isFixedBy, isUnreachable, lastScans, RATING, ratingFor } from './states.ts';
 export { assignIssues, setIssueStatus, updateIssue } from './triage.ts';

@@ -75,3 +75,14 @@ export function reviewIssuesOn(db: TenantDb, assetIds: string[]): Promise<void> 
   const assets = withPorts(sql`${db.tenantId}::uuid`, sql`SELECT unnest(${assetIds}::uuid[])`);
   return reviewIssues(db, sql`i.asset_id IN (${assets})`);
 }
+
+/** The same for the issues that one rule covered before it changed, or covers now. */
+export async function reviewIssuesUnder(db: TenantDb, ruleId: string): Promise<void> {
+  const rule = (await activeRules(db)).find(({ id }) => id === ruleId);
+  // A removed rule's marks are cleared on the way, so its issues are named first.
+  const marked = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM issues
+    WHERE tenant_id = ${db.tenantId}::uuid AND (status_rule_id = ${ruleId}::uuid OR rating_rule_id = ${ruleId}::uuid)`;
+  if (marked.length > 0) await reviewIssues(db, sql`i.id = ANY(${marked.map(({ id }) => id)}::uuid[])`);
+  if (rule) await reviewIssues(db, rule.condition);
+}

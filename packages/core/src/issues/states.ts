@@ -49,6 +49,10 @@ export function isUnreachable(tenantId: string, assetIds?: string[]): Sql {
   return sql`i.status <> 'fixed' AND (i.task_id IN (${tasks})) IS TRUE`;
 }
 
+/** The same, for a filter that keeps only these: it finds them by their tasks, and reads no other issue. */
+export const onlyUnreachable = (tenantId: string): Sql =>
+  sql`i.status <> 'fixed' AND i.task_id = ANY(ARRAY(${unreachableTasks(tenantId, sql`true`)}))`;
+
 /** The fix-first action that closes it. */
 export const ACTION_ID = sql`coalesce('upgrade:' || i.product, 'fix:' || i.definition_id)`;
 

@@ -3,7 +3,7 @@ import { conflict, invalid, notFound } from '@foreshore/shared/errors';
 import type { EventAction } from '@foreshore/shared/events';
 import { MAX_RULES, type RuleFields } from '@foreshore/shared/schemas/rules';
 import { recordEvents } from '../events/index.ts';
-import { reviewIssues } from '../issues/index.ts';
+import { reviewIssuesUnder } from '../issues/index.ts';
 
 type Terms = Omit<IssueRule, 'id' | 'tenantId' | 'createdBy' | 'createdAt'>;
 
@@ -31,7 +31,7 @@ async function enact(db: TenantDb, action: EventAction, rule: IssueRule): Promis
   const { id: ruleId, action: effect, definitionId: alertId, tag, score, reason, expiresAt } = rule;
   const data = { ruleId, effect, alertId, tag, score, reason, expiresAt };
   await recordEvents(db, [{ action, assetId: rule.assetId ?? undefined, data }]);
-  await reviewIssues(db);
+  await reviewIssuesUnder(db, ruleId);
 }
 
 export async function addRule(db: TenantDb, fields: RuleFields): Promise<string> {
