@@ -1,13 +1,14 @@
+import { execFileSync } from 'node:child_process';
 import { createWriteStream, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import type { Settings } from '@foreshore/core/runtime';
 import { systemDb } from '@foreshore/db/system';
 import { cpeName, nvdRecord } from '@foreshore/lab';
 import { megabytes } from '@foreshore/shared/bytes';
-import { importFeeds } from '@foreshore/worker';
 import { withInstallation } from './support/installation.ts';
-import { report, reportPeakMemory, timed } from './support/measure.ts';
+import { report, timed } from './support/measure.ts';
 
 const RECORDS = 350_000;
 const YEARS = 10;
@@ -32,11 +33,12 @@ const VECTOR = {
 const times = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
 
 /** Most records name a few versions, and one in fifty lists hundreds. */
-function recordOf(id: string, index: number): object {
+function recordOf(index: number): object {
+  const id = '%id%';
   const text = (salt: number): string => times(50, (at) => WORDS[(index * salt + at * at) % WORDS.length]).join(' ');
   const cpeMatch = times(index % 50 === 0 ? 200 : 1 + (index % 7), (at) => ({
     vulnerable: true,
-    criteria: cpeName(`a:vendor${index % 20_000}:product${(index + (at % 3)) % 100_000}:${at % 9}.${at}.${index % 30}`),
+    criteria: cpeName(`a:vendor%vendor%:product${(index + (at % 3)) % 100_000}:${at % 9}.${at}.${index % 30}`),
     matchCriteriaId: '00000000-0000-4000-8000-000000000000',
   }));
   const nvd = {
@@ -61,18 +63,33 @@ function recordOf(id: string, index: number): object {
   return nvdRecord({ id, nvd }, '2026-01-01T00:00:00.000');
 }
 
+const FORMS = times(350, (index) => JSON.stringify(recordOf(index)));
+
 let bytes = 0;
 
 function* fileOf(year: number): Iterable<string> {
   yield '{"format":"NVD_CVE","version":"2.0","vulnerabilities":[';
-  for (let index = 0; index < RECORDS / YEARS; index++) {
-    const text =
-      (index > 0 ? ',' : '') + JSON.stringify(recordOf(`CVE-${year}-${10_000 + index}`, year * RECORDS + index));
+  for (let first = 0; first < RECORDS / YEARS; first += FORMS.length) {
+    const records = FORMS.map((form, at) =>
+      form.replaceAll('%id%', `CVE-${year}-${10_000 + first + at}`).replaceAll('%vendor%', String(first + at)),
+    );
+    const text = (first > 0 ? ',' : '') + records.join();
     bytes += text.length;
     yield text;
   }
   yield ']}';
 }
+
+const PRINT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
+
+/** Runs the built command in a process of its own, so that its memory is the product's alone. */
+function importFrom(folder: string, { DATA_DIR, DATABASE_URL }: Settings): NodeJS.ResourceUsage {
+  const command = ['--import', PRINT_USAGE, 'apps/cli/dist/foreshore.js', 'feeds', 'import', folder];
+  const output = execFileSync(process.execPath, command, { env: { DATA_DIR, DATABASE_URL }, encoding: 'utf8' });
+  return JSON.parse(output.slice(output.lastIndexOf('{'))) as NodeJS.ResourceUsage;
+}
+
+execFileSync(process.execPath, ['build.mjs'], { cwd: 'apps/cli' });
 
 await withInstallation(async ({ runtime }) => {
   const folder = join(runtime.settings.DATA_DIR, 'feeds');
@@ -86,14 +103,10 @@ await withInstallation(async ({ runtime }) => {
   }
   report('generated JSON', bytes / megabytes(1), 'MB');
 
-  await timed(`loading ${RECORDS.toLocaleString('en')} CVE records`, () =>
-    importFeeds(runtime, {
-      folder,
-      names: ['nvd'],
-      signal: new AbortController().signal,
-      report: (_, problem) => problem && console.log(problem),
-    }),
+  const usage = await timed(`loading ${RECORDS.toLocaleString('en')} CVE records`, () =>
+    Promise.resolve(importFrom(folder, runtime.settings)),
   );
+  report('processor time, without Postgres', (usage.userCPUTime + usage.systemCPUTime) / 1e6, 's');
+  report('peak memory', usage.maxRSS / 1024, 'MB');
   report('records stored', await systemDb(runtime.database).cve.count(), '');
-  reportPeakMemory();
 });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { matchInventories } from '@foreshore/core/feeds';
 import type { Runtime } from '@foreshore/core/runtime';
 import { json } from '@foreshore/db';
@@ -20,6 +21,18 @@ const TIME_LIMIT = hours(2);
 const inTurn = pLimit(2);
 const matchingInTurn = pLimit(1);
 
+let storing = 0;
+
+/** V8 lets the heap grow to four times what is in use before it collects, and a large feed makes garbage that fast. */
+async function sparingMemory<T>(work: () => Promise<T>): Promise<T> {
+  if (storing++ === 0) setFlagsFromString('--heap-growing-percent=50');
+  try {
+    return await work();
+  } finally {
+    if (--storing === 0) setFlagsFromString('--heap-growing-percent=0');
+  }
+}
+
 /** Brings one feed up to date from a source. The data and the cursor change together or not at all. */
 export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource, signal: AbortSignal): Promise<void> {
   const { database, settings } = runtime;
@@ -37,7 +50,7 @@ export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource,
       async (db) => {
         // An import takes no lease, so this is what keeps it apart from a sync.
         await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`feed ${name}`}, 0))`;
-        const next = await feed.store(db, fetched, signal);
+        const next = await sparingMemory(() => feed.store(db, fetched, signal));
         await db.$executeRaw`
           UPDATE feeds
           SET cursor = ${json(next ?? null)}, revision = revision + 1, needs_matching = ${affectsMatching}, updated_at = now()

@@ -13,6 +13,9 @@ import type { CveRow } from './record.ts';
 const BASE = 'https://nvd.nist.gov/feeds/json/cve/2.0/nvdcve-2.0';
 const FIRST_YEAR = 2002;
 
+/** Small, because Prisma holds on to the parameters of its last few dozen queries. */
+const BATCH_SIZE = 100;
+
 /** The file of recent changes covers eight days. After a longer pause, the years are compared instead. */
 const CHANGES_COVER = days(7);
 
@@ -92,7 +95,7 @@ export const nvd = defineFeed<{ files: FeedFile[]; cursor: Cursor }, Cursor>({
     // Postgres writes one batch while the next is read.
     let writing = Promise.resolve();
     for (const file of files) {
-      for await (const rows of batchesOf(recordsOf(file), 500, signal)) {
+      for await (const rows of batchesOf(recordsOf(file), BATCH_SIZE, signal)) {
         await writing;
         writing = storeRows(db, rows);
         writing.catch(() => {});
