@@ -2,6 +2,7 @@ import { LAB_NETWORKS } from '@foreshore/lab';
 import { createNetwork } from '@foreshore/network';
 import { serviceChecks } from '../../apps/worker/src/checks/services/index.ts';
 import { tlsChecks } from '../../apps/worker/src/checks/tls/index.ts';
+import { addressInUse } from '../../apps/worker/src/probes/discovery/addresses/in-use.ts';
 import { rangeAddresses } from '../../apps/worker/src/probes/discovery/addresses/range.ts';
 import { dnsRecords } from '../../apps/worker/src/probes/discovery/dns-records.ts';
 import { serviceProbes } from '../../apps/worker/src/probes/services/index.ts';
@@ -12,7 +13,11 @@ export { expect } from 'vitest';
 const checks = [...serviceChecks, ...tlsChecks];
 
 /** The service probes, and what leads to addresses. */
-export const catalogue = { probes: [dnsRecords, rangeAddresses, ...serviceProbes], interpreters: [], checks };
+export const catalogue = {
+  probes: [dnsRecords, rangeAddresses, addressInUse, ...serviceProbes],
+  interpreters: [],
+  checks,
+};
 
 export const test = base.extend({ options: { catalogue } });
 

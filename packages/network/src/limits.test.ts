@@ -20,6 +20,16 @@ test('sockets wait their turn, and a sweep cannot take the room of conversations
   expect(admitted).toEqual([1, 2, 3]);
 });
 
+test('a sweep lets other work in between its sockets', async () => {
+  const { knocks } = createBudgets(30_000);
+  let opened = 0;
+  const sweep = Promise.all(Array.from({ length: 1000 }, () => knocks().then(() => opened++)));
+  await nextTurn();
+  expect(opened).toBe(128);
+  await sweep;
+  expect(opened).toBe(1000);
+});
+
 test('the time-out follows the round trip, within limits', () => {
   function timeoutAfter(...samples) {
     const roundTrips = measureRoundTrips();

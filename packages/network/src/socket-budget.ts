@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 
 const USUAL_DESCRIPTORS = 1024;
 const MOST_SOCKETS = 4096;
+const OPENED_IN_ONE_TURN = 128;
 
 /** Waits for room to open a socket. The result gives the room back. */
 export type Budget = () => Promise<() => void>;
@@ -9,7 +10,7 @@ export type Budget = () => Promise<() => void>;
 /** Sweeps have a share of their own, so that they never starve conversations. */
 export type Budgets = Record<'knocks' | 'conversations', Budget>;
 
-export function createBudget(size: number): Budget {
+function createBudget(size: number): Budget {
   const waiting = new Set<() => void>();
   let free = size;
 
@@ -26,6 +27,16 @@ export function createBudget(size: number): Budget {
   };
 }
 
+/** Thousands of sockets opened in one turn of the event loop would keep leases and the database waiting. */
+function spreadOverTurns(budget: Budget): Budget {
+  const turn = createBudget(OPENED_IN_ONE_TURN);
+  return async () => {
+    const release = await budget();
+    setImmediate(await turn());
+    return release;
+  };
+}
+
 function descriptorLimit(): number {
   try {
     return Number(/^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? USUAL_DESCRIPTORS);
@@ -37,5 +48,5 @@ function descriptorLimit(): number {
 /** Scans get two thirds of the process's descriptors. The rest are for the database, the API and files. */
 export function createBudgets(descriptors = descriptorLimit()): Budgets {
   const share = Math.min(MOST_SOCKETS, Math.floor(descriptors / 3));
-  return { knocks: createBudget(share), conversations: createBudget(share) };
+  return { knocks: spreadOverTurns(createBudget(share)), conversations: spreadOverTurns(createBudget(share)) };
 }

@@ -46,7 +46,8 @@ async function sweptAddresses(db: TenantDb, assetIds: string[]): Promise<string[
     WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = ANY(${assetIds}::uuid[])
       AND (a.is_root OR EXISTS (
         SELECT FROM links l JOIN assets owner ON owner.tenant_id = l.tenant_id AND owner.id = l.from_id
-        WHERE l.tenant_id = a.tenant_id AND l.to_id = a.id AND l.relation = 'contains' AND l.misses = 0 AND owner.access = 'full'))`;
+        WHERE l.tenant_id = a.tenant_id AND l.to_id = a.id AND l.relation IN ('contains', 'spans')
+          AND l.misses = 0 AND owner.access = 'full'))`;
   return rows.map(({ id }) => id);
 }
 
