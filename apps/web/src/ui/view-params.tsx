@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use, useState } from 'react';
-import { useSearchParams } from 'react-router';
+import { useNavigate, useSearchParams } from 'react-router';
 
 type Change = string | number | boolean | readonly string[] | null | undefined;
 
@@ -29,8 +29,14 @@ export function LocalParams({ children }: { children: ReactNode }): ReactNode {
 }
 
 export function useViewParams(): ViewParams {
-  const [inUrl, setInUrl] = useSearchParams();
-  const [search, write] = use(LocalContext) ?? [inUrl, (next: URLSearchParams) => setInUrl(next, { replace: true })];
+  const [inUrl] = useSearchParams();
+  const navigate = useNavigate();
+  const local = use(LocalContext);
+  const writeUrl = (next: URLSearchParams): void =>
+    void navigate({ pathname: location.pathname, search: `${next}` }, { replace: true });
+  const [search, write] = local ?? [inUrl, writeUrl];
+  // The address changes before the screen does, so a change builds on the address, or it could undo the one before.
+  const latest = (): URLSearchParams => new URLSearchParams(local ? search : location.search);
   const text = (name: string): string | undefined => search.get(name)?.slice(0, MAX_TEXT_LENGTH) || undefined;
 
   return {
@@ -47,7 +53,7 @@ export function useViewParams(): ViewParams {
       return values.length > 0 ? values : undefined;
     },
     set(changes) {
-      const next = new URLSearchParams(search);
+      const next = latest();
       next.delete('page');
       for (const [name, change] of Object.entries(changes)) {
         const value = typeof change === 'boolean' ? change && '1' : change?.toString();
@@ -58,7 +64,7 @@ export function useViewParams(): ViewParams {
     },
     filters: new URLSearchParams([...search].filter(([name]) => !NOT_FILTERS.has(name))).toString(),
     setFilters(filters) {
-      const kept = [...search].filter(([name]) => NOT_FILTERS.has(name) && name !== 'page');
+      const kept = [...latest()].filter(([name]) => NOT_FILTERS.has(name) && name !== 'page');
       write(new URLSearchParams([...kept, ...new URLSearchParams(filters)]));
     },
   };

@@ -40,7 +40,7 @@ function Picture({ content, url }: { content: Blob; url: string }): ReactNode {
     <img
       ref={show}
       alt={`The page at ${url}`}
-      style={{ display: 'block', width: '100%', height: '100%', objectFit: 'cover', objectPosition: 'top' }}
+      style={{ display: 'block', width: '100%', height: '100%', objectFit: 'contain', objectPosition: 'top' }}
     />
   );
 }
