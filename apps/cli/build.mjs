@@ -14,6 +14,8 @@ await build({
   entryPoints: { foreshore: './src/main.ts' },
   outdir: 'dist',
   bundle: true,
+  // Keeps what is imported on demand, such as the PDF library, out of start-up.
+  splitting: true,
   platform: 'node',
   format: 'esm',
   target: 'node20',

@@ -73,6 +73,14 @@ test('the last operator cannot step down, and workers are listed while they run'
   await product.startWorker();
 });
 
+test("a contact message waits on the operator's list until it is handled", async ({ tenant }) => {
+  await tenant.post('/contact', { channel: 'service', message: 'Please approve our range.' });
+  const [{ id, ...message }] = await tenant.list('/operator/messages');
+  expect(message).toMatchObject({ email: 'owner@acme.example', message: 'Please approve our range.', handledAt: null });
+  await tenant.call('PATCH', `/operator/messages/${id}`, { isHandled: true });
+  expect((await tenant.list('/operator/messages'))[0].handledAt).not.toBeNull();
+});
+
 const running = { count: 0, ...gate() };
 const slow = probe('slow', {
   observe(_, { signal }) {

@@ -5,7 +5,7 @@ import { z } from 'zod';
 /** What a procedure returns to have REST send a file. The content is not read until then. */
 export interface Download {
   name: string;
-  content: () => AsyncIterable<string | Uint8Array>;
+  content: () => Iterable<Uint8Array> | AsyncIterable<string>;
 }
 
 /** The output schema of such a procedure. */

@@ -24,6 +24,7 @@ import * as misconfigurations from './misconfigurations.ts';
 import * as notifications from './notifications.ts';
 import * as policy from './policy.ts';
 import * as portfolio from './portfolio.ts';
+import * as reports from './reports.ts';
 import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as rules from './rules.ts';
@@ -67,6 +68,7 @@ export const appRouter = router({
   notifications: { ...notifications },
   policy: { ...policy },
   portfolio: { ...portfolio },
+  reports: { ...reports },
   rootApprovals: { ...rootApprovals },
   roots: { ...roots },
   rules: { ...rules },

@@ -62,3 +62,15 @@ export const visits = signedIn('view', 'Instance')
   .input(schemas.visitQuery)
   .output(pageOf(schemas.visit))
   .query(({ ctx, input }) => operator.listVisits(ctx.runtime, input));
+
+export const messages = signedIn('view', 'Instance')
+  .meta({ rest: 'GET /operator/messages', summary: 'List what people wrote in the contact form' })
+  .input(paging)
+  .output(pageOf(schemas.contactMessage))
+  .query(({ ctx, input }) => operator.listMessages(ctx.runtime, input));
+
+export const markMessage = signedIn('update', 'Instance')
+  .meta({ rest: 'PATCH /operator/messages/{id}', summary: 'Mark a message as handled, or undo that' })
+  .input(byId.extend({ isHandled: z.boolean() }))
+  .output(done)
+  .mutation(({ ctx, input }) => operator.markMessage(ctx.runtime, input.id, input.isHandled).then(() => OK));

@@ -13,6 +13,9 @@ const TABS = [
   { label: 'Accounts', to: '/operator/accounts' },
   { label: 'Abuse', to: '/operator/abuse' },
   { label: 'Templates', to: '/operator/templates' },
+  { label: 'Messages', to: '/operator/messages' },
+  { label: 'Sources', to: '/management/sources' },
+  { label: 'Feeds', to: '/feeds' },
   { label: 'Queues and workers', to: '/operator/workers' },
 ];
 

@@ -2,6 +2,7 @@ import { accountJobs } from './accounts.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
 import { notificationJobs } from './notifications.ts';
+import { reportJobs } from './reports.ts';
 import { rootJobs } from './roots.ts';
 import { scanJobs } from './scans.ts';
 import { templateJobs } from './templates.ts';
@@ -12,6 +13,7 @@ export const jobHandlers: JobHandler[] = [
   ...feedJobs,
   ...rootJobs,
   ...scanJobs,
+  ...reportJobs,
   ...notificationJobs,
   ...templateJobs,
   ...upkeepJobs,

@@ -1,5 +1,5 @@
 export { connectSlack, connectTeams, disconnectChat, getChat, postToChat, slackSignInUrl, testChat } from './chat.ts';
-export { getNotifyConfig, resetNotifyConfig, saveNotifyConfig } from './notify-config.ts';
+export { checkRecipients, getNotifyConfig, resetNotifyConfig, saveNotifyConfig } from './notify-config.ts';
 export {
   asUserError,
   type Connection,

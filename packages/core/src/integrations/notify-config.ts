@@ -26,7 +26,7 @@ export async function getNotifyConfig(place: Place, channel: Channel): Promise<N
 }
 
 /** Anyone can sign up, so a tenant that nobody has approved must not be able to mail strangers. */
-async function checkRecipients({ runtime, tenantId }: Place, recipients: string[]): Promise<void> {
+export async function checkRecipients({ runtime, tenantId }: Place, recipients: string[]): Promise<void> {
   const db = systemDb(runtime.database);
   if (await db.tenant.count({ where: { id: tenantId, approvedAt: { not: null } } })) return;
   const members = await db.user.findMany({ where: { memberships: { some: { tenantId, approved: true } } } });

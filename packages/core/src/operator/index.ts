@@ -5,3 +5,4 @@ export { blockNetwork, followBlockList, listBlockedNetworks, unblockNetwork } fr
 export { announceWorker, instanceStatus, setInstancePaused } from './instance.ts';
 export { changeTenant, listTenants, tenantSummaryOf } from './tenants.ts';
 export { listVisits, pruneVisits, recordVisits } from './visits.ts';
+export { listMessages, markMessage } from './messages.ts';

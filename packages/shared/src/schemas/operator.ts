@@ -108,3 +108,13 @@ export const instanceStatus = z.object({
   ),
 });
 export type InstanceStatus = z.input<typeof instanceStatus>;
+
+export const contactMessage = z.object({
+  id,
+  email: z.string(),
+  tenant: z.object({ id, name: z.string() }).nullable(),
+  channel: z.string(),
+  message: z.string(),
+  handledAt: timestamp.nullable(),
+  createdAt: timestamp,
+});

@@ -7,6 +7,7 @@ export default {
   nav: [{ label: 'Operator', icon: ServerCog, path: '/operator', order: 120, isAtBottom: true, can }],
   redirects: { '/operator': '/operator/tenants' },
   routes: [
+    { path: '/operator/messages', title: 'Messages | Operator', can, load: () => import('./messages-page.tsx') },
     { path: '/operator/tenants', title: 'Tenants | Operator', can, load: () => import('./tenants-page.tsx') },
     { path: '/operator/accounts', title: 'Accounts | Operator', can, load: () => import('./accounts-page.tsx') },
     { path: '/operator/abuse', title: 'Abuse | Operator', can, load: () => import('./abuse-page.tsx') },

@@ -1,0 +1,100 @@
+import { checkRecipients } from '@foreshore/core/integrations';
+import { listIssues } from '@foreshore/core/issues';
+import * as reports from '@foreshore/core/reports';
+import { byId, done, id, OK, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
+import { issue } from '@foreshore/shared/schemas/issues';
+import {
+  newReport,
+  report,
+  REPORT_TYPES,
+  reportChange,
+  reportOutput,
+  reportRun,
+  reportType,
+} from '@foreshore/shared/schemas/reports';
+import { downloadOf } from '../http/download.ts';
+import { permitted, permittedInSteps } from '../procedures.ts';
+
+export const types = permitted('view', 'Report')
+  .meta({ rest: 'GET /reports/types', summary: 'List the types of report' })
+  .input(paging)
+  .output(pageOf(report.shape.type))
+  .query(({ input }) =>
+    slicePage(
+      reportType.options.map((type) => ({ id: type, name: REPORT_TYPES[type] })),
+      input,
+    ),
+  );
+
+export const list = permitted('view', 'Report')
+  .meta({ rest: 'GET /reports', summary: 'List reports' })
+  .input(paging)
+  .output(pageOf(report))
+  .query(({ ctx, input }) => reports.listReports(ctx.db, input));
+
+export const get = permitted('view', 'Report')
+  .meta({ rest: 'GET /reports/{id}', summary: 'Get a report, with its status and the output of its latest run' })
+  .input(byId)
+  .output(report.extend({ output: reportOutput.nullable() }))
+  .query(async ({ ctx, input }) => ({
+    ...(await reports.getReport(ctx.db, input.id)),
+    output: await reports.outputOf(ctx.db, input.id),
+  }));
+
+export const create = permittedInSteps('add', 'Report')
+  .meta({ rest: 'PUT /reports', summary: 'Create a report' })
+  .input(newReport)
+  .output(report)
+  .mutation(async ({ ctx, input }) => {
+    await checkRecipients(ctx, input.schedule?.recipients ?? []);
+    return ctx.inTenant((db) => reports.createReport(db, input));
+  });
+
+export const change = permittedInSteps('update', 'Report')
+  .meta({ rest: 'PATCH /reports/{id}', summary: "Change a report's name, parameters or schedule" })
+  .input(reportChange)
+  .output(report)
+  .mutation(async ({ ctx, input }) => {
+    await checkRecipients(ctx, input.schedule?.recipients ?? []);
+    return ctx.inTenant((db) => reports.changeReport(db, input));
+  });
+
+export const remove = permitted('delete', 'Report')
+  .meta({ rest: 'DELETE /reports/{id}', summary: 'Delete a report and its runs' })
+  .input(byId)
+  .output(done)
+  .mutation(({ ctx, input }) => reports.removeReport(ctx.db, input.id).then(() => OK));
+
+export const run = permitted('update', 'Report')
+  .meta({ rest: 'POST /reports/{id}', summary: 'Generate the report. Poll it until status.running is false' })
+  .input(byId)
+  .output(report)
+  .mutation(({ ctx, input }) =>
+    reports.startRun(ctx.db, ctx.runtime.jobs, input.id).then(() => reports.getReport(ctx.db, input.id)),
+  );
+
+export const runs = permitted('view', 'Report')
+  .meta({ rest: 'GET /reports/{id}/runs', summary: "List a report's runs, newest first" })
+  .input(byId.extend(paging.shape))
+  .output(pageOf(reportRun))
+  .query(async ({ ctx, input }) => slicePage(await reports.listRuns(ctx.db, input.id), input));
+
+export const pdf = permitted('view', 'Report')
+  .meta({ rest: 'GET /reports/{id}/pdf', summary: 'The file of the latest run, or of an earlier one' })
+  .input(byId.extend({ runID: id.optional() }))
+  .output(downloadOf('application/pdf'))
+  .query(async ({ ctx, input }) => {
+    const file = await reports.pdfOf(ctx.db, input.id, input.runID);
+    return { name: file.name, content: () => [file.pdf] };
+  });
+
+export const issues = permitted('view', 'Report')
+  .meta({
+    rest: 'GET /reports/{id}/issues',
+    summary: "Every issue that the report's filter matches now. Ask for CSV to get them all",
+  })
+  .input(byId.extend(paging.shape))
+  .output(pageOf(issue))
+  .query(async ({ ctx, input: { id: reportId, ...page } }) =>
+    listIssues(ctx.db, { ...(await reports.issueFilterOfReport(ctx.db, reportId)), ...page, orderBy: '-severity' }),
+  );

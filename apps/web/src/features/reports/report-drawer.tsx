@@ -1,0 +1,96 @@
+import { Button } from '@mui/material';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { LIST, trpc } from '../../api/client.ts';
+import { downloadCsv } from '../../api/download.ts';
+import { useCan } from '../../api/session.ts';
+import type { Output } from '../../api/types.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { DrawerLoader, DrawerPage } from '../../ui/drawer/index.ts';
+import { formatDateTime } from '../../ui/format.ts';
+import { IconAction } from '../../ui/icon-action.tsx';
+import { Section } from '../../ui/layout.tsx';
+import { EmptyState } from '../../ui/states.tsx';
+import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
+import { Muted } from '../../ui/text.tsx';
+import { LocalParams } from '../../ui/view-params.tsx';
+import { downloadPdf, type Report } from './generate.ts';
+import { ReportForm } from './report-form.tsx';
+
+const RUN_COLUMNS: Column<Output<'reports', 'runs'>['data'][number]>[] = [
+  { header: 'Generated', width: 190, cell: ({ endedAt }) => (endedAt ? formatDateTime(endedAt) : 'Running') },
+  { header: 'Sent to', cell: ({ sentTo, problem }) => problem ?? (sentTo.join(', ') || <Muted>Not mailed</Muted>) },
+];
+
+function Runs({ report }: { report: Report }): ReactNode {
+  const paging = usePaging({ size: 10 });
+  return (
+    <DataTable
+      label="Runs"
+      columns={RUN_COLUMNS}
+      query={useQuery(trpc.reports.runs.queryOptions({ id: report.id, ...paging }, LIST))}
+      paging={paging}
+      empty={<EmptyState title="It has not been generated yet" />}
+      rowActions={({ id, endedAt, problem }) =>
+        endedAt &&
+        !problem && <IconAction label="Download this run" icon={Download} onClick={() => downloadPdf(report, id)} />
+      }
+    />
+  );
+}
+
+function SavedReport({ report }: { report: Report }): ReactNode {
+  const { id, name } = report;
+  const navigate = useNavigate();
+  const meta = { success: 'Report deleted successfully', failure: 'Failed to delete report' };
+  const remove = useMutation(trpc.reports.remove.mutationOptions({ meta, onMutate: () => navigate('/reports') }));
+  const question = {
+    title: `Delete ${name}?`,
+    body: 'Its schedule and all its files are deleted too.',
+    action: 'Delete',
+    isDangerous: true,
+  };
+  const actions = (
+    <>
+      <Button size="small" onClick={() => downloadCsv(`/reports/${id}/issues`)}>
+        All issues as CSV
+      </Button>
+      {useCan()('delete', 'Report') && (
+        <Button size="small" color="error" onClick={async () => (await confirm(question)) && remove.mutate({ id })}>
+          Delete
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <DrawerPage kind="Edit | Report" title={name} link={`/reports/${id}`} actions={actions}>
+      <LocalParams>
+        <ReportForm report={report} />
+      </LocalParams>
+      <Section title="Runs">
+        <LocalParams>
+          <Runs report={report} />
+        </LocalParams>
+      </Section>
+    </DrawerPage>
+  );
+}
+
+export default function ReportDrawer({ id }: { id: string }): ReactNode {
+  const query = useQuery(trpc.reports.get.queryOptions({ id }, { enabled: id !== 'new' }));
+  if (id !== 'new')
+    return (
+      <DrawerLoader kind="Edit | Report" query={query}>
+        {(report) => <SavedReport key={id} report={report} />}
+      </DrawerLoader>
+    );
+  return (
+    <DrawerPage kind="New | Report" title="New report" link="/reports/new">
+      <LocalParams>
+        <ReportForm />
+      </LocalParams>
+    </DrawerPage>
+  );
+}

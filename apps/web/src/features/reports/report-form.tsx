@@ -1,0 +1,104 @@
+import { MAX_COMMENT, REPORT_TYPES, reportParams } from '@foreshore/shared/schemas/reports';
+import { Button } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { useForm, useWatch } from 'react-hook-form';
+import { useNavigate } from 'react-router';
+import { api } from '../../api/client.ts';
+import { useCan } from '../../api/session.ts';
+import { Form, SelectInput, TextInput } from '../../ui/form.tsx';
+import { formatDate } from '../../ui/format.ts';
+import { Row, Section } from '../../ui/layout.tsx';
+import { useViewParams } from '../../ui/view-params.tsx';
+import { generate, type Report } from './generate.ts';
+import { filterIn, paramsOf, ReportFilters } from './report-filters.tsx';
+
+const PERIODS = [7, 14, 30, 90];
+const SCHEDULES = { never: 'Never', week: 'Every Monday', month: 'On the first of each month' };
+
+const valuesOf = (
+  report?: Report,
+): Record<'name' | 'period' | 'comment' | 'recipients', string> & {
+  type: Report['type']['id'];
+  every: keyof typeof SCHEDULES;
+} => ({
+  name: report?.name ?? `Report from ${formatDate(Date.now())}`,
+  type: report?.type.id ?? 'all_vuln',
+  period: String(report?.params.periodDays ?? 0),
+  comment: report?.params.comment ?? '',
+  every: report?.schedule?.every ?? 'never',
+  recipients: report?.schedule?.recipients.join(', ') ?? '',
+});
+
+export function ReportForm({ report }: { report?: Report }): ReactNode {
+  const params = useViewParams();
+  const navigate = useNavigate();
+  const form = useForm({ defaultValues: valuesOf(report) });
+  const [name, chosenEvery, period] = useWatch({ control: form.control, name: ['name', 'every', 'period'] });
+  const saved = (report?.params ?? reportParams.parse({})).filter;
+  const showSaved = useEffectEvent(() => params.setFilters(paramsOf(saved)));
+  useEffect(() => showSaved(), []);
+
+  const save = useMutation({
+    mutationFn({ type, every, recipients, comment, ...values }: ReturnType<typeof valuesOf>) {
+      const fields = {
+        name: values.name,
+        params: { filter: filterIn(params, saved), periodDays: Number(values.period) || null, comment },
+        schedule: every === 'never' ? null : { every, recipients: recipients.split(/[\s,;]+/).filter(Boolean) },
+      };
+      return report
+        ? api.reports.change.mutate({ id: report.id, ...fields })
+        : api.reports.create.mutate({ type, ...fields });
+    },
+    meta: report
+      ? { success: 'Report saved successfully', failure: 'Failed to save report' }
+      : { success: 'Report created successfully', failure: 'Failed to create report' },
+    onSuccess: ({ id }) => report ?? navigate(`/reports/${id}`),
+  });
+  const run = useMutation({ mutationFn: generate, meta: { failure: 'Failed to generate report' } });
+  const lengths = [...PERIODS, Number(period)]
+    .filter(Boolean)
+    .map((days): [string, string] => [String(days), `The last ${days} days`]);
+
+  return (
+    <Form form={form} onSubmit={async (values) => run.mutate(await save.mutateAsync(values))}>
+      <Row sx={{ alignItems: 'start' }}>
+        <TextInput name="name" label="Report name" />
+        <SelectInput name="type" label="Report type" options={REPORT_TYPES} disabled={Boolean(report)} />
+      </Row>
+      <Section title="Filters">
+        <ReportFilters />
+      </Section>
+      <Row sx={{ alignItems: 'start' }}>
+        <SelectInput
+          name="period"
+          label="Compare a period with the one before"
+          options={{ 0: 'No period', ...Object.fromEntries(lengths) }}
+        />
+        <SelectInput name="every" label="Send by mail" options={SCHEDULES} />
+      </Row>
+      {chosenEvery !== 'never' && <TextInput name="recipients" label="Recipients" hint="Separated by commas." />}
+      <TextInput
+        multiline
+        minRows={3}
+        name="comment"
+        label="Analyst's comment"
+        hint="For the first page."
+        inputProps={{ maxLength: MAX_COMMENT }}
+      />
+      {useCan()('update', 'Report') && (
+        <Row>
+          <Button type="submit" variant="contained" disabled={!name.trim()} loading={save.isPending || run.isPending}>
+            Generate PDF
+          </Button>
+          <Button
+            disabled={!name.trim() || save.isPending}
+            onClick={form.handleSubmit((values) => save.mutate(values))}
+          >
+            Save
+          </Button>
+        </Row>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,109 @@
+/** @jsxRuntime automatic */
+import { type Rating, RATINGS } from '@foreshore/shared/severity';
+import { SEVERITY_COLOURS } from '@foreshore/shared/severity-colours';
+import { Text, View } from '@react-pdf/renderer';
+import type { ReactNode } from 'react';
+import { MUTED, RULE, styles, SUBTLE } from './style.ts';
+
+export type Counts = Record<Rating, number>;
+
+const TONES = { ...SEVERITY_COLOURS.light, kev: { text: '#6425B0', fill: '#F2E9FD' } };
+
+export const count = (value: number): string => value.toLocaleString('en');
+export const totalOf = (counts: Counts): number => RATINGS.reduce((sum, rating) => sum + counts[rating], 0);
+export const named = (rating: Rating): string => rating.charAt(0).toUpperCase() + rating.slice(1);
+export const dayOf = (moment: Date | string): string =>
+  new Date(moment).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+
+export const Heading = ({ children }: { children: ReactNode }): ReactNode => (
+  <Text style={styles.heading} minPresenceAhead={50}>
+    {children}
+  </Text>
+);
+
+export const Note = ({ children }: { children: ReactNode }): ReactNode => (
+  <Text style={[styles.prose, styles.muted, { marginBottom: 4 }]}>{children}</Text>
+);
+
+export function Chip({ tone, score }: { tone: Rating | 'kev'; score?: number }): ReactNode {
+  const { text, fill } = TONES[tone];
+  const label = tone === 'kev' ? 'KEV' : `${named(tone)}${score ? ` ${score.toFixed(1)}` : ''}`;
+  return (
+    <View style={{ width: tone === 'kev' ? 26 : 58, paddingVertical: 2, borderRadius: 3, backgroundColor: fill }}>
+      <Text style={{ color: text, fontSize: 7.5, fontWeight: 600, textAlign: 'center' }}>{label}</Text>
+    </View>
+  );
+}
+
+export function Figures({ items }: { items: [label: string, value: string, remark?: string][] }): ReactNode {
+  return (
+    <View style={{ flexDirection: 'row', gap: 6 }} wrap={false}>
+      {items.map(([label, value, remark]) => (
+        <View key={label} style={{ flex: 1, padding: 8, borderWidth: 0.75, borderColor: RULE, borderRadius: 4 }}>
+          <Text style={{ fontSize: 17, fontWeight: 600 }}>{value}</Text>
+          <Text style={{ fontSize: 8, marginTop: 2 }}>{label}</Text>
+          {remark && <Text style={{ fontSize: 7.5, marginTop: 2, color: MUTED }}>{remark}</Text>}
+        </View>
+      ))}
+    </View>
+  );
+}
+
+/** One bar for each row, split by severity, all on one scale. */
+export function Bars({
+  rows,
+  labelWidth,
+}: {
+  rows: { label: string; counts: Partial<Counts> }[];
+  labelWidth: number;
+}): ReactNode {
+  const sums = rows.map(({ counts }) => Object.values(counts).reduce((sum, value) => sum + value, 0));
+  const longest = Math.max(1, ...sums);
+  return rows.map(({ label, counts }, index) => (
+    <View key={label} style={[styles.row, { marginBottom: 4.5 }]} wrap={false}>
+      <Text style={{ width: labelWidth, fontSize: 8.5 }}>{label}</Text>
+      <View style={{ flex: 1, flexDirection: 'row', height: 8, backgroundColor: SUBTLE }}>
+        {RATINGS.map((rating) => (
+          <View
+            key={rating}
+            style={{
+              width: `${(100 * (counts[rating] ?? 0)) / longest}%`,
+              backgroundColor: SEVERITY_COLOURS.light[rating].chart,
+            }}
+          />
+        ))}
+      </View>
+      <Text style={{ width: 32, fontSize: 8.5, textAlign: 'right' }}>{count(sums[index] ?? 0)}</Text>
+    </View>
+  ));
+}
+
+export interface Column<Row> {
+  header: string;
+  width?: number;
+  cell: (row: Row) => ReactNode;
+}
+
+export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: Row[] }): ReactNode {
+  const line = (key: number, contentOf: (column: Column<Row>) => ReactNode): ReactNode => (
+    <View key={key} style={[styles.row, styles.ruled]} wrap={false} fixed={key === -1}>
+      {columns.map((column) => {
+        const content = contentOf(column);
+        return (
+          <View key={column.header} style={column.width ? { width: column.width } : styles.fill}>
+            {typeof content === 'string' ? <Text style={{ fontSize: 8.5 }}>{content}</Text> : content}
+          </View>
+        );
+      })}
+    </View>
+  );
+  if (rows.length === 0) return <Note>None.</Note>;
+  return (
+    <View>
+      {line(-1, ({ header }) => (
+        <Text style={{ fontSize: 7.5, color: MUTED }}>{header}</Text>
+      ))}
+      {rows.map((row, index) => line(index, ({ cell }) => cell(row)))}
+    </View>
+  );
+}

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { email } from './accounts.ts';
+import { countsByRating } from './assets.ts';
+import { anyOf, epochSeconds, id, timestamp } from './common.ts';
+import { issueFilter, rating } from './issues.ts';
+
+export const REPORT_TYPES = {
+  all_vuln: 'All vulnerabilities',
+  executive_summary: 'Executive summary',
+  asset_inventory: 'Asset inventory',
+} as const;
+export const reportType = z.enum(['all_vuln', 'executive_summary', 'asset_inventory']);
+export type ReportType = z.output<typeof reportType>;
+
+export const MAX_COMMENT = 2000;
+
+/** Kept as it was given, so its moments stay epoch seconds. With no `status`, a report is of the open issues. */
+export const reportFilter = issueFilter
+  .pick({
+    nameExact: true,
+    nameIncludes: true,
+    nameStartsWith: true,
+    severityGte: true,
+    severityLte: true,
+    epssScoreGte: true,
+    epssScoreLte: true,
+    epssPercentileGte: true,
+    epssPercentileLte: true,
+    rating: true,
+    type: true,
+    status: true,
+    isKev: true,
+    isAssetFalsePositive: true,
+    isAssetActive: true,
+  })
+  .extend({
+    assetId: anyOf(id),
+    rootAssetId: anyOf(id),
+    userGroupId: anyOf(id),
+    exclude: z.object({ assetId: anyOf(id) }).optional(),
+    lastSeenAtGte: epochSeconds.in.optional(),
+    lastSeenAtLte: epochSeconds.in.optional(),
+  });
+export type ReportFilter = z.output<typeof reportFilter>;
+
+export const reportParams = z.object({
+  filter: reportFilter.default({ isAssetActive: true, isAssetFalsePositive: false }),
+  periodDays: z
+    .int()
+    .min(1)
+    .max(366)
+    .nullable()
+    .default(null)
+    .describe('Adds what changed in the last so many days, against the period before.'),
+  comment: z.string().trim().max(MAX_COMMENT).default('').describe("The analyst's, for the first page."),
+});
+
+export const reportSchedule = z.object({
+  every: z.enum(['week', 'month']).describe('On Mondays, or on the first of the month, at 06:00 UTC.'),
+  recipients: z.array(email).min(1, 'Give at least one recipient.').max(20),
+});
+
+const fields = {
+  name: z.string().trim().min(1, 'Report name is required.').max(150),
+  params: reportParams,
+  schedule: reportSchedule.nullable(),
+};
+
+export const newReport = z.object({
+  name: fields.name,
+  type: reportType.default('all_vuln'),
+  params: reportParams.prefault({}),
+  schedule: fields.schedule.default(null),
+});
+export const reportChange = z.object(fields).partial().extend({ id });
+
+const listedIssue = z.object({
+  id,
+  name: z.string(),
+  asset: z.string(),
+  rating,
+  score: z.number(),
+  isKev: z.boolean(),
+  createdAt: z.string(),
+});
+
+const periodFigures = z.object({
+  opened: z.int(),
+  fixed: z.int(),
+  overdue: z.int().describe('Open and past their due date at the end of the period.'),
+  daysToFix: z.number().nullable().describe('The median, among those fixed.'),
+});
+export type PeriodFigures = z.output<typeof periodFigures>;
+
+export const reportOutput = z.object({
+  all_vuln_list: z.object({ mostSevere: z.array(listedIssue), mostRecent: z.array(listedIssue) }),
+  all_vuln_stats: z.object({
+    total: z.int(),
+    kev: z.int(),
+    overdue: z.int(),
+    notRechecked: z.int().describe('Open issues that the last scan could not check again.'),
+    byRating: countsByRating,
+    byGroup: z.array(z.object({ id: z.string(), name: z.string(), counts: countsByRating })),
+    period: z.object({ days: z.int(), current: periodFigures, previous: periodFigures }).nullable(),
+  }),
+  all_vuln_stats_target: z
+    .array(z.object({ asset: z.string(), counts: countsByRating }))
+    .describe('The ten assets that are worst off.'),
+});
+export type ReportOutput = z.output<typeof reportOutput>;
+
+export const report = z.object({
+  id,
+  name: z.string(),
+  type: z.object({ id: reportType, name: z.string() }),
+  params: reportParams,
+  schedule: reportSchedule.extend({ recipients: z.array(z.string()) }).nullable(),
+  status: z.object({ running: z.boolean(), completed: z.boolean(), errors: z.array(z.string()) }),
+  scanned: timestamp.nullable().describe('When its latest file was generated.'),
+  updated: timestamp,
+  nextRunAt: timestamp.nullable(),
+});
+export type ReportView = z.input<typeof report>;
+
+export const reportRun = z.object({
+  id,
+  createdAt: timestamp,
+  endedAt: timestamp.nullable(),
+  sentTo: z.array(z.string()),
+  problem: z.string().nullable(),
+});
