@@ -8,7 +8,8 @@ import { dnsReply, ftpServer, redisServer } from './peers.ts';
 import { SERVERS } from './servers.ts';
 import { expect, observe, openIssues, test } from './support.ts';
 
-const scan = async (lab, host, more = {}) => observe(lab, host, commonPorts, { known: [], ...more });
+const scan = async (lab, host, more = {}) =>
+  observe(lab, host, commonPorts, { known: { ports: [], udpOnly: [] }, ...more });
 const ssh = SERVERS['a sound SSH server'][0];
 
 test('the common list and the slices cover every port once', () => {
@@ -45,6 +46,15 @@ test('a firewall that accepts every port gives one note, and the ports that talk
   expect(issues).toEqual(['firewall-accepts-every-port']);
   expect(received).toEqual([]);
   expect((await observe(lab, host, allPorts, { target: '40000-40200', known: seen.open })).seen.open).toEqual([40_111]);
+});
+
+test('silence over UDP keeps open only a port that was a UDP service', async ({ lab }) => {
+  const host = lab
+    .host([])
+    .udp(11_211, () => undefined)
+    .udp(123, () => undefined);
+  const { seen } = await scan(lab, host, { known: { ports: [123, 11_211], udpOnly: [123] } });
+  expect([seen.closed, seen.silent]).toEqual([[11_211], [123]]);
 });
 
 test('running out of descriptors fails the scan rather than hiding ports', async ({ lab }) => {

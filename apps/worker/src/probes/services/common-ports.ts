@@ -4,7 +4,7 @@ import { minutes } from '@foreshore/shared/time';
 import { gone, link, missed } from '../../engine/facts.ts';
 import { CouldNotCheck, defineProbe } from '../../engine/probe.ts';
 import { factsOfScan, portKey, type PortScan, scanPorts } from './ports/scan.ts';
-import { knownPorts, UDP_ONLY } from './recall.ts';
+import { knownPorts, knownUdpPorts, UDP_ONLY } from './recall.ts';
 import { scanUdp } from './udp/ask.ts';
 
 export interface CommonPorts extends PortScan {
@@ -20,16 +20,18 @@ export const commonPorts = defineProbe({
   accepts: ['ipv4', 'ipv6'],
   mode: 'active',
   timeout: minutes(5),
-  recall: knownPorts,
+  recall: async (db, subject) => ({ ports: await knownPorts(db, subject), udpOnly: await knownUdpPorts(db, subject) }),
 
-  async observe(_, { network, known }): Promise<CommonPorts> {
+  async observe(_, { network, known: { ports: known, udpOnly } }): Promise<CommonPorts> {
     const leading = unique([...known, ...MOST_USED_PORTS]);
     const others = [...COMMON_PORTS].filter((port) => !leading.includes(port));
     const [udp, tcp] = await Promise.all([scanUdp(network), scanPorts(network, { leading, others, known })]);
     if (tcp.answered + udp.open.length === 0) throw new CouldNotCheck('The host did not answer on any port');
 
-    // A port that TCP refuses may still be a UDP service whose answer was lost.
-    const closed = tcp.closed.filter((port) => !udp.open.includes(port) && !udp.silent.includes(port));
+    // TCP always refuses the port of a UDP service, whose answer may have been lost. For any other port, silence over UDP
+    // means nothing: most hosts drop those packets, or ration their refusals.
+    const mayBeUdp = [...udp.open, ...udp.silent.filter((port) => udpOnly.includes(port))];
+    const closed = tcp.closed.filter((port) => !mayBeUdp.includes(port));
     const accounted = new Set([...tcp.open, ...udp.open, ...closed]);
     return { ...tcp, closed, openOverUdp: udp.open, silent: known.filter((port) => !accounted.has(port)) };
   },

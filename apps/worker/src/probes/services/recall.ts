@@ -1,4 +1,5 @@
 import type { TenantDb } from '@foreshore/db';
+import { parseEndpoint } from '@foreshore/shared/values/addresses';
 import type { Subject } from '../../engine/subject.ts';
 
 /** The detail on the link to a port that answered over UDP and not over TCP. */
@@ -12,6 +13,15 @@ export async function knownPorts(db: TenantDb, { asset }: Subject): Promise<numb
     WHERE l.tenant_id = ${db.tenantId}::uuid AND l.from_id = ${asset.id}::uuid AND l.relation = 'listensOn' AND l.gone_at IS NULL
     ORDER BY port`;
   return rows.map(({ port }) => port);
+}
+
+/** Those among them that answered over UDP alone. */
+export async function knownUdpPorts(db: TenantDb, { asset }: Subject): Promise<number[]> {
+  const links = await db.link.findMany({
+    where: { tenantId: db.tenantId, fromId: asset.id, relation: 'listensOn', detail: UDP_ONLY, goneAt: null },
+    select: { to: { select: { value: true } } },
+  });
+  return links.flatMap(({ to }) => parseEndpoint(to.value)?.port ?? []);
 }
 
 export interface KnownOfPort {
