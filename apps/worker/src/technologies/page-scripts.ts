@@ -6,6 +6,7 @@ import { gap, technologies } from '../engine/facts.ts';
 import { defineSiteProbe } from '../engine/probe.ts';
 import { retireJs } from '../feeds/retire.ts';
 import { homePage, type Page } from '../probes/web/home-page.ts';
+import { sharingScripts } from '../probes/web/shared-scripts.ts';
 import { type Clue, clue, outlineOf, pathOf } from './clues.ts';
 import { retireHits } from './feed-hits.ts';
 import { coreHits, detectedIn, type Hit } from './recognise.ts';
@@ -41,16 +42,15 @@ export const pageScripts = defineSiteProbe({
   after: { probe: homePage, when: ({ page }) => ownScripts(page).length > 0 },
   recall: (_, __, runtime) => retireJs.read(runtime),
 
-  async observe(_, { network, earlier, known }): Promise<{ found: Detected[]; unread: number }> {
+  async observe(site, { network, earlier, known }): Promise<{ found: Detected[]; unread: number }> {
+    const http = sharingScripts(network.http, site, earlier.page);
     const hits: Hit[] = [];
     let unread = 0;
     for (const [index, url] of ownScripts(earlier.page).entries()) {
       const isFetched = index < MAX_SCRIPTS && unread < 3;
-      const reply = isFetched
-        ? await network.http(url, { maxBytes: MAX_SCRIPT_SIZE }).catch(() => undefined)
-        : undefined;
+      const reply = isFetched ? await http(url, { maxBytes: MAX_SCRIPT_SIZE }).catch(() => undefined) : undefined;
       if (isFetched && (!reply || reply.status >= 500 || reply.status === 429)) unread++;
-      hits.push(...librariesIn(url, reply?.status === 200 ? reply.body : undefined, known));
+      hits.push(...librariesIn(url, reply?.status === 200 ? reply.body.slice(0, MAX_SCRIPT_SIZE) : undefined, known));
     }
     return { found: detectedIn(hits), unread };
   },

@@ -18,12 +18,12 @@ const log = webCheckFamily({
   references: [cheatSheet('Logging')],
 });
 
-/** Apache, nginx, lighttpd, Python, Tomcat, Jetty, Express, IIS, Caddy and Go. Each names the folder in more than its title. */
+/** Apache, nginx, lighttpd, Python, Tomcat, Jetty, Express, IIS, Caddy and Go. */
 const LISTINGS = [
-  /<title>(?:Index of|Directory listing for|Directory:) \[?\/[^<]{0,500}<\/title>[^]{0,6000}?<h[12][^>]{0,40}>(?:Index of|Directory listing for|Directory:) \[?\//,
-  /<title>listing directory \/[^]{0,30000}?<ul id="files"/,
+  /<title>(?:Index of|Directory listing for|Directory:) \[?\/[^<]{0,500}<\/title>[^]{0,4000}?<h[12][^>]{0,40}>(?:Index of|Directory listing for|Directory:) \[?\//,
+  /<title>listing directory \/[^<]{0,500}<\/title>/,
   /<title>[\w.:-]{1,255} - \/[^<]{0,500}<\/title><\/head><body><H1>[\w.:-]{1,255} - \//,
-  /<div class="listing[^]{0,60000}?Served with\s{1,20}<a [^>]{0,60}caddyserver\.com/,
+  /Served with\s{1,20}<a rel="noopener noreferrer" href="https:\/\/caddyserver\.com/,
   /^(?:<!doctype html>\n<meta name="viewport"[^>]{0,60}>\n)?<pre>\n<a href="[^"]{1,255}">[^<]{1,255}<\/a>\n/,
 ];
 

@@ -4,6 +4,7 @@ import { defineInterpreter, defineSiteProbe } from '../../../engine/probe.ts';
 import { createAsker } from '../../web/ask.ts';
 import { homePage } from '../../web/home-page.ts';
 import { watchForLeaks } from '../../web/leaks.ts';
+import { sharingScripts } from '../../web/shared-scripts.ts';
 import { walkSite } from './walk.ts';
 
 export const crawl = defineSiteProbe({
@@ -11,10 +12,10 @@ export const crawl = defineSiteProbe({
   title: 'Links and email addresses',
   after: { probe: homePage, when: ({ leadsTo }) => !leadsTo, untilClean: true },
 
-  async observe({ origin }, { network, earlier, root, owns }) {
-    const watch = watchForLeaks(network.http, earlier);
+  async observe(site, { network, earlier, root, owns }) {
+    const watch = watchForLeaks(sharingScripts(network.http, site, earlier.page), earlier);
     const found = await walkSite(watch.http, earlier.page, { root, owns });
-    return { ...found, leaks: await watch.leaks(createAsker(network, origin)) };
+    return { ...found, leaks: await watch.leaks(createAsker(network, site.origin)) };
   },
 
   interpret: ({ names, others, emails, isComplete }) => [

@@ -1,6 +1,7 @@
 import { kilobytes } from '@foreshore/shared/bytes';
 import { seconds } from '@foreshore/shared/time';
 import { formatEndpoint } from '@foreshore/shared/values/addresses';
+import { maskHeaders, maskSecrets } from '../../../evidence/mask.ts';
 import type { Line } from '../line.ts';
 import { attempt } from '../wire/attempt.ts';
 import { HTTP_APPLICATIONS, type HttpApplication, type Reply, textOf } from './http-applications.ts';
@@ -45,7 +46,11 @@ export async function talkHttp(
   const root = await get('/');
   if (!root) return undefined;
   const { status, headers, body } = root;
-  const said = { service: 'http', banner: headers.server ?? '', http: { status, headers, body } };
+  const said = {
+    service: 'http',
+    banner: headers.server ?? '',
+    http: { status, headers: maskHeaders(headers), body: maskSecrets(body) },
+  };
   for (const application of HTTP_APPLICATIONS.filter((each) => each.isHinted(root, port))) {
     const found = await examine(application, get);
     if (found) return { ...said, ...found };
