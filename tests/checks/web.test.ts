@@ -18,11 +18,9 @@ base(
       '<!doctype html><title>Acme</title><script src="/js/app.js"></script><img src="/img/a.png"><a href="/about.html">a</a>';
     const pages = { '/': page, '/js/app.js': '', '/about.html': '<a href="http://www.acme.example/">' };
     const plain = lab.host('acme.example').https({ pages, headers: { Server: 'nginx' } });
-    const blog = lab
-      .host('www.acme.example')
-      .http({
-        pages: { '/': '<link href="/wp-content/a.css">', '/wp-config.php~': "<?php define('DB_PASSWORD', 'a');" },
-      });
+    const blog = lab.host('www.acme.example').http({
+      pages: { '/': '<link href="/wp-content/a.css">', '/wp-config.php~': "<?php define('DB_PASSWORD', 'a');" },
+    });
 
     await tenant.scan();
 

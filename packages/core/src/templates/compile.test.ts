@@ -102,7 +102,11 @@ test('other protocols, flows and intrusive tags are refused', () => {
 });
 
 test('any text or document gets a reason, and any expression a value or a reason', () => {
-  fc.assert(fc.property(fc.oneof(fc.string(), fc.json()), (text) => void expect(assess(text).reason).toMatch(/^It /)));
+  fc.assert(
+    fc.property(fc.oneof(fc.string(), fc.json()), (text) => {
+      expect(assess(text).reason).toMatch(/^It /);
+    }),
+  );
   const pieces = fc.constantFrom(
     'body',
     'len(',
