@@ -93,6 +93,10 @@ test('what is overdue, failing or new is told once, and a false positive never',
   await product.db.asset.updateMany({ where: { value: '203.0.113.78' }, data: { isFalsePositive: true } });
   expect(titlesOf(await flush())).toEqual(['acme.example: New assets and ports (1)']);
 
+  const { id: assetId } = await tenant.asset('acme.example');
+  await product.db.event.create({ data: { tenantId: tenant.id, assetId, action: 'root-asset-proof-missing' } });
+  expect(titlesOf(await flush())).toEqual(['acme.example: Proof of ownership is missing (1)']);
+
   faults.isBroken = true;
   lab.dns.fail('acme.example', 'SERVFAIL');
   const told = [];

@@ -1,6 +1,6 @@
 import type { Place } from '@foreshore/core/technologies';
 import { unique } from '@foreshore/shared/collections';
-import { Parser } from 'htmlparser2';
+import { parseMarkup } from '../markup.ts';
 
 /** A piece of an observation in which a technology can show. */
 export interface Clue {
@@ -12,9 +12,6 @@ export interface Clue {
 
 const MAX_LINE = 1000;
 const MAX_LINKS = 200;
-
-/** The parser's time grows with the square of the depth, so it reads no further than this. */
-const MAX_DEPTH = 1000;
 
 export const clue = (place: Place, text: string): Clue => ({ place, text: text.slice(0, MAX_LINE) });
 
@@ -39,13 +36,11 @@ export function outlineOf(html: string, pageUrl: string): Outline {
   const outline: Outline = { generators: [], scripts: [], loaded: [] };
   let base = pageUrl;
   let isInTitle = false;
-  let depth = 0;
   const resolve = (href?: string): URL[] =>
     href && href.length <= MAX_LINE && URL.canParse(href, base) ? [new URL(href, base)] : [];
 
-  const parser = new Parser({
+  parseMarkup(html, {
     onopentag(tag, { src, href, action, name, content, rel, 'http-equiv': instruction }) {
-      if (++depth > MAX_DEPTH) parser.pause();
       isInTitle = tag === 'title' && outline.title === undefined;
       if (tag === 'base') base = resolve(href)[0]?.href ?? base;
       if (tag === 'meta' && name?.toLowerCase() === 'generator' && content) outline.generators.push(content);
@@ -61,11 +56,9 @@ export function outlineOf(html: string, pageUrl: string): Outline {
       if (isInTitle) outline.title = (outline.title ?? '') + text;
     },
     onclosetag() {
-      depth--;
       isInTitle = false;
     },
   });
-  parser.end(html);
   return outline;
 }
 

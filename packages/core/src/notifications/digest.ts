@@ -22,6 +22,7 @@ function isWanted({ type, issue, asset, isOfFirstScan }: Notice, settings: Notif
       return settings.assets && !isOfFirstScan && asset?.type !== 'ssl';
     case 'scan.progress':
       return settings.scanner;
+    case 'root.unproved':
     case 'coverage.fell':
     case 'scan.failing':
     case 'feed.failing':

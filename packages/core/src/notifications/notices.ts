@@ -17,6 +17,8 @@ const TYPES: Partial<Record<EventAction, NoticeType>> = {
   'issue-overdue': 'issue.overdue',
   'asset-discovered': 'asset.discovered',
   'asset-gone': 'asset.gone',
+  'root-asset-proof-missing': 'root.unproved',
+  'root-asset-verification-lost': 'root.unproved',
   'feed-failing': 'feed.failing',
 };
 
@@ -66,6 +68,13 @@ function noticeOf(event: TakenEvent): Notice[] {
   if (type === 'feed.failing')
     return [{ type, text: data.feed ?? '', detail: data.problem, path: '/feeds', isOfFirstScan: false }];
   if (!type || !asset) return [];
+  if (type === 'root.unproved') {
+    const detail =
+      event.action === 'root-asset-proof-missing'
+        ? 'Scanning will stop unless it is put back.'
+        : 'Scanning has stopped.';
+    return [{ type, text: asset.value, detail, path: `/management/root-assets/${asset.id}`, isOfFirstScan, asset }];
+  }
   if (type.startsWith('asset.'))
     return [{ type, text: asset.value, detail: asset.type, path: `/assets/all/${asset.id}`, isOfFirstScan, asset }];
   if (issue?.status !== (type === 'issue.closed' ? 'fixed' : 'open')) return [];

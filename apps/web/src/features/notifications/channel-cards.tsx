@@ -19,7 +19,11 @@ const TOPICS = [
     hint: 'New, returning and overdue issues, expiring certificates, and any that joins KEV.',
   },
   { field: 'assets', label: 'New assets and ports', hint: "What appears after a root's first scan." },
-  { field: 'health', label: 'Scanner health', hint: 'Falling coverage, and scans or feeds that keep failing.' },
+  {
+    field: 'health',
+    label: 'Scanner health',
+    hint: 'A missing proof of ownership, falling coverage, and scans or feeds that keep failing.',
+  },
   { field: 'scanner', label: 'Scan progress', hint: "The start and the end of a root's first scan." },
 ] as const;
 

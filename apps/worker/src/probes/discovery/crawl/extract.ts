@@ -1,7 +1,7 @@
 import { unique } from '@foreshore/shared/collections';
 import { canonicalEmail, canonicalName, domainOfEmail } from '@foreshore/shared/values/names';
-import { Parser } from 'htmlparser2';
 import type { Scope } from '../../../engine/subject.ts';
+import { parseMarkup } from '../../../markup.ts';
 import type { Page } from '../../web/home-page.ts';
 import { ownNames } from '../offer.ts';
 
@@ -37,7 +37,7 @@ function readMarkup({ body, url }: Page): Markup {
   const references: Markup['references'] = [];
   const pieces: string[] = [];
   let base = url;
-  const parser = new Parser({
+  parseMarkup(body, {
     onopentag(tag, attributes) {
       pieces.push(' ', Object.values(attributes).join(' '), ' ');
       const refresh =
@@ -52,7 +52,6 @@ function readMarkup({ body, url }: Page): Markup {
     oncomment: (text) => void pieces.push(' ', text, ' '),
     onclosetag: () => void pieces.push(' '),
   });
-  parser.end(body);
   return {
     references: references.filter(({ url: { protocol } }) => /^https?:$/.test(protocol)),
     text: pieces.join(''),

@@ -1,4 +1,4 @@
-import { Parser } from 'htmlparser2';
+import { parseMarkup } from '../../../markup.ts';
 
 export interface Robots {
   sitemaps: string[];
@@ -27,7 +27,8 @@ export function readSitemap(xml: string): { isIndex: boolean; locations: string[
   const locations: string[] = [];
   let isIndex = false;
   let text = '';
-  const parser = new Parser(
+  parseMarkup(
+    xml,
     {
       onopentagname(tag) {
         isIndex ||= tag === 'sitemapindex';
@@ -40,6 +41,5 @@ export function readSitemap(xml: string): { isIndex: boolean; locations: string[
     },
     { xmlMode: true },
   );
-  parser.end(xml);
   return { isIndex, locations };
 }
