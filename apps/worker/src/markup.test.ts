@@ -3,7 +3,7 @@ import { parseMarkup } from './markup.ts';
 
 function tagsRead(text) {
   let count = 0;
-  parseMarkup(text, { onopentag: () => void count++ });
+  parseMarkup(text, { onopentag: () => count++ });
   return count;
 }
 
