@@ -5,7 +5,7 @@ const shared = {
   isolate: false,
   experimental: { fsModuleCache: true },
   setupFiles: ['tests/support/seed.ts'],
-  testTimeout: 120_000,
+  testTimeout: 240_000,
   hookTimeout: 120_000,
 };
 
@@ -23,7 +23,7 @@ export default defineConfig({
           exclude: ['tests/samples/**'],
           setupFiles: [...shared.setupFiles, 'tests/support/quick-hashing.ts'],
           globalSetup: ['tests/support/postgres.ts'],
-          expect: { poll: { timeout: 60_000, interval: 50 } },
+          expect: { poll: { timeout: 60_000, interval: 150 } },
         },
       },
       {

@@ -68,7 +68,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
       onError: ({ error, path }) => logIfUnexpected(error, path),
     },
   } satisfies FastifyTRPCPluginOptions<AppRouter>);
-  serveRest(server, runtime, appRouter);
+  serveRest(server, runtime);
   serveReference(server);
   const stopFollowing = await followBlockList(runtime);
   server.addHook('onClose', () => Promise.resolve(stopFollowing()));

@@ -1,6 +1,7 @@
 import type { Runtime } from '@foreshore/core/runtime';
-import { type AnyTRPCRouter, callTRPCProcedure } from '@trpc/server';
+import { callTRPCProcedure } from '@trpc/server';
 import type { FastifyInstance, FastifyRequest, RouteOptions } from 'fastify';
+import { appRouter } from '../routers/index.ts';
 import { rowSchemaOf, sendCsv } from './csv.ts';
 import { type Download, sendDownload } from './download.ts';
 import { openApiDocument } from './openapi.ts';
@@ -18,11 +19,11 @@ const inputOf = ({ input, upload }: Operation, { query, body, params }: RestRequ
   ...inputFromParameters(params, input),
 });
 
-/** Serves every procedure of the router under `/api`, and describes them at `/api/openapi.json`. */
-export function serveRest(server: FastifyInstance, runtime: Runtime, router: AnyTRPCRouter): void {
-  const operations = operationsOf(router);
-  const document = openApiDocument(operations);
-  server.get('/api/openapi.json', () => document);
+const operations = operationsOf(appRouter);
+
+/** Serves every procedure under `/api`, and describes them at `/api/openapi.json`. */
+export function serveRest(server: FastifyInstance, runtime: Runtime): void {
+  server.get('/api/openapi.json', () => openApiDocument(operations));
 
   for (const operation of operations) {
     const row = rowSchemaOf(operation);
@@ -35,7 +36,7 @@ export function serveRest(server: FastifyInstance, runtime: Runtime, router: Any
         const ctx = await contextFor(runtime, request, reply);
         const call = (given: object): Promise<unknown> =>
           callTRPCProcedure({
-            router,
+            router: appRouter,
             ctx,
             path: operation.name,
             type: operation.isMutation ? 'mutation' : 'query',
