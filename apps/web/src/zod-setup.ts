@@ -1,4 +1,4 @@
-import { config } from 'zod';
+import { config } from 'zod/v4/core';
 
 // The content security policy forbids `eval`, and even zod's test for it is reported as a violation.
 config({ jitless: true });

@@ -1,4 +1,4 @@
-import { PRODUCT_NAME } from '@foreshore/shared/schemas/branding';
+import { PRODUCT_NAME } from '@foreshore/shared/product';
 import type { ReactNode } from 'react';
 import { useBrand } from '../api/instance.ts';
 import { Row } from './layout.tsx';

@@ -1,6 +1,7 @@
 import type { TenantDb } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
-import { type Brand, PRODUCT_NAME, type StyleChange, type StyleConfig } from '@foreshore/shared/schemas/branding';
+import { PRODUCT_NAME } from '@foreshore/shared/product';
+import type { Brand, StyleChange, StyleConfig } from '@foreshore/shared/schemas/branding';
 import { recordEvents } from '../events/index.ts';
 import type { Runtime } from '../runtime/index.ts';
 

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { kilobytes } from '../bytes.ts';
 
-export const PRODUCT_NAME = 'Foreshore';
 export const MAX_LOGO_BYTES = kilobytes(256);
 
 /** How each format starts, in base64. Mail programs and PDFs show only these two, and neither can hold a script. */

@@ -1,9 +1,7 @@
-import { credentials } from '@foreshore/shared/schemas/accounts';
-import { zodResolver } from '@hookform/resolvers/zod';
 import { Alert, Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useForm } from 'react-hook-form';
+import { type Resolver, useForm } from 'react-hook-form';
 import { Navigate, useLocation, useNavigate } from 'react-router';
 import { api, queryClient, trpc } from '../../api/client.ts';
 import { errorCode, errorText } from '../../api/errors.ts';
@@ -15,6 +13,12 @@ import { type Attempt, attempt } from './attempt.ts';
 import { AuthFrame } from './auth-frame.tsx';
 import { AuthLink } from './parts.tsx';
 import { ProviderButtons } from './providers.tsx';
+
+type Credentials = Pick<Attempt, 'email' | 'password'>;
+
+/** The schemas' library is a tenth of this page's script, so it loads when the form is first sent. */
+const resolver: Resolver<Credentials> = async (...given) =>
+  (await import('./check-credentials.ts')).checkCredentials(...given);
 
 function ConfirmationNotice({ email, password }: Attempt): ReactNode {
   const resend = useMutation(trpc.auth.resendConfirmation.mutationOptions({ meta: { success: 'Confirmation sent' } }));
@@ -38,9 +42,9 @@ export default function Login(): ReactNode {
   const navigate = useNavigate();
   const state: unknown = useLocation().state;
   const unfinished = useStore(attempt);
-  const form = useForm({ resolver: zodResolver(credentials), defaultValues: { email: unfinished?.email ?? '' } });
+  const form = useForm({ resolver, defaultValues: { email: unfinished?.email ?? '' } });
 
-  async function logIn(login: { email: string; password: string }): Promise<void> {
+  async function logIn(login: Credentials): Promise<void> {
     try {
       const { auth_token: token } = await api.auth.login.mutate(login);
       attempt.set(token ? null : { ...login, waitsFor: 'code' });

@@ -1,0 +1,4 @@
+import { credentials } from '@foreshore/shared/schemas/accounts';
+import { zodResolver } from '@hookform/resolvers/zod';
+
+export const checkCredentials = zodResolver(credentials);
