@@ -1,5 +1,5 @@
 import { abilityFor } from '@foreshore/shared/abilities';
-import { client } from '../support/client.ts';
+import { client, PASSWORD } from '../support/client.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import { holdsIds, operations, sampleOf, send } from './support.ts';
 
@@ -93,6 +93,39 @@ test('each role, and someone with none, is refused all that it may not do, and n
 
   expect(faults).toEqual([]);
   await victim.isUnchanged();
+});
+
+test('the demo account reads what its role may, and changes nothing, not even its own password or keys', async ({
+  product,
+  victim,
+}) => {
+  // It is given every right that there is, so that only being the demo account holds it back.
+  const where = { memberships: { some: { tenantId: victim.id, isMaster: true, isStaff: false } } };
+  const { id, email } = await product.db.user.findFirstOrThrow({ where });
+  const login = await product.guest.post('/auth/login', { email, password: PASSWORD });
+  await product.stopWorker();
+  await product.db.user.update({ where: { id }, data: { isDemo: true } });
+  const state = async () => [
+    await tenantRows(product, victim.id),
+    await product.db.user.findMany({ include: { apiKeys: true, tokens: true, recoveryCodes: true } }),
+  ];
+  const before = await state();
+  const faults = [];
+
+  for (const operation of guarded) {
+    for (const token of operation.isMutation ? [login.auth_token, login.api_key] : [login.auth_token]) {
+      const api = client(product.url, token, { 'X-Tenant': victim.id });
+      const { status } = await send(api, operation, sampleOf(operation.input, victim.rootAssetId));
+      const isRead = operation.permission.action === 'view';
+      if (isRead ? status === 401 || status === 403 || status === 500 : status !== 403)
+        faults.push(`${operation.name} gave ${status}`);
+    }
+  }
+  await product.guest.post('/auth/forgot-password', { email });
+
+  expect(faults).toEqual([]);
+  expect(await state()).toEqual(before);
+  expect(await product.guest.post('/auth/login', { email, password: PASSWORD })).toMatchObject({ is_demo: true });
 });
 
 test("another tenant's ids, in every id field and filter, show nothing and change nothing", async ({

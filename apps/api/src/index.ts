@@ -1,2 +1,3 @@
+export { type DirectClient, directClient } from './direct.ts';
 export type { AppRouter } from './routers/index.ts';
 export { type Api, startApi } from './server.ts';

@@ -55,6 +55,7 @@ export function requirePermission(caller: Caller, action: Action, subject: Subje
   const rights = rightsOf(caller);
   if (abilityFor(rights).can(action, subject)) return;
   if (caller.needsTwoFactorSetup) throw forbidden('Turn on two-factor authentication first.');
+  if (abilityFor({ ...rights, isDemo: false }).can(action, subject)) throw forbidden('The demo account is read-only.');
   if (abilityFor({ ...rights, credential: 'login' }).can(action, subject))
     throw forbidden(`This API key may not ${action} this (${subject}). Log in instead.`);
   throw forbidden(

@@ -63,6 +63,7 @@ export interface Rights {
   isMaster: boolean;
   isOperator: boolean;
   isStaffAdmin?: boolean;
+  isDemo?: boolean;
   credential?: Credential;
   needsTwoFactorSetup?: boolean;
 }
@@ -79,7 +80,7 @@ export const rightsOf = ({ tenant, ...person }: Person): Rights => ({
 
 /** The one definition of who may do what. The server enforces it, and the console uses it to hide what would fail. */
 export function abilityFor(rights: Rights): Ability {
-  const { isStaffAdmin, role, isMaster, isOperator, credential, needsTwoFactorSetup } = rights;
+  const { isStaffAdmin, role, isMaster, isOperator, isDemo, credential, needsTwoFactorSetup } = rights;
   const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
   if (credential === 'login') can('manage', 'TwoFactor');
   if (needsTwoFactorSetup) return build();
@@ -95,6 +96,6 @@ export function abilityFor(rights: Rights): Ability {
 
   // Whoever can add people can add an account of their own, which would outlast the key's limits.
   if (credential === 'limitedKey') cannot(['add', 'update', 'delete'], ['TeamMember', 'Customer', 'Instance']);
-  if (credential === 'readOnlyKey') cannot(['add', 'update', 'delete'], 'all');
+  if (credential === 'readOnlyKey' || isDemo) cannot(['add', 'update', 'delete'], 'all');
   return build();
 }

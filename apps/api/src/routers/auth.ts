@@ -19,6 +19,7 @@ import {
 } from '@foreshore/shared/schemas/accounts';
 import { brand } from '@foreshore/shared/schemas/branding';
 import { done, id } from '@foreshore/shared/schemas/common';
+import { demoInfo } from '@foreshore/shared/schemas/demo';
 import { z } from 'zod';
 import type { Context } from '../context.ts';
 import { anyone, signedIn } from '../procedures.ts';
@@ -34,6 +35,11 @@ const replyTo = (ctx: Context, { sessionId, account }: accounts.Login): AuthData
 const limitTokens = <T>({ runtime, address }: Context, attempt: () => Promise<T>): Promise<T> =>
   limitFailures(runtime, [[accounts.LIMITS.token, address]], attempt);
 
+const outsideDemo = anyone.use(({ ctx, next }) => {
+  if (ctx.runtime.demo) throw forbidden('This is not available in the demo.');
+  return next();
+});
+
 export const options = anyone
   .meta({ rest: 'GET /auth/options', summary: "How people can sign in here, with the operator's style and links" })
   .output(
@@ -42,18 +48,20 @@ export const options = anyone
       isSignUpOpen: z.boolean(),
       sendsMail: z.boolean().describe('False when mail is only written to files.'),
       providers: z.array(z.object({ id: providerId, name: z.string() })),
+      demo: demoInfo.nullable().describe('Null except in the demo.'),
       styleConfig: brand,
       links: z.object({ productUpdates: link, knowledgeBase: link, terms: link, privacy: link, msspTrial: link }),
     }),
   )
   .query(async ({ ctx: { runtime } }) => {
-    const { settings } = runtime;
+    const { settings, demo } = runtime;
     const isFirst = await accounts.isFirstSignUp(runtime);
     return {
       isFirstSignUp: isFirst,
       isSignUpOpen: isFirst || settings.SIGNUP === 'open',
       sendsMail: settings.SMTP_URL !== undefined,
       providers: accounts.providersOf(runtime),
+      demo: demo ? { ...demo.credentials, isReady: demo.isReady } : null,
       styleConfig: await brandOf(runtime),
       links: {
         productUpdates: settings.PRODUCT_UPDATES_URL ?? null,
@@ -65,7 +73,7 @@ export const options = anyone
     };
   });
 
-export const signup = anyone
+export const signup = outsideDemo
   .meta({ rest: 'POST /auth/signup', summary: "Create an account, with the email's domain as its first root asset" })
   .input(signUpForm)
   .output(done)
@@ -111,6 +119,14 @@ export const autoLogin = anyone
     replyTo(ctx, await limitTokens(ctx, () => accounts.logInByToken(ctx.runtime, input.token, input.tfa_code))),
   );
 
+export const fullAccount = anyone
+  .meta({ rest: 'POST /auth/full-account', summary: 'In the demo: log in to the full account, with the printed token' })
+  .input(byToken)
+  .output(authData)
+  .mutation(async ({ ctx, input }) =>
+    replyTo(ctx, await limitTokens(ctx, () => accounts.logInToFullAccount(ctx.runtime, input.token))),
+  );
+
 export const logout = anyone
   .meta({ rest: 'POST /auth/logout', summary: 'End this login' })
   .output(done)
@@ -121,7 +137,7 @@ export const logout = anyone
     return { ok: true };
   });
 
-export const forgotPassword = anyone
+export const forgotPassword = outsideDemo
   .meta({ rest: 'POST /auth/forgot-password', summary: 'Mail a link to choose a new password' })
   .input(z.object({ email }))
   .output(done)
@@ -130,7 +146,7 @@ export const forgotPassword = anyone
     return { ok: true };
   });
 
-export const resetPassword = anyone
+export const resetPassword = outsideDemo
   .meta({ rest: 'POST /auth/reset-password', summary: 'Choose a new password, and end every login' })
   .input(byToken.extend({ password: newPassword }))
   .output(done)
@@ -139,7 +155,7 @@ export const resetPassword = anyone
     return { ok: true };
   });
 
-export const join = anyone
+export const join = outsideDemo
   .meta({ rest: 'POST /auth/join', summary: 'Accept an invitation with a new account, and log in' })
   .input(byToken.extend({ password: newPassword }))
   .output(authData)

@@ -12,6 +12,7 @@ import * as consoleErrors from './console-errors.ts';
 import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
 import * as customers from './customers.ts';
+import * as demo from './demo.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
 import * as fixFirst from './fix-first.ts';
@@ -56,6 +57,7 @@ export const appRouter = router({
   contact: { ...contact },
   coverage: { ...coverage },
   customers: { ...customers },
+  demo: { ...demo },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
   fixFirst: { ...fixFirst },

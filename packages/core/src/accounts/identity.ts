@@ -37,6 +37,7 @@ export async function identify(
     email: user.email,
     isOperator: user.isOperator && spansTenants,
     isStaffAdmin: user.staff?.role === 'admin' && spansTenants,
+    isDemo: user.isDemo,
     credential,
     needsTwoFactorSetup,
     tenants,

@@ -36,6 +36,7 @@ async function loginOf(runtime: Runtime, user: User, sessionId: string | null): 
       created_at: user.createdAt,
       user_group_id: isChild ? 2 : 1,
       master: sessionId && isChild ? await masterOf(systemDb(runtime.database), tenant.id) : null,
+      is_demo: user.isDemo,
       service_user: tenants.some(({ isStaff }) => isStaff),
       analytics_enabled: false,
       tfa_id: user.twoFactorEnabledAt ? 1 : 0,

@@ -26,7 +26,7 @@ export async function requestPasswordReset(runtime: Runtime, email: string, visi
   const db = systemDb(runtime.database);
   await limitMail(runtime, email, visitor);
   const evenPace = sleep(REPLY_MILLISECONDS);
-  const user = await db.user.findUnique({ where: { email } });
+  const user = await db.user.findUnique({ where: { email, isDemo: false } });
   const token = user && (await issueToken(db, 'reset_password', user));
   if (token) await queueMail(runtime, passwordResetMail(email, tokenLink(runtime, token)));
   await evenPace;

@@ -1,3 +1,4 @@
+export type { Demo } from './demo.ts';
 export type { Jobs } from './jobs.ts';
 export { type Log, openNetwork, openRuntime, type Runtime } from './runtime.ts';
 export { digestOf, randomToken, type Secrets } from './secrets.ts';

@@ -1,6 +1,7 @@
 import { type Database, openDatabase, openQueues, type Queues } from '@foreshore/db';
 import { createNetwork, type Network, type Transport } from '@foreshore/network';
 import { type Logger, pino } from 'pino';
+import type { Demo } from './demo.ts';
 import { type Jobs, jobsOn } from './jobs.ts';
 import { openSecrets, type Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
@@ -17,6 +18,7 @@ export interface Runtime {
   jobs: Jobs;
   network: Network;
   secrets: Secrets;
+  demo?: Demo;
   close(): Promise<void>;
 }
 
