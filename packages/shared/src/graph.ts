@@ -32,6 +32,9 @@ const NAME = ['domain'] as const;
 const ADDRESS = ['ipv4', 'ipv6'] as const;
 const HOST = [...NAME, ...ADDRESS] as const;
 
+/** A cloud account that cannot be read has released nothing, however long that lasts. */
+const ONLY_WHEN_CERTAIN = 2 ** 31 - 1;
+
 /** Every link that can exist. */
 export const RELATIONS = {
   hasSubdomain: { label: 'has subdomain', from: NAME, to: NAME, passes: 'none' },
@@ -43,7 +46,11 @@ export const RELATIONS = {
   servedBy: { label: 'has a service run by', from: NAME, to: NAME, passes: 'none' },
   reverseName: { label: 'has reverse name', from: ADDRESS, to: NAME, passes: 'none' },
   hosts: { label: 'hosts', from: ADDRESS, to: NAME, passes: 'none' },
-  contains: { label: 'contains', from: ['cidr', 'cloud'], to: ADDRESS, passes: 'full' },
+  contains: { label: 'contains', from: ['cloud'], to: ADDRESS, passes: 'full', goneAfter: ONLY_WHEN_CERTAIN },
+  /** A name under the provider's domain, such as a load balancer's. The machines behind it are the provider's. */
+  wasIssued: { label: 'was issued', from: ['cloud'], to: NAME, passes: 'web', goneAfter: ONLY_WHEN_CERTAIN },
+  /** Anyone can put any name in a zone or on a site of their account, so this proves nothing. */
+  lists: { label: 'lists', from: ['cloud'], to: NAME, passes: 'none' },
   /** Unlike `contains`, it does not say that the address is in use. */
   spans: { label: 'spans', from: ['cidr'], to: ADDRESS, passes: 'full' },
   listensOn: { label: 'listens on', from: ADDRESS, to: ['port'], passes: 'full', goneAfter: 3 },

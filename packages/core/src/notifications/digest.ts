@@ -23,6 +23,7 @@ function isWanted({ type, issue, asset, isOfFirstScan }: Notice, settings: Notif
     case 'scan.progress':
       return settings.scanner;
     case 'root.unproved':
+    case 'cloud.refused':
     case 'coverage.fell':
     case 'scan.failing':
     case 'feed.failing':

@@ -19,6 +19,7 @@ const TYPES: Partial<Record<EventAction, NoticeType>> = {
   'asset-gone': 'asset.gone',
   'root-asset-proof-missing': 'root.unproved',
   'root-asset-verification-lost': 'root.unproved',
+  'cloud-credentials-refused': 'cloud.refused',
   'feed-failing': 'feed.failing',
 };
 
@@ -74,6 +75,10 @@ function noticeOf(event: TakenEvent): Notice[] {
         ? 'Scanning will stop unless it is put back.'
         : 'Scanning has stopped.';
     return [{ type, text: asset.value, detail, path: `/management/root-assets/${asset.id}`, isOfFirstScan, asset }];
+  }
+  if (type === 'cloud.refused') {
+    const path = `/management/root-assets/${asset.id}`;
+    return [{ type, text: asset.value, detail: data.problem, path, isOfFirstScan: false, asset }];
   }
   if (type.startsWith('asset.'))
     return [{ type, text: asset.value, detail: asset.type, path: `/assets/all/${asset.id}`, isOfFirstScan, asset }];

@@ -16,6 +16,7 @@ export const NOTICE_TYPES = {
   'scan.progress': 'First scan',
   'scan.completed': 'Completed scans',
   'root.unproved': 'Proof of ownership is missing',
+  'cloud.refused': 'Cloud credentials that no longer work',
   'coverage.fell': 'Falling coverage',
   'scan.failing': 'Scans that keep failing',
   'feed.failing': 'Feeds that keep failing',
@@ -33,7 +34,11 @@ export const notifySettings = z.object({
   minVulnRating: rating.describe('The floor for new, returning and overdue issues.'),
   scanner: z.boolean().describe("Email only: the start and end of a root's first scan."),
   assets: z.boolean().describe("New assets and ports, after a root's first scan."),
-  health: z.boolean().describe('A missing proof of ownership, falling coverage, and scans or feeds that keep failing.'),
+  health: z
+    .boolean()
+    .describe(
+      'A missing proof of ownership, refused cloud credentials, falling coverage, and scans or feeds that keep failing.',
+    ),
   recipients: z
     .array(email)
     .max(20)
