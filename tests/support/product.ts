@@ -11,7 +11,7 @@ import { client, signUp } from './client.ts';
 import { createDatabase } from './databases.ts';
 
 /** The real API, queue, worker and database, on the practice network. */
-export async function startProduct(lab, { settings = {}, catalogue = {}, timing = {} } = {}) {
+export async function startProduct(lab, { settings = {}, catalogue = {}, timing = {}, logTo } = {}) {
   const database = await createDatabase(inject('postgresUrl'));
   const dataDir = mkdtempSync(join(tmpdir(), 'foreshore-test-'));
   const environment = {
@@ -27,7 +27,7 @@ export async function startProduct(lab, { settings = {}, catalogue = {}, timing 
     LOG_LEVEL: process.env.LOG_LEVEL ?? 'error',
     ...settings,
   };
-  const runtime = await openRuntime({ ...readSettings(environment), DATABASE_URL: database.url }, lab.transport);
+  const runtime = await openRuntime({ ...readSettings(environment), DATABASE_URL: database.url }, lab.transport, logTo);
   const newWorker = () => startWorker(runtime, { catalogue, timing: { retry: 10, ...timing } });
   let worker = await newWorker();
   const api = await startApi(runtime);

@@ -1,4 +1,3 @@
-import type { AddressInfo } from 'node:net';
 import fastifyCookie from '@fastify/cookie';
 import fastifyHelmet from '@fastify/helmet';
 import fastifyJwt from '@fastify/jwt';
@@ -6,20 +5,18 @@ import { followBlockList } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
 import { installedPath } from '@foreshore/db';
 import { megabytes } from '@foreshore/shared/bytes';
-import { codeOf, messageOf, SetupError } from '@foreshore/shared/errors';
 import { fastifyTRPCPlugin, type FastifyTRPCPluginOptions } from '@trpc/server/adapters/fastify';
 import fastify, { type FastifyInstance } from 'fastify';
 import { serveConsole } from './http/console.ts';
 import { describeError, headersFor } from './http/errors.ts';
+import { type Listener, listen } from './http/listen.ts';
+import { measureRequests, serveHealth } from './http/monitoring.ts';
 import { serveReference } from './http/reference.ts';
 import { serveRest } from './http/rest.ts';
 import { contextFor } from './http/sign-in.ts';
 import { type AppRouter, appRouter } from './routers/index.ts';
 
-export interface Api {
-  port: number;
-  stop(): Promise<void>;
-}
+export type Api = Listener;
 
 /** Styles are inline because MUI writes them at run time. Scripts never are. */
 const CONTENT_SECURITY_POLICY = {
@@ -51,6 +48,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
       .headers(headersFor([error]))
       .send({ error: described });
   });
+  measureRequests(server, runtime);
   await server.register(fastifyHelmet, {
     contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
     hsts: runtime.settings.PUBLIC_URL?.startsWith('https:') ?? false,
@@ -70,6 +68,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
   } satisfies FastifyTRPCPluginOptions<AppRouter>);
   serveRest(server, runtime);
   serveReference(server);
+  serveHealth(server, runtime);
   const stopFollowing = await followBlockList(runtime);
   server.addHook('onClose', () => Promise.resolve(stopFollowing()));
   await serveConsole(server, installedPath('apps/web/dist'));
@@ -78,13 +77,5 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
 
 export async function startApi(runtime: Runtime): Promise<Api> {
   const { HOST: host, PORT: port } = runtime.settings;
-  const server = await createServer(runtime);
-  await server.listen({ host, port }).catch((error: unknown) => {
-    throw new SetupError(
-      codeOf(error) === 'EADDRINUSE'
-        ? `Port ${port} is taken. Stop what is using it, or set PORT.`
-        : `Cannot listen on ${host} port ${port}: ${messageOf(error)}. Check HOST and PORT.`,
-    );
-  });
-  return { port: (server.server.address() as AddressInfo).port, stop: () => server.close() };
+  return listen(await createServer(runtime), { host, port });
 }

@@ -1,4 +1,4 @@
-import { startApi } from '@foreshore/api';
+import { startApi, startMonitor } from '@foreshore/api';
 import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
 import { publicUrlOf, type Runtime } from '@foreshore/core/runtime';
 import { expectFeeds, startWorker } from '@foreshore/worker';
@@ -6,9 +6,17 @@ import { openInstallation, prepareDatabase, requireSharedDatabase } from './inst
 import { type Lifetime, withLifetime } from './lifetime.ts';
 import { superviseWorker } from './worker-process.ts';
 
+async function monitor(lifetime: Lifetime, runtime: Runtime, role: 'api' | 'worker'): Promise<void> {
+  const port = runtime.settings.MONITOR_PORT;
+  if (!port) return;
+  const server = await startMonitor(runtime, role, port);
+  lifetime.onStop(() => server.stop());
+}
+
 async function serve(lifetime: Lifetime, runtime: Runtime): Promise<void> {
   const api = await startApi(runtime);
   lifetime.onStop(() => api.stop());
+  await monitor(lifetime, runtime, 'api');
   const url = publicUrlOf({ ...runtime.settings, PORT: api.port });
   console.log(`Foreshore is running at ${url}`);
   if (await isFirstSignUp(runtime))
@@ -36,8 +44,11 @@ export const runApi = (): Promise<void> =>
 export const runWorker = (): Promise<void> =>
   withLifetime(async (lifetime) => {
     requireSharedDatabase('worker');
-    const worker = await startWorker(await openInstallation(lifetime));
+    const runtime = await openInstallation(lifetime);
+    const worker = await startWorker(runtime);
     lifetime.onStop(() => worker.stop());
+    await monitor(lifetime, runtime, 'worker');
+    runtime.log.info('The worker is running');
     await lifetime.stopAsked;
   });
 

@@ -13,7 +13,11 @@ export function superviseWorker({ settings, log }: Runtime): () => Promise<void>
     while (!stopping.signal.aborted) {
       // Detached, so that Ctrl-C reaches it through this process and it is not mistaken for a crash.
       child = fork(process.argv[1] ?? '', ['worker'], {
-        env: { ...process.env, DATABASE_URL: settings.DATABASE_URL },
+        env: {
+          ...process.env,
+          DATABASE_URL: settings.DATABASE_URL,
+          MONITOR_PORT: String(settings.MONITOR_PORT ? settings.MONITOR_PORT + 1 : ''),
+        },
         detached: true,
       });
       await once(child, 'exit');

@@ -8,6 +8,7 @@ export interface JobQueue {
   add(name: string, payload: unknown, options?: JobsOptions): Promise<unknown>;
   getJobCounts(): Promise<Record<string, number>>;
   getFailed(first: number, last: number): Promise<{ name: string; failedReason: string; finishedOn?: number }[]>;
+  getWaiting(first: number, last: number): Promise<{ timestamp: number; opts: { delay?: number } }[]>;
   getJobScheduler(id: string): Promise<{ every?: number } | undefined>;
   upsertJobScheduler(id: string, repeat: { every: number }, job: { name: string; opts: JobsOptions }): Promise<unknown>;
 }

@@ -41,7 +41,10 @@ export async function runSlice({ runtime, catalogue, record }: Engine, lease: Le
     const permit = new AbortController();
     running.set(task, permit);
     try {
+      const endTimer = runtime.metrics.probes.startTimer({ probe: task.probe });
       const result = await runTask(runtime, catalogue, { task, terms: currentTerms, stopping, revoked: permit.signal });
+      endTimer();
+      runtime.metrics.probeOutcomes.inc({ probe: task.probe, outcome: result.outcome });
       if (!stopping.aborted) await record(result);
     } catch (error) {
       failure = error;

@@ -10,7 +10,7 @@ const RENEW_EVERY = seconds(30);
 
 /** Starts handling background jobs. Returns how to stop. */
 export async function startJobs(runtime: Runtime, handlers: readonly JobHandler[]): Promise<() => Promise<void>> {
-  const { jobs, log } = runtime;
+  const { jobs, log, metrics } = runtime;
   const shutdown = new AbortController();
   setMaxListeners(0, shutdown.signal);
 
@@ -25,11 +25,14 @@ export async function startJobs(runtime: Runtime, handlers: readonly JobHandler[
   }, RENEW_EVERY);
 
   const stopWorking = jobs.work(CONCURRENCY, async (name, payload) => {
+    const endTimer = metrics.jobs.startTimer({ name });
     try {
       const handler = handlers.find((candidate) => candidate.name === name);
       if (!handler) throw new Error('This version has no such job');
       await handler.run(runtime, payload, shutdown.signal);
+      endTimer({ outcome: 'done' });
     } catch (error) {
+      endTimer({ outcome: 'failed' });
       if (!shutdown.signal.aborted) log.error({ err: error, job: name }, 'A job failed');
       throw error;
     }

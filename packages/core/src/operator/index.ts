@@ -6,3 +6,4 @@ export { announceWorker, instanceStatus, setInstancePaused } from './instance.ts
 export { changeTenant, listTenants, tenantSummaryOf } from './tenants.ts';
 export { listVisits, pruneVisits, recordVisits } from './visits.ts';
 export { listMessages, markMessage } from './messages.ts';
+export { installationMetrics, readiness } from './monitoring.ts';

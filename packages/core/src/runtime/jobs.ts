@@ -28,6 +28,8 @@ export interface Jobs {
   /** Makes a job with no payload run now and then at an interval, once across all workers. */
   repeat(name: string, every: number): Promise<void>;
   status(): Promise<Pick<InstanceStatus, 'jobs' | 'failedJobs'>>;
+  /** When the job that has waited longest for a worker fell due. */
+  waitingSince(): Promise<Date | null>;
   work(concurrency: number, handle: (name: string, payload: unknown) => Promise<void>): () => Promise<void>;
 }
 
@@ -55,6 +57,11 @@ export function jobsOn(queues: Queues): Jobs {
           failedAt: new Date(finishedOn ?? 0),
         })),
       };
+    },
+
+    async waitingSince() {
+      const [oldest] = await queues.queue(QUEUE).getWaiting(0, 0);
+      return oldest ? new Date(oldest.timestamp + (oldest.opts.delay ?? 0)) : null;
     },
 
     work: (concurrency, handle) => queues.work(QUEUE, concurrency, ({ name, data }) => handle(name, data)),

@@ -1,18 +1,21 @@
 import { type Database, openDatabase, openQueues, type Queues } from '@foreshore/db';
 import { createNetwork, type Network, type Transport } from '@foreshore/network';
-import { type Logger, pino } from 'pino';
 import type { Demo } from './demo.ts';
+import type { DestinationStream } from 'pino';
 import { type Jobs, jobsOn } from './jobs.ts';
+import { type Log, openLog } from './log.ts';
+import { createMetrics, type Metrics } from './metrics.ts';
 import { openSecrets, type Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { VERSION } from './version.ts';
 
-export type Log = Logger;
+export type { Log };
 
 /** The connections that one process holds. */
 export interface Runtime {
   settings: Settings;
   log: Log;
+  metrics: Metrics;
   database: Database;
   queues: Queues;
   jobs: Jobs;
@@ -36,8 +39,9 @@ export function openNetwork(settings: Settings, transport: Transport): Network {
 export async function openRuntime(
   settings: Settings & { DATABASE_URL: string },
   transport: Transport,
+  logTo?: DestinationStream,
 ): Promise<Runtime> {
-  const log = pino({ level: settings.LOG_LEVEL, base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime });
+  const log = openLog(settings, logTo);
   const secrets = openSecrets(settings.DATA_DIR);
   const queues = await openQueues({ databaseUrl: settings.DATABASE_URL, redisUrl: settings.REDIS_URL }, (error) =>
     log.warn({ err: error }, 'The queue reported an error'),
@@ -48,6 +52,7 @@ export async function openRuntime(
   return {
     settings,
     log,
+    metrics: createMetrics(),
     database,
     queues,
     jobs: jobsOn(queues),

@@ -40,6 +40,10 @@ export const settingsSchema = z.object({
   LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
     .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
+  MONITOR_PORT: wholeNumber(1, 65_534)
+    .optional()
+    .describe('Serves metrics and health checks, with no login. The worker of `foreshore start` uses the next port.'),
+  MONITOR_HOST: z.string().default('127.0.0.1').describe('The address on which `MONITOR_PORT` listens.'),
 
   ...accountSettings,
   ...notificationSettings,
