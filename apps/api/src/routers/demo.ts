@@ -16,8 +16,8 @@ export const setRepair = signedIn('update', 'Instance')
   .meta({ rest: 'PUT /demo/repairs/{id}', summary: 'In the demo: repair a machine, or break it again' })
   .input(z.object({ id: z.string().max(100), isApplied: z.boolean() }))
   .output(done)
-  .mutation(({ ctx, input }) => {
-    demoOf(ctx.runtime).practice.setRepair(input.id, input.isApplied);
+  .mutation(async ({ ctx, input }) => {
+    await demoOf(ctx.runtime).practice.setRepair(input.id, input.isApplied);
     return OK;
   });
 

@@ -45,7 +45,7 @@ export function Permitted(): ReactNode {
   const can = useCan();
   const session = useSession();
   if (session.needsTwoFactorSetup && route.path !== '/auth/2fa/setup') return <Navigate replace to="/auth/2fa/setup" />;
-  if (route.isHiddenInDemo && 'isDemo' in session && session.isDemo) return <Navigate replace to="/" />;
+  if (route.isHiddenInDemo && session.isDemo) return <Navigate replace to="/" />;
   if (!route.can || can(...route.can)) return <Outlet />;
   return (
     <EmptyState

@@ -3,6 +3,7 @@ import { ErrorPage, NotFound } from './error-pages.tsx';
 import type { Route } from './feature.ts';
 import { FEATURES } from './features.ts';
 import { GuestsOnly } from './guests-only.tsx';
+import { OutsideDemo } from './outside-demo.tsx';
 import { Root } from './root.tsx';
 
 const routesIn = (layout: Route['layout']): RouteObject[] =>
@@ -33,8 +34,10 @@ export const router = createBrowserRouter([
     HydrateFallback: () => null,
     children: [
       ...redirects,
-      ...routesIn('public'),
-      { Component: GuestsOnly, children: routesIn('guest') },
+      {
+        Component: OutsideDemo,
+        children: [...routesIn('public'), { Component: GuestsOnly, children: routesIn('guest') }],
+      },
       {
         lazy: guard('SignedIn'),
         children: [

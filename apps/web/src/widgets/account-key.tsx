@@ -3,6 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc } from '../api/client.ts';
+import { useCan } from '../api/session.ts';
 import { confirm } from '../ui/confirm.tsx';
 import { CopyField } from '../ui/copy.tsx';
 import { Card, Row, Spacer } from '../ui/layout.tsx';
@@ -11,6 +12,7 @@ import { ExternalLink } from '../ui/text.tsx';
 
 /** The account's own API key. `children` go beside the link to the documentation. */
 export function AccountKeyCard({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  const mayRotate = useCan()('update', 'Credential');
   const key = useQuery(trpc.apiKeys.own.queryOptions());
   const rotate = useMutation(trpc.apiKeys.rotate.mutationOptions({ meta: { success: 'API key rotated' } }));
 
@@ -28,9 +30,11 @@ export function AccountKeyCard({ title, children }: { title: string; children?: 
         </Typography>
         {children}
         <Spacer />
-        <Button size="small" startIcon={<RotateCw />} loading={rotate.isPending} onClick={askToRotate}>
-          Rotate
-        </Button>
+        {mayRotate && (
+          <Button size="small" startIcon={<RotateCw />} loading={rotate.isPending} onClick={askToRotate}>
+            Rotate
+          </Button>
+        )}
       </Row>
     </Card>
   );

@@ -11,7 +11,7 @@ export interface Demo {
   practice: {
     spareDomain: string;
     repairs(): Repair[];
-    setRepair(id: string, isApplied: boolean): void;
+    setRepair(id: string, isApplied: boolean): Promise<void>;
     publishText(domain: string, value: string): void;
   };
 }

@@ -40,7 +40,7 @@ function TenantMenu(): ReactNode {
 }
 
 export function Header(): ReactNode {
-  const { email } = useSession();
+  const { email, isDemo } = useSession();
   const navigate = useNavigate();
   return (
     <Row
@@ -52,7 +52,14 @@ export function Header(): ReactNode {
       <Spacer />
       <SlotParts slot="headerItems" />
       <ThemeMenu />
-      <Button component={Link} to="/account" variant="text" color="inherit" startIcon={<CircleUser />}>
+      <Button
+        component={Link}
+        to="/account"
+        disabled={isDemo}
+        variant="text"
+        color="inherit"
+        startIcon={<CircleUser />}
+      >
         <Truncated sx={{ maxWidth: 160 }}>{email.slice(0, email.lastIndexOf('@'))}</Truncated>
       </Button>
       <IconAction label="Log out" icon={LogOut} onClick={() => navigate('/auth/logout')} />

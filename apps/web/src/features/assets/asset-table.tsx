@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
 import { downloadCsv } from '../../api/download.ts';
-import { useCan } from '../../api/session.ts';
+import { useCan, useSession } from '../../api/session.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { DataTable, usePaging } from '../../ui/table/index.ts';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
@@ -14,9 +14,10 @@ import { AssetFilters, type Scope, useAssetFilter } from './filters.tsx';
 
 export function AssetTable(scope: Scope): ReactNode {
   const can = useCan();
+  const { isDemo } = useSession();
   const drawer = useDrawer();
   const isNarrow = Boolean(scope.rootId);
-  const columns = scope.type === 'port' ? portColumns(isNarrow) : columnsFor(scope.type, isNarrow);
+  const columns = scope.type === 'port' ? portColumns(isNarrow) : columnsFor(scope.type, isNarrow, isDemo);
   const paging = usePaging({ orderBy: '-createdAt', columns });
   const filter = useAssetFilter(scope);
   const query = useQuery(trpc.assets.list.queryOptions({ ...filter, ...paging, withMeta: true }, LIST));

@@ -42,7 +42,9 @@ export default function Login(): ReactNode {
   const navigate = useNavigate();
   const state: unknown = useLocation().state;
   const unfinished = useStore(attempt);
-  const form = useForm({ resolver, defaultValues: { email: unfinished?.email ?? '' } });
+  const demo = instance?.demo;
+  const values = demo ? { email: demo.email, password: demo.password } : undefined;
+  const form = useForm({ resolver, defaultValues: { email: unfinished?.email ?? '' }, values });
 
   async function logIn(login: Credentials): Promise<void> {
     try {
@@ -59,7 +61,7 @@ export default function Login(): ReactNode {
   return (
     <AuthFrame
       title="Log in"
-      description="See what you expose, and what to fix first."
+      description={demo ? 'This is a read-only demo, with sample data.' : 'See what you expose, and what to fix first.'}
       footer={
         instance?.isSignUpOpen && (
           <>
@@ -70,14 +72,22 @@ export default function Login(): ReactNode {
     >
       <Form form={form} onSubmit={logIn}>
         {unfinished?.waitsFor === 'confirmation' && <ConfirmationNotice {...unfinished} />}
-        <TextInput name="email" label="Work email" type="email" autoComplete="username" />
-        <TextInput name="password" label="Password" type="password" autoComplete="current-password" />
+        <TextInput name="email" label="Work email" type="email" autoComplete="username" readOnly={Boolean(demo)} />
+        <TextInput
+          name="password"
+          label="Password"
+          type="password"
+          autoComplete="current-password"
+          readOnly={Boolean(demo)}
+        />
         <Button type="submit" variant="contained" size="large" loading={form.formState.isSubmitting}>
           Log in
         </Button>
-        <div style={{ textAlign: 'center' }}>
-          <AuthLink to="/auth/forgot-password">Forgot password?</AuthLink>
-        </div>
+        {!demo && (
+          <div style={{ textAlign: 'center' }}>
+            <AuthLink to="/auth/forgot-password">Forgot password?</AuthLink>
+          </div>
+        )}
       </Form>
       <ProviderButtons />
     </AuthFrame>

@@ -2,6 +2,7 @@ import { Button } from '@mui/material';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import { useInstance } from '../../api/instance.ts';
+import { useCan } from '../../api/session.ts';
 import { ContactModal } from './contact-modal.tsx';
 
 const QUIET = {
@@ -12,6 +13,7 @@ const QUIET = {
 
 export default function HeaderLinks(): ReactNode {
   const { productUpdates, knowledgeBase } = useInstance()?.links ?? {};
+  const mayWrite = useCan()('add', 'Account');
   const [search, setSearch] = useSearchParams();
   const others = [...search].filter(([name]) => name !== 'modal');
   return (
@@ -24,10 +26,14 @@ export default function HeaderLinks(): ReactNode {
             </Button>
           ),
       )}
-      <Button {...QUIET} onClick={() => setSearch([...others, ['modal', 'contactus']], { replace: true })}>
-        Contact Us
-      </Button>
-      {search.get('modal') === 'contactus' && <ContactModal onClose={() => setSearch(others, { replace: true })} />}
+      {mayWrite && (
+        <Button {...QUIET} onClick={() => setSearch([...others, ['modal', 'contactus']], { replace: true })}>
+          Contact Us
+        </Button>
+      )}
+      {mayWrite && search.get('modal') === 'contactus' && (
+        <ContactModal onClose={() => setSearch(others, { replace: true })} />
+      )}
     </>
   );
 }

@@ -1,14 +1,18 @@
 import { Link } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router';
+import { useSession } from '../../api/session.ts';
 import { AccountKeyCard } from '../../widgets/account-key.tsx';
 
 export default function ApiCard(): ReactNode {
+  const { isDemo } = useSession();
   return (
     <AccountKeyCard title="API">
-      <Link component={RouterLink} to="/account/api-keys">
-        Named keys
-      </Link>
+      {!isDemo && (
+        <Link component={RouterLink} to="/account/api-keys">
+          Named keys
+        </Link>
+      )}
     </AccountKeyCard>
   );
 }

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../../api/client.ts';
 import { downloadCsv } from '../../../api/download.ts';
-import { useCan } from '../../../api/session.ts';
+import { useCan, useSession } from '../../../api/session.ts';
 import type { Asset } from '../../../api/types.ts';
 import { useDrawer } from '../../../ui/drawer/index.ts';
 import { SearchFilter, ToggleFilter } from '../../../ui/filters/index.ts';
@@ -53,6 +53,7 @@ const DECISION: Column<Asset> = {
 
 export default function CandidatesPage(): ReactNode {
   const mayDecide = useCan()('update', 'RootAssetCandidate');
+  const { isDemo } = useSession();
   const drawer = useDrawer();
   const params = useViewParams();
   const paging = usePaging({ orderBy: '-confidence', columns: COLUMNS });
@@ -73,7 +74,7 @@ export default function CandidatesPage(): ReactNode {
         filters={
           <>
             <SearchFilter name="valueIncludes" label="Search candidates" />
-            <TypeFilter label="Candidate type" types={TYPES} />
+            {!isDemo && <TypeFilter label="Candidate type" types={TYPES} />}
             <RootFilter />
             <ToggleFilter name="isDeclined" label="Declined" />
           </>

@@ -7,7 +7,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { LIST, queryClient, trpc } from '../../../api/client.ts';
 import { downloadCsv } from '../../../api/download.ts';
-import { useCan } from '../../../api/session.ts';
+import { useCan, useSession } from '../../../api/session.ts';
 import type { Asset, Input } from '../../../api/types.ts';
 import { ActionMenu } from '../../../ui/action-menu.tsx';
 import { useDrawer } from '../../../ui/drawer/index.ts';
@@ -70,6 +70,7 @@ function useRefreshWhile(isRemoving: boolean): void {
 
 export default function RootAssetsPage(): ReactNode {
   const can = useCan();
+  const { isDemo } = useSession();
   const drawer = useDrawer();
   const params = useViewParams();
   const remove = useRemoveRoots();
@@ -96,7 +97,7 @@ export default function RootAssetsPage(): ReactNode {
       {can('add', 'RootAsset') && <Banner roots={roots} progress={progress} />}
       <DataTable
         label="Root assets"
-        columns={rootColumns(progress)}
+        columns={rootColumns(progress).filter(({ sort }) => !isDemo || sort !== 'scanMode')}
         query={query}
         paging={paging}
         filters={
