@@ -93,7 +93,7 @@ const OF_TYPE: Partial<Record<AssetType, Column<Asset>[]>> = {
 const TYPE: Column<Asset> = { header: 'Type', sort: 'type', width: 120, cell: ({ type }) => ASSET_KINDS[type].label };
 
 /** `isNarrow` is for the drawer. */
-export function columnsFor(type: AssetType | undefined, isNarrow: boolean, isDemo: boolean): (Column<Asset> | false)[] {
+export function columnsFor(type: AssetType | undefined, isNarrow: boolean, isDemo = false): (Column<Asset> | false)[] {
   const isScanned = type !== 'ssl' && type !== 'email' && type !== 'organization';
   return [
     { header: 'Asset', sort: 'value', cell: (asset) => <Name asset={asset} /> },
