@@ -10,7 +10,7 @@ export interface Meta {
   rest?: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`;
   summary?: string;
   /** The REST body is a file of these media types. It fills the input's `file`, and the rest comes in the URL. */
-  upload?: { maxBytes: number; types: string[] };
+  upload?: { maxBytes: number; types: string[]; isStreamed?: boolean };
   /** Absent for what anyone may call. */
   permission?: { action: Action; subject: Subject };
 }

@@ -54,6 +54,13 @@ export const EVENT_ACTIONS = {
   'issue-rule-removed': 'Standing rule removed',
   'policy-changed': 'Due dates or scan schedule changed',
 
+  'traffic-imported': 'Traffic log loaded',
+  'traffic-exporter-added': 'Flow exporter added',
+  'traffic-source-removed': 'Source of traffic removed',
+  'monitoring-changed': 'Monitoring settings changed',
+  'malicious-traffic': 'Malicious traffic',
+  'asset-listed': 'Asset listed as an indicator of compromise',
+
   'issue-overdue': 'Issue is overdue',
   'issue-ticketed': 'Jira ticket created',
   'integration-changed': 'Integration or notification settings changed',

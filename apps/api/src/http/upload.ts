@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Runtime } from '@foreshore/core/runtime';
 import { megabytes } from '@foreshore/shared/bytes';
 import { codeOf, UserError } from '@foreshore/shared/errors';
@@ -9,17 +10,41 @@ type Upload = NonNullable<Meta['upload']>;
 
 const limitOf = ({ maxBytes }: Upload): string => `${maxBytes / megabytes(1)} MB`;
 
+const tooLarge = (upload: Upload): UserError =>
+  new UserError('PAYLOAD_TOO_LARGE', `The file is larger than ${limitOf(upload)}, which is the limit.`);
+
+/** A reader that stops early must leave the connection whole, or the caller would never hear why. */
+async function* chunksOf(body: Readable, upload: Upload): AsyncIterable<Uint8Array> {
+  let length = 0;
+  try {
+    for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      if ((length += chunk.length) > upload.maxBytes) throw tooLarge(upload);
+      yield chunk;
+    }
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError('BAD_REQUEST', 'The upload was broken off.');
+  } finally {
+    body.resume();
+  }
+}
+
 export const uploadBodyOf = (upload: Upload): object => ({
   required: true,
   description: `The file itself, of at most ${limitOf(upload)}. Its format is read from its content.`,
   content: Object.fromEntries(upload.types.map((type) => [type, { schema: { type: 'string', format: 'binary' } }])),
 });
 
-/** Serves a route whose body is a file, as bytes, whatever its Content-Type claims. */
+/** Serves a route whose body is a file, as bytes or as a stream of them, whatever its Content-Type claims. */
 export function serveUpload(server: FastifyInstance, runtime: Runtime, upload: Upload, route: RouteOptions): void {
   void server.register((scope, _, done) => {
     scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, parsed) => parsed(null, body));
+    if (upload.isStreamed) {
+      scope.addContentTypeParser('*', ({ headers }, body, parsed) =>
+        Number(headers['content-length']) > upload.maxBytes
+          ? parsed(tooLarge(upload))
+          : parsed(null, chunksOf(body, upload)),
+      );
+    } else scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, parsed) => parsed(null, body));
 
     // Before the body is read, so that a stranger cannot have it held in memory.
     scope.addHook('preParsing', async (request, reply) => {
@@ -32,8 +57,7 @@ export function serveUpload(server: FastifyInstance, runtime: Runtime, upload: U
         );
     });
     scope.setErrorHandler((error) => {
-      if (codeOf(error) !== 'FST_ERR_CTP_BODY_TOO_LARGE') throw error;
-      throw new UserError('PAYLOAD_TOO_LARGE', `The file is larger than ${limitOf(upload)}, which is the limit.`);
+      throw codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE' ? tooLarge(upload) : error;
     });
     scope.route({ ...route, bodyLimit: upload.maxBytes });
     done();

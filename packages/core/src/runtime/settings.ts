@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { accountSettings } from './account-settings.ts';
 import { notificationSettings } from './notification-settings.ts';
 import { flag, oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
+import { trafficSettings } from './traffic-settings.ts';
 
 /** Root runs Postgres as another user, who cannot reach root's home. */
 const defaultDataDir = (): string =>
@@ -47,6 +48,7 @@ export const settingsSchema = z.object({
 
   ...accountSettings,
   ...notificationSettings,
+  ...trafficSettings,
 
   SCAN_PACE: oneOf(PACES)
     .default('normal')

@@ -1,8 +1,8 @@
 import { canonicalRange } from '@foreshore/shared/values/addresses';
+import { indexRanges } from '@foreshore/shared/values/range-index';
 import { z } from 'zod';
 import { defineDocumentFeed, type Readable } from '../framework/document.ts';
 import type { Feed, FetchContext } from '../framework/feed.ts';
-import { indexRanges } from './range-index.ts';
 
 export interface ProviderRange {
   range: string;

@@ -1,6 +1,6 @@
 import type { Runtime } from '@foreshore/core/runtime';
+import { indexRanges } from '@foreshore/shared/values/range-index';
 import { type ProviderRange, rangeFeeds } from './provider-ranges.ts';
-import { indexRanges } from './range-index.ts';
 
 /** The main ranges of providers that publish no list, and of the large CDNs for the time before their feeds arrive. */
 const WELL_KNOWN: [provider: string, kind: ProviderRange['kind'], ranges: string][] = [

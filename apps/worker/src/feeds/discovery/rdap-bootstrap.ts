@@ -1,8 +1,8 @@
 import { days } from '@foreshore/shared/time';
 import { lineageOf } from '@foreshore/shared/values/names';
+import { indexRanges } from '@foreshore/shared/values/range-index';
 import { z } from 'zod';
 import { defineDocumentFeed } from '../framework/document.ts';
-import { indexRanges } from './range-index.ts';
 
 const registryFile = z.object({ services: z.array(z.tuple([z.array(z.string()), z.array(z.url())])).min(1) });
 

@@ -10,8 +10,11 @@ const MAX_ENTRY = megabytes(128);
 
 const open = promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open);
 
-/** The JSON files of a zip archive, one at a time. Nothing is written to disk. */
-export async function* entriesOf(file: FeedFile): AsyncIterable<{ name: string; content: Buffer }> {
+/** The files of one type in a zip archive, one at a time. Nothing is written to disk. */
+export async function* entriesOf(
+  file: FeedFile,
+  extension = '.json',
+): AsyncIterable<{ name: string; content: Buffer }> {
   const zip = await open(file.path, { lazyEntries: true, autoClose: false }).catch((error: unknown) => {
     throw new Error(`${file.name} is not a whole zip archive: ${messageOf(error)}`);
   });
@@ -21,7 +24,7 @@ export async function* entriesOf(file: FeedFile): AsyncIterable<{ name: string; 
     zip.readEntry();
     for await (const [entry] of entries) {
       if (entry.uncompressedSize > MAX_ENTRY) throw new Error(`${entry.fileName} holds more than 128 MB`);
-      if (entry.fileName.endsWith('.json')) yield { name: entry.fileName, content: await buffer(await read(entry)) };
+      if (entry.fileName.endsWith(extension)) yield { name: entry.fileName, content: await buffer(await read(entry)) };
       zip.readEntry();
     }
   } finally {

@@ -1,5 +1,5 @@
-import { groupBy } from '@foreshore/shared/collections';
-import { boundsOf, numberOf } from '@foreshore/shared/values/address-numbers';
+import { groupBy } from '../collections.ts';
+import { boundsOf, numberOf } from './address-numbers.ts';
 
 /** Finds the entries whose range holds a canonical address, the narrowest first. Throws for a range that is none. */
 export function indexRanges<Entry extends { range: string }>(entries: readonly Entry[]): (address: string) => Entry[] {
