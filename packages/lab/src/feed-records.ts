@@ -11,6 +11,9 @@ export interface LabCve {
   /** A platform that must be there as well, as `part:vendor:product`. */
   runsOn?: string;
   isKev?: boolean;
+  /** What CISA calls it. */
+  kevName?: string;
+  cwe?: number;
   epss?: number;
   euvd?: string;
   /** By OSV's ecosystem, such as `Debian:12`: the package and the version that fixes it. */
@@ -40,7 +43,7 @@ export function nvdRecord(cve: LabCve, lastModified: string): object {
       metrics: {
         cvssMetricV31: [{ source: 'nvd@nist.gov', type: 'Primary', cvssData: { version: '3.1', baseScore: score } }],
       },
-      weaknesses: [{ type: 'Primary', description: [{ lang: 'en', value: 'CWE-20' }] }],
+      weaknesses: [{ type: 'Primary', description: [{ lang: 'en', value: `CWE-${cve.cwe ?? 20}` }] }],
       references: [{ url: `https://advisories.example/${id}`, tags: ['Vendor Advisory'] }],
       configurations: product ? [configuration] : undefined,
       ...cve.nvd,
@@ -48,11 +51,11 @@ export function nvdRecord(cve: LabCve, lastModified: string): object {
   };
 }
 
-export const kevRecord = ({ id, product = '' }: LabCve): object => ({
+export const kevRecord = ({ id, product = '', kevName }: LabCve): object => ({
   cveID: id,
   vendorProject: product.split(':')[0],
   product: product.split(':')[1],
-  vulnerabilityName: 'Practice Remote Code Execution Vulnerability',
+  vulnerabilityName: kevName ?? 'Practice Remote Code Execution Vulnerability',
   dateAdded: '2025-03-03',
   requiredAction: 'Apply the update.',
   dueDate: '2025-03-24',

@@ -3,6 +3,8 @@ export { cpeName, type LabCve, nvdRecord } from './feed-records.ts';
 export { type FeedContent, type FeedPublishers, publishFeeds } from './feeds.ts';
 export type { Host } from './host.ts';
 export { type Lab, LAB_NETWORKS, startLab } from './lab.ts';
+export { type MmdbValue, writeMmdb } from './mmdb.ts';
+export { type Issue, serveRevocation } from './revocation.ts';
 export { serveCertificateLog, serveRegistry, serveServices, type Service } from './services.ts';
 export type { Page, Site } from './web.ts';
 export type { Records } from './zone.ts';

@@ -1,0 +1,1 @@
+export { type RunningDemo, startDemo } from './start.ts';

@@ -1,0 +1,72 @@
+import { days, fromNow } from '@foreshore/shared/time';
+import { assetId, issueIds, type Scene, until } from './scene.ts';
+
+const TAGS = {
+  production: ['www.halcyon.example', 'portal.halcyon.example', 'api.halcyon.example', 'track.halcyon.example'],
+  'to retire': ['legacy.halcyon.example', 'ftp.halcyon.example'],
+  acquisition: ['tern-cargo.example', 'db.tern-cargo.example'],
+};
+
+/** What a team does with its inventory in the first weeks. */
+export async function organiseAssets({ halcyon, people }: Scene): Promise<void> {
+  const { api } = halcyon;
+  const idsOf = (...values: string[]): Promise<string[]> => Promise.all(values.map((value) => assetId(halcyon, value)));
+  for (const [tag, values] of Object.entries(TAGS))
+    await api.assetActions.update({ ids: await idsOf(...values), addTags: [tag] });
+  await api.assetActions.update({
+    ids: await idsOf('legacy.halcyon.example'),
+    comment: 'The customs desk still depends on this. It moves to the portal in spring.',
+  });
+  await api.assetActions.update({ ids: await idsOf('editor@halcyon.example'), falsePositive: true });
+  await api.assetActions.declineCandidates({
+    ids: [await assetId(halcyon, 'portside-agents.example', { isRootCandidate: true })],
+  });
+  await api.exclusions.add({ kind: 'subtree', value: 'cranes.halcyon.example', reason: 'Crane controls. Never scan.' });
+  await api.roots.add({ type: 'domain', value: 'halcyon-air.example' });
+
+  for (const [name, values] of [
+    ['Customer facing', TAGS.production],
+    ['Tern Cargo', ['tern-cargo.example']],
+  ] as const) {
+    const assets = (await idsOf(...values)).map((id) => ({ id, includeChildren: true }));
+    await api.groups.create({ name, assets, members: [{ id: people.engineer }] });
+  }
+}
+
+export async function triageIssues({ halcyon, people }: Scene): Promise<void> {
+  const { api } = halcyon;
+  await api.issues.updateStatus({
+    ids: await issueIds(halcyon, 'tls-deprecated-protocol'),
+    status: 'accepted',
+    note: 'The handheld scanners in the yard need TLS 1.0 until they are replaced.',
+    acceptedUntil: Math.floor(fromNow(days(60)).getTime() / 1000),
+  });
+  await api.issues.updateStatus({
+    ids: await issueIds(halcyon, 'CVE-2019-11043'),
+    status: 'fp',
+    note: 'PHP runs as an Apache module here, not through FPM.',
+  });
+  await api.rules.add({ action: 'accept', alertId: 'public-api-description', reason: 'Our API is public on purpose.' });
+  for (const alertId of ['CVE-2024-23897', 'redis-no-auth', 'exposed-env-file'])
+    await api.issues.assign({ ids: await issueIds(halcyon, alertId), assigneeId: people.engineer });
+  await api.issues.assign({ ids: await issueIds(halcyon, 'CVE-2021-41773'), assigneeId: people.owner });
+}
+
+export async function makeReports(scene: Scene): Promise<void> {
+  const { api } = scene.halcyon;
+  const monthly = await api.reports.create({
+    name: 'Monthly summary for the board',
+    type: 'executive_summary',
+    params: {
+      periodDays: 30,
+      comment: 'The Tern Cargo acquisition and a new build server account for most of the rise.',
+    },
+    schedule: { every: 'month', recipients: ['board@halcyon.example'] },
+  });
+  const all = await api.reports.create({ name: 'All open issues' });
+  await api.reports.create({ name: 'Known to be exploited', params: { filter: { isKev: true } } });
+  for (const { id } of [monthly, all]) {
+    await api.reports.run({ id });
+    await until(scene, 'a report', async () => !(await api.reports.get({ id })).status.running);
+  }
+}
