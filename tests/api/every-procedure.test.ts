@@ -137,16 +137,20 @@ test("another tenant's ids, in every id field and filter, show nothing and chang
   const faults = [];
   let calls = 0;
 
-  async function attempt(operation, field, id) {
+  async function attempt(operation, field, id, known = [id]) {
     const { status, body } = await send(api, operation, sampleOf(operation.input, id, field));
     const text = JSON.stringify(body);
-    const shown = ['acme', '203.0.113.', ...victim.allIds].filter((secret) => secret !== id && text.includes(secret));
+    const shown = ['acme', '203.0.113.', ...victim.allIds].filter(
+      (secret) => !known.includes(secret) && text.includes(secret),
+    );
     if (status >= 500 || status === 401 || shown.length > 0)
       faults.push(`${operation.name} ${field ?? ''}: ${status} ${shown.join()}`);
     calls++;
   }
 
-  for (const operation of guarded.filter((candidate) => !isOperators(candidate))) {
+  const tenants = guarded.filter((candidate) => !isOperators(candidate));
+  const reads = tenants.filter(({ isMutation }) => !isMutation);
+  for (const operation of [...reads, ...tenants.filter(({ isMutation }) => isMutation)]) {
     const fields = Object.entries(operation.input.properties ?? {}).filter(
       ([name, schema]) => name === 'id' || holdsIds(schema),
     );
@@ -159,6 +163,8 @@ test("another tenant's ids, in every id field and filter, show nothing and chang
       );
     }
   }
+  // The rival has now stored ids, in a report's filter for one. They may come back, but nothing that they stand for.
+  for (const operation of reads) await attempt(operation, undefined, victim.rootAssetId, victim.someIds);
 
   expect(calls).toBeGreaterThan(guarded.length);
   expect([...new Set(faults)]).toEqual([]);
