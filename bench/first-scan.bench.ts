@@ -1,30 +1,20 @@
-import { applyScanPolicy } from '@foreshore/core/scans';
-import { systemDb } from '@foreshore/db/system';
-import { chunks } from '@foreshore/shared/collections';
-import { startWorker } from '@foreshore/worker';
-import { withInstallation } from './support/installation.ts';
-import { report, reportPeakMemory, timed, until } from './support/measure.ts';
+import type { Company } from './support/company.ts';
+import { report, timed, until } from './support/measure.ts';
+import { withProduct } from './support/product.ts';
+import { withSealedNetwork } from './support/sealed.ts';
 
-const ROOT = 'company.example';
-const NAMES = Array.from({ length: 200 }, (_, index) => `site-${index}.${ROOT}`);
+const company: Company = { root: 'large.example', names: Number(process.env.BENCH_NAMES ?? 1000), block: 1 };
 
-await withInstallation(async ({ lab, runtime, tenantId }) => {
-  lab.host(ROOT).https({ certificate: { names: [ROOT, ...NAMES] } });
-  for (const names of chunks(NAMES, 10)) lab.host(names).http().https();
-
-  const db = systemDb(runtime.database);
-  const { id } = await db.asset.create({ data: { tenantId, type: 'domain', value: ROOT, isRoot: true } });
-  await db.root.create({
-    data: { tenantId, assetId: id, verificationToken: '', verificationStatus: 'verified', verifiedAt: new Date() },
-  });
-  const worker = await startWorker(runtime);
-
-  await timed(`first scan of ${NAMES.length} names on ${NAMES.length / 10} addresses`, async () => {
-    await runtime.database.inTenant(tenantId, applyScanPolicy);
-    await until(async () => (await db.scan.count({ where: { state: 'completed' } })) > 0);
-  });
-  report('names found', await db.asset.count({ where: { type: 'domain', standing: 'inventory', isRoot: false } }), '');
-  report('open ports found', await db.asset.count({ where: { type: 'port' } }), '');
-  reportPeakMemory();
-  await worker.stop();
-});
+await withSealedNetwork([company], (network) =>
+  withProduct(network, {}, async (product) => {
+    const customer = await product.addCustomer('domain', company.root);
+    await Promise.all([
+      timed(`first scan of ${company.names} names`, () => customer.scan()),
+      timed('first assets listed', () => until(async () => (await customer.count('/assets?isRoot=false')) > 0)),
+    ]);
+    report('names found', await customer.count('/assets?isRoot=false&assetType=domain'), '');
+    report('open ports found', await customer.count('/assets?assetType=port'), '');
+    report('issues', await customer.count('/vulnerabilities'), '');
+    report("the worker's peak memory", product.workerPeak(), 'MB');
+  }),
+);

@@ -12,7 +12,7 @@ const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !known.includes(name));
 if (unknown) fail(`There is no benchmark named ${unknown}. There are: ${known.join(', ')}.`);
 
-prepare('generate');
+prepare('build');
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 
 // A process for each, so that one's memory does not count against the next.

@@ -17,5 +17,5 @@ export async function timed<T>(what: string, work: () => Promise<T>): Promise<T>
 export const reportPeakMemory = (): void => report('peak memory', process.resourceUsage().maxRSS / 1024, 'MB');
 
 export async function until(isDone: () => Promise<boolean>): Promise<void> {
-  while (!(await isDone())) await sleep(100);
+  while (!(await isDone())) await sleep(200);
 }
