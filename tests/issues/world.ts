@@ -1,4 +1,3 @@
-import { isPortClosed } from '@foreshore/network';
 import { defineCheck } from '../../apps/worker/src/engine/check.ts';
 import { gone, link, metadata } from '../../apps/worker/src/engine/facts.ts';
 import { definePortProbe, defineProbe, defineSiteProbe } from '../../apps/worker/src/engine/probe.ts';
@@ -19,17 +18,17 @@ const described = {
 
 /** A small scanner on real sockets: one port, its banner, a home page, and a file that the home page names. */
 function smallCatalogue(controls) {
-  const patience = () => (controls.isImpatient ? 20 : 60_000);
+  async function isListening(network) {
+    const answer = await network.knock(80, controls.isImpatient ? 20 : 60_000);
+    if (answer === 'silent') throw new Error('The host did not answer');
+    return answer === 'open';
+  }
   const ports = defineProbe({
     id: 'ports',
     title: 'Ports',
     accepts: ['ipv4'],
     mode: 'active',
-    observe: (_, { network }) =>
-      network.knock(80, patience()).then(
-        () => true,
-        (error) => (isPortClosed(error) ? false : Promise.reject(new Error('The host did not answer'))),
-      ),
+    observe: (_, { network }) => isListening(network),
     interpret: (isOpen, { asset }) => [
       (isOpen ? link : gone)('listensOn', { type: 'port', value: `${asset.value}:80` }, 'port_scan'),
     ],
@@ -46,7 +45,7 @@ function smallCatalogue(controls) {
     id: 'home',
     title: 'Home page',
     async observe({ origin }, { network }) {
-      if (controls.isImpatient) await network.knock(80, patience());
+      if (controls.isImpatient) await isListening(network);
       return (await network.http(`${origin}/`)).body;
     },
   });

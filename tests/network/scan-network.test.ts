@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { LAB_NETWORKS } from '@foreshore/lab';
-import { createNetwork, Forbidden, isPortClosed } from '@foreshore/network';
+import { createNetwork, Forbidden } from '@foreshore/network';
 import { test as base, expect } from '../support/fixtures.ts';
 
 const test = base.extend({
@@ -99,9 +99,9 @@ test('services need a valid certificate, and scanned hosts do not', async ({ lab
 
 test('a refused port is told apart from a silent one', async ({ lab, open }) => {
   const host = lab.host('acme.example');
-  expect(await open(host).knock(80).catch(isPortClosed)).toBe(true);
+  expect(await open(host).knock(80)).toBe('closed');
   host.closedPorts = 'drop';
-  await expect(open(host).knock(80, 20)).rejects.toThrow(/timed out/);
+  expect(await open(host).knock(80, 20)).toBe('silent');
 });
 
 test('bodies that never end, drip or inflate are cut off and marked', async ({ lab, open }) => {

@@ -1,4 +1,3 @@
-import net from 'node:net';
 import { COMMON_PORTS, SLICES, uncommonPortsIn } from '@foreshore/shared/ports';
 import { ago, hours } from '@foreshore/shared/time';
 import { commonPorts } from '../../apps/worker/src/probes/services/common-ports.ts';
@@ -58,12 +57,9 @@ test('silence over UDP keeps open only a port that was a UDP service', async ({ 
 });
 
 test('running out of descriptors fails the scan rather than hiding ports', async ({ lab }) => {
-  const connect = (to) =>
-    to.port === 6379
-      ? new net.Socket().destroy(Object.assign(new Error('connect EMFILE'), { code: 'EMFILE' }))
-      : lab.transport.connect(to);
+  const knock = (to, onEnd) => lab.transport.knock(to, (code) => onEnd(to.port === 6379 ? 'EMFILE' : code));
   await expect(
-    scan(lab, lab.host([]).tcp(6379, redisServer), { transport: { ...lab.transport, connect } }),
+    scan(lab, lab.host([]).tcp(6379, redisServer), { transport: { ...lab.transport, knock } }),
   ).rejects.toThrow('EMFILE');
 });
 

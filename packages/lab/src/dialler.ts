@@ -29,8 +29,16 @@ const failure = (code: string, to: Endpoint): Error =>
   Object.assign(new Error(`connect ${code} ${formatEndpoint(to)}`), { code });
 
 /** Sockets that can reach the lab's own servers and nothing else: no address that they are given is ever dialled. */
-export function dialler(route: Switchboard): Pick<Transport, 'connect' | 'connectUdp'> {
+export function dialler(route: Switchboard): Pick<Transport, 'connect' | 'knock' | 'connectUdp'> {
   return {
+    knock(to, onEnd) {
+      let isGivenUp = false;
+      void route('tcp', to).then((destination) => {
+        if (!isGivenUp && destination !== 'lost') onEnd(typeof destination === 'number' ? undefined : destination);
+      });
+      return () => void (isGivenUp = true);
+    },
+
     connect(to) {
       const socket = new net.Socket();
       void route('tcp', to).then((destination) => {

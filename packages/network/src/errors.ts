@@ -12,7 +12,7 @@ export const isPortClosed = (error: unknown): boolean => codeOf(error) === 'ECON
 
 export const isTimeout = (error: unknown): boolean => codeOf(error) === 'ETIMEDOUT';
 
-const EXHAUSTION = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EADDRNOTAVAIL', 'EADDRINUSE', 'EAGAIN']);
+export const EXHAUSTION = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EADDRNOTAVAIL', 'EADDRINUSE', 'EAGAIN']);
 
 /** This machine has run out of descriptors, ports or memory. It says nothing about the host. */
 export const isExhaustion = (error: unknown): boolean => EXHAUSTION.has(codeOf(error) ?? '');

@@ -61,7 +61,9 @@ export function createPacers(): (address: string) => Pacer {
   const pacers = new Map<string, { pacer: Pacer; usedAt: number }>();
   return (address) => {
     const now = performance.now();
-    const pacer = pacers.get(address)?.pacer ?? createPacer();
+    const known = pacers.get(address);
+    if (known && now - known.usedAt < seconds(1)) return known.pacer;
+    const pacer = known?.pacer ?? createPacer();
     pacers.delete(address);
     pacers.set(address, { pacer, usedAt: now });
     for (const [oldest, { usedAt }] of pacers) {

@@ -8,10 +8,11 @@ import { exchangeDatagram } from './datagrams.ts';
 import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
 import type { Resolver } from './dns/resolver.ts';
 import type { Throttle } from './dns/throttle.ts';
-import { Forbidden, isPortClosed } from './errors.ts';
+import { EXHAUSTION, Forbidden } from './errors.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import { createHttpClient, hostOf, type HttpClient, type HttpResponse } from './http/client.ts';
 import type { Fetch } from './http/fetch.ts';
+import { knockWithin } from './knock.ts';
 import type { Pacer } from './pacer.ts';
 import { measureRoundTrips } from './round-trip.ts';
 import type { Budget, Budgets } from './socket-budget.ts';
@@ -42,10 +43,10 @@ export interface Grant {
 export interface ScanNetwork {
   dns: Resolver;
   /**
-   * Resolves when the target accepts a connection on the port, which is then closed with nothing sent. By default
-   * the time-out follows the round trips of the run's earlier knocks.
+   * Whether the target accepts a connection on the port, which is then closed with nothing sent. By default the
+   * time-out follows the round trips of the run's earlier knocks. A fault on this machine's side is thrown.
    */
-  knock(port: number, timeout?: number): Promise<void>;
+  knock(port: number, timeout?: number): Promise<'open' | 'closed' | 'silent'>;
   /** Sends the target one UDP datagram, and gives its first reply. Undefined when it stays silent. It times out as `knock` does. */
   ask(port: number, message: Uint8Array, timeout?: number): Promise<Buffer | undefined>;
   connect(port: number, timeout?: number): Promise<Conversation>;
@@ -117,7 +118,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     const release = await budget();
     try {
       signal.throwIfAborted();
-      await shared.overall?.turn();
+      if (shared.overall) await shared.overall.turn();
       await shared.pacerOf(address).turn('connections', pace, signal);
       signal.throwIfAborted();
       guard(address);
@@ -161,15 +162,14 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       const { address } = requireTarget(grant, port);
       const release = await admit(address, budgets.knocks);
       const start = performance.now();
-      try {
-        (await dial(transport, { address, port }, timeout ?? roundTrips.timeout())).destroy();
+      const code = await knockWithin(transport.knock, { address, port }, timeout ?? roundTrips.timeout());
+      release();
+      if (code === 'accepted' || code === 'ECONNREFUSED') {
         roundTrips.record(performance.now() - start);
-      } catch (error) {
-        if (isPortClosed(error)) roundTrips.record(performance.now() - start);
-        throw error;
-      } finally {
-        release();
+        return code === 'accepted' ? 'open' : 'closed';
       }
+      if (code !== 'ENETUNREACH' && !EXHAUSTION.has(code)) return 'silent';
+      throw Object.assign(new Error(`Cannot connect to ${address}: ${code}`), { code });
     },
 
     async ask(port, message, timeout) {

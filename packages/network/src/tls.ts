@@ -12,6 +12,8 @@ export interface TlsOptions extends Pick<tls.ConnectionOptions, 'ALPNProtocols' 
   host?: string;
   requestOCSP?: boolean;
   timeout?: number;
+  /** Leaves the chain unjudged, which saves much of a handshake's work. `authorized` is then false. */
+  ignoresTrust?: boolean;
   /** Sees the socket before the handshake, to listen for events such as `OCSPResponse`. */
   onSocket?: (socket: tls.TLSSocket) => void;
 }
@@ -23,14 +25,19 @@ export type Secure = (socket: Socket, options?: TlsOptions) => Promise<tls.TLSSo
  * is there to find. `authorized` on the socket still says whether the chain is trusted.
  */
 export function lenientTls(transport: Transport): Secure {
-  let secureContext: tls.SecureContext | undefined;
-  return (socket, { host, timeout = HANDSHAKE_TIMEOUT, onSocket, ...options } = {}) => {
-    secureContext ??= tls.createSecureContext({
-      ca: transport.authorities,
+  const contextTrusting = (ca?: string[]): tls.SecureContext =>
+    tls.createSecureContext({
+      ca,
       minVersion: 'TLSv1',
       ciphers: 'ALL:@SECLEVEL=0',
       secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
     });
+  let judging: tls.SecureContext | undefined;
+  let ignoring: tls.SecureContext | undefined;
+  return (socket, { host, timeout = HANDSHAKE_TIMEOUT, onSocket, ignoresTrust, ...options } = {}) => {
+    const secureContext = ignoresTrust
+      ? (ignoring ??= contextTrusting([]))
+      : (judging ??= contextTrusting(transport.authorities));
     const secured = tls.connect({
       ...options,
       socket,

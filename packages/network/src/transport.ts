@@ -2,6 +2,7 @@ import dgram from 'node:dgram';
 import dns from 'node:dns';
 import net from 'node:net';
 import { type Endpoint, parseEndpoint } from '@foreshore/shared/values/addresses';
+import { type Knock, knockByHandle, knockBySocket } from './knock.ts';
 
 /** The one layer that touches the operating system's network. The practice network replaces it; the guard sits above. */
 export interface Transport {
@@ -13,6 +14,7 @@ export interface Transport {
   lookup(host: string): Promise<string[]>;
   /** A socket that is connecting. */
   connect(to: Endpoint): net.Socket;
+  knock: Knock;
   /** A UDP socket that is connecting. */
   connectUdp(to: Endpoint): dgram.Socket;
 }
@@ -22,6 +24,7 @@ export function systemTransport(): Transport {
     nameServers: dns.getServers().map((server) => parseEndpoint(server) ?? { address: server, port: 53 }),
     lookup: async (host) => (await dns.promises.lookup(host, { all: true })).map(({ address }) => address),
     connect: ({ address, port }) => net.connect({ host: address, port, noDelay: true }),
+    knock: knockByHandle() ?? knockBySocket,
     connectUdp({ address, port }) {
       const socket = dgram.createSocket(net.isIPv6(address) ? 'udp6' : 'udp4');
       socket.connect(port, address);

@@ -6,7 +6,7 @@ import type { Catalogue } from './catalogue.ts';
 import { type ClaimedTask, claimTasks, releaseTasks, type TenantTerms, tenantTerms } from './claim.ts';
 import type { Lease } from './dispatch/lanes.ts';
 import type { Recorder } from './record/recorder.ts';
-import { revokedAmong } from './revocation.ts';
+import type { Supervisor } from './revocation.ts';
 import { runTask, visitOf } from './run-task.ts';
 import { createWaker } from './waker.ts';
 
@@ -15,34 +15,33 @@ const ADDRESS_WIDTH = 16;
 const PASSIVE_WIDTH = 200;
 const DEFAULT_CONCURRENCY = 10;
 
-/** How often a lane with slow tasks in flight looks for work that other lanes have added to it. */
-const LOOK_AGAIN = seconds(0.25);
-
-/** How often it looks whether those tasks are still allowed. */
-const REVIEW_EVERY = seconds(1);
+/** How often a lane with slow tasks in flight looks for work that other lanes have added: less as looks find none. */
+const LOOK_AGAIN = { first: seconds(0.25), last: seconds(2) };
 
 export interface Engine {
   runtime: Runtime;
   catalogue: Catalogue;
   record: Recorder;
+  supervise: Supervisor;
 }
 
 /** Works through one tenant's due tasks in a lane, until there are none or someone else should have a turn. */
-export async function runSlice({ runtime, catalogue, record }: Engine, lease: Lease): Promise<void> {
+export async function runSlice({ runtime, catalogue, record, supervise }: Engine, lease: Lease): Promise<void> {
   const { lane, tenantId, holder, signal: stopping } = lease;
-  const running = new Map<ClaimedTask, AbortController>();
+  const running = new Set<ClaimedTask>();
   const waker = createWaker();
   let terms: TenantTerms | undefined;
   let failure: unknown;
-  let reviewedAt = Date.now();
+  let lookAgain = LOOK_AGAIN.first;
   setMaxListeners(0, stopping);
 
   async function run(task: ClaimedTask, currentTerms: TenantTerms): Promise<void> {
-    const permit = new AbortController();
-    running.set(task, permit);
+    running.add(task);
     try {
       const endTimer = runtime.metrics.probes.startTimer({ probe: task.probe });
-      const result = await runTask(runtime, catalogue, { task, terms: currentTerms, stopping, revoked: permit.signal });
+      const result = await supervise(task, (revoked) =>
+        runTask(runtime, catalogue, { task, terms: currentTerms, stopping, revoked }),
+      );
       endTimer();
       runtime.metrics.probeOutcomes.inc({ probe: task.probe, outcome: result.outcome });
       if (!stopping.aborted) await record(result);
@@ -54,7 +53,7 @@ export async function runSlice({ runtime, catalogue, record }: Engine, lease: Le
   }
 
   async function startMore(): Promise<void> {
-    const inFlight = [...running.keys()];
+    const inFlight = [...running];
     const total = (lease.isAddress ? ADDRESS_WIDTH : PASSIVE_WIDTH) - inFlight.length;
     if (total <= 0) return;
     const byProbe = catalogue.probes.map((probe) => ({
@@ -69,19 +68,12 @@ export async function runSlice({ runtime, catalogue, record }: Engine, lease: Le
       );
       return { tasks, terms: (terms ??= await tenantTerms(db)) };
     });
+    lookAgain = claimed.tasks.length > 0 ? LOOK_AGAIN.first : Math.min(2 * lookAgain, LOOK_AGAIN.last);
     for (const task of claimed.tasks) void run(task, claimed.terms);
   }
 
-  async function stopRevoked(): Promise<void> {
-    if (running.size === 0 || Date.now() - reviewedAt < REVIEW_EVERY) return;
-    reviewedAt = Date.now();
-    const revoked = await runtime.database.inTenant(tenantId, (db) => revokedAmong(db, [...running.keys()]));
-    for (const task of revoked) running.get(task)?.abort();
-  }
-
   do {
-    if (running.size > 0) await waker.wait(LOOK_AGAIN);
-    await stopRevoked().catch((error: unknown) => (failure = error));
+    if (running.size > 0) await waker.wait(lookAgain);
     if (!failure && !stopping.aborted && !lease.isWanted())
       await startMore().catch((error: unknown) => (failure = error));
   } while (running.size > 0);

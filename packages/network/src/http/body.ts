@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Readable, Transform } from 'node:stream';
 import zlib from 'node:zlib';
 
+const UTF8 = new TextDecoder();
 const lenient = { finishFlush: zlib.constants.Z_SYNC_FLUSH };
 const DECODERS = new Map<string, () => Transform>([
   ['gzip', () => zlib.createUnzip(lenient)],
@@ -10,7 +11,7 @@ const DECODERS = new Map<string, () => Transform>([
 ]);
 
 /** The decoded body, up to `maxBytes` after inflation. A body that is cut off, by either side, is kept and marked. */
-export async function readBody(
+export function readBody(
   response: IncomingMessage,
   maxBytes: number,
 ): Promise<{ bytes: Buffer; isTruncated: boolean }> {
@@ -20,26 +21,32 @@ export async function readBody(
 
   const chunks: Buffer[] = [];
   let length = 0;
-  let isTruncated = false;
-  try {
-    for await (const chunk of source as AsyncIterable<Buffer>) {
+  return new Promise((resolve) => {
+    let isOver = false;
+    function end(isTruncated: boolean): void {
+      if (isOver) return;
+      isOver = true;
+      if (isTruncated) for (const stream of [response, source]) stream.destroy();
+      resolve({ bytes: Buffer.concat(chunks, Math.min(length, maxBytes)), isTruncated });
+    }
+    source.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       length += chunk.length;
-      isTruncated = length > maxBytes;
-      if (isTruncated) break;
-    }
-  } catch {
-    isTruncated = true;
-  }
-  if (isTruncated) response.destroy();
-  return { bytes: Buffer.concat(chunks).subarray(0, maxBytes), isTruncated };
+      if (length > maxBytes) end(true);
+    });
+    source.on('end', () => end(false));
+    source.on('error', () => end(true));
+    source.on('close', () => end(true));
+  });
 }
 
 /** Text in the charset that the reply declares, or UTF-8. Bytes that do not fit become U+FFFD. */
 export function decodeText(bytes: Buffer, contentType = ''): string {
   const declared = /charset=["']?([\w-]+)/i.exec(`${contentType} ${bytes.toString('latin1', 0, 1024)}`)?.[1];
   try {
-    return new TextDecoder(declared).decode(bytes);
+    return (declared === undefined || declared.toLowerCase() === 'utf-8' ? UTF8 : new TextDecoder(declared)).decode(
+      bytes,
+    );
   } catch {
     return bytes.toString();
   }

@@ -47,13 +47,15 @@ interface ClientOptions {
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[(.*)\]$/, '$1');
 export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 
-function headersOf({ headersDistinct }: http.IncomingMessage): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(headersDistinct).map(([name, values = []]) => [
-      name,
-      values.join(name === 'set-cookie' ? '\n' : ', '),
-    ]),
-  );
+function headersOf({ rawHeaders }: http.IncomingMessage): Record<string, string> {
+  const headers = new Map<string, string>();
+  for (let index = 0; index < rawHeaders.length; index += 2) {
+    const name = rawHeaders[index]?.toLowerCase() ?? '';
+    const value = rawHeaders[index + 1] ?? '';
+    const earlier = headers.get(name);
+    headers.set(name, earlier === undefined ? value : earlier + (name === 'set-cookie' ? '\n' : ', ') + value);
+  }
+  return Object.fromEntries(headers);
 }
 
 export function createHttpClient({ route, secure, userAgent, beforeRequest, onResponse }: ClientOptions): HttpClient {
@@ -61,7 +63,8 @@ export function createHttpClient({ route, secure, userAgent, beforeRequest, onRe
 
   async function open(url: URL): Promise<Socket> {
     const socket = await route(hostOf(url), portOf(url));
-    return url.protocol === 'https:' ? secure(socket, { host: hostOf(url), ALPNProtocols: ['http/1.1'] }) : socket;
+    if (url.protocol === 'http:') return socket;
+    return secure(socket, { host: hostOf(url), ALPNProtocols: ['http/1.1'], ignoresTrust: true });
   }
 
   function agentFor(url: URL): http.Agent {
@@ -113,21 +116,21 @@ export function createHttpClient({ route, secure, userAgent, beforeRequest, onRe
       outgoing.on('response', (incoming) => {
         isAnswered = true;
         const headers = headersOf(incoming);
-        const head = { url: url.href, method, requestHeaders, sentAt: sentAt.toISOString(), headers };
         const roundTripTime = Date.now() - sentAt.getTime();
         readBody(incoming, maxBytes).then(({ bytes, isTruncated }) => {
-          const body = decodeText(bytes, headers['content-type']);
-          // A body with no stated length seems to end well when the time limit closes its connection.
-          const wasCutOff = isTruncated || Date.now() - sentAt.getTime() >= timeout;
-          const response = {
-            ...head,
+          const response: Omit<HttpResponse, 'bytes'> = {
+            url: url.href,
+            method,
+            requestHeaders,
+            sentAt: sentAt.toISOString(),
+            headers,
             roundTripTime,
             status: incoming.statusCode ?? 0,
-            body,
-            bytes,
-            isTruncated: wasCutOff,
+            body: decodeText(bytes, headers['content-type']),
+            // A body with no stated length seems to end well when the time limit closes its connection.
+            isTruncated: isTruncated || Date.now() - sentAt.getTime() >= timeout,
           };
-          resolve(Object.defineProperty(response, 'bytes', { enumerable: false }));
+          resolve(Object.defineProperty(response, 'bytes', { value: bytes }) as HttpResponse);
         }, reject);
       });
       outgoing.end(request.body);

@@ -32,9 +32,17 @@ export function canonicalRange(text: string): string | undefined {
   return `${network}/${Number(bits)}`;
 }
 
-/** Takes a canonical address and a canonical range. */
+const MAX_PARSED_RANGES = 10_000;
+const parsedRanges = new Map<string, ReturnType<typeof ipaddr.parseCIDR>>();
+
+/** Takes a canonical address and a canonical range. The same few ranges are asked about before every connection. */
 export function isInRange(address: string, range: string): boolean {
-  return familyOf(address) === familyOf(range) && ipaddr.parse(address).match(ipaddr.parseCIDR(range));
+  const family = familyOf(address);
+  if (family !== familyOf(range)) return false;
+  if (parsedRanges.size >= MAX_PARSED_RANGES) parsedRanges.clear();
+  const parsed = parsedRanges.get(range) ?? ipaddr.parseCIDR(range);
+  parsedRanges.set(range, parsed);
+  return (family === 'ipv4' ? ipaddr.IPv4 : ipaddr.IPv6).parse(address).match(parsed);
 }
 
 /** A host as it is written in a URL or before a port. */

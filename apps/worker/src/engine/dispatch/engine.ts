@@ -7,6 +7,7 @@ import { seconds } from '@foreshore/shared/time';
 import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
 import { createRecorder } from '../record/recorder.ts';
+import { createSupervisor } from '../revocation.ts';
 import { advanceScans } from '../scans.ts';
 import { runSlice } from '../slice.ts';
 import type { Timing } from '../timing.ts';
@@ -37,7 +38,12 @@ export async function startEngine(
   const { signal: stopping } = shutdown;
   setMaxListeners(0, stopping);
   const waker = createWaker();
-  const engine = { runtime, catalogue, record: createRecorder(runtime, catalogue, timing) };
+  const engine = {
+    runtime,
+    catalogue,
+    record: createRecorder(runtime, catalogue, timing),
+    supervise: createSupervisor(runtime),
+  };
 
   async function dispatch(): Promise<void> {
     const waiting = await db.$queryRaw<{ tenantId: string }[]>`

@@ -1,4 +1,3 @@
-import { isPortClosed } from '@foreshore/network';
 import { CouldNotCheck, definePortProbe } from '../../engine/probe.ts';
 import { askUdp, isUdpPort, type UdpAnswer } from './udp/ask.ts';
 
@@ -16,7 +15,7 @@ export const udpService = definePortProbe({
     const answer = await askUdp(network, port);
     if (typeof answer === 'object') return { answer };
     // A filter is the usual cure for an amplifier, and it is silent. That counts while the host answers over TCP.
-    const isUp = answer === 'closed' || (await network.knock(port).then(() => true, isPortClosed));
+    const isUp = answer === 'closed' || (await network.knock(port)) !== 'silent';
     if (!isUp) throw new CouldNotCheck('The host did not answer over UDP or TCP');
     return { answer: null };
   },

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { HttpRequest, HttpResponse, ScanNetwork } from '@foreshore/network';
 import { kilobytes } from '@foreshore/shared/bytes';
 import { messageOf } from '@foreshore/shared/errors';
@@ -5,7 +6,9 @@ import { seconds } from '@foreshore/shared/time';
 import pLimit from 'p-limit';
 import type { Exchange } from '../../evidence/capture.ts';
 
-const AT_ONCE = 4;
+const MOST_AT_ONCE = 4;
+/** A further connection costs a handshake, which pays only once the worker sits idle this long for a reply. */
+const IDLE_WAIT = seconds(0.02);
 const MAX_REFUSALS = 3;
 const REQUEST_TIMEOUT = seconds(5);
 const MAX_BYTES = kilobytes(64);
@@ -34,7 +37,7 @@ export type Ask = (path: string, request?: HttpRequest) => Promise<HttpResponse 
  * replies have taken longer than `patience` in all. Time spent keeping to the pace does not count.
  */
 export function createAsker(network: ScanNetwork, origin: string, patience = seconds(40)): Ask {
-  const limit = pLimit(AT_ONCE);
+  const limit = pLimit(1);
   const asked = new Map<string, ReturnType<Ask>>();
   let waited = 0;
   let refusals = 0;
@@ -43,12 +46,16 @@ export function createAsker(network: ScanNetwork, origin: string, patience = sec
     if (refusals >= MAX_REFUSALS) return { couldNotCheck: `${origin} asked for fewer requests (status 429)` };
     if (waited >= patience) return { couldNotCheck: `${origin} was too slow to be asked everything` };
     const began = Date.now();
+    const idleBefore = performance.nodeTiming.idleTime;
     try {
       const reply = await network.http(origin + path, { maxBytes: MAX_BYTES, timeout: REQUEST_TIMEOUT, ...request });
-      waited += Date.now() - Date.parse(reply.sentAt);
+      const took = Date.now() - Date.parse(reply.sentAt);
+      waited += took;
+      if (Math.min(took, performance.nodeTiming.idleTime - idleBefore) > IDLE_WAIT) limit.concurrency = MOST_AT_ONCE;
       if (reply.status === 429) refusals++;
       return reply;
     } catch (error) {
+      limit.concurrency = MOST_AT_ONCE;
       waited += Math.min(Date.now() - began, REQUEST_TIMEOUT);
       return { couldNotCheck: `${origin}${path}: ${messageOf(error)}` };
     }

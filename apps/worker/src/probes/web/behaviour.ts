@@ -59,7 +59,7 @@ export const behaviour = defineSiteProbe({
   id: 'site-behaviour',
   title: 'Cross-origin access, redirects and methods',
   after: { probe: homePage },
-  concurrency: 4,
+  concurrency: 8,
   timeout: minutes(3),
   recall: standingIssues,
 

@@ -1,4 +1,4 @@
-import { Forbidden, isExhaustion, isPortClosed, type ScanNetwork } from '@foreshore/network';
+import type { ScanNetwork } from '@foreshore/network';
 import { codeOf } from '@foreshore/shared/errors';
 import { seconds } from '@foreshore/shared/time';
 import { CouldNotCheck } from '../../../engine/probe.ts';
@@ -28,16 +28,8 @@ export interface KnockPlan {
   known: readonly number[];
 }
 
-async function answerOf(network: ScanNetwork, port: number, timeout?: number): Promise<'open' | 'closed' | undefined> {
-  try {
-    await network.knock(port, timeout);
-    return 'open';
-  } catch (error) {
-    if (isPortClosed(error)) return 'closed';
-    if (codeOf(error) === 'ENETUNREACH') throw new CouldNotCheck('The scanner has no route to this address');
-    if (error instanceof Forbidden || isExhaustion(error) || !codeOf(error)?.startsWith('E')) throw error;
-    return undefined;
-  }
+function explain(error: unknown): never {
+  throw codeOf(error) === 'ENETUNREACH' ? new CouldNotCheck('The scanner has no route to this address') : error;
 }
 
 /** Knocks at every port, and again at the silent ones for as long as that brings more answers. */
@@ -47,11 +39,11 @@ export async function knockAt(network: ScanNetwork, { leading, others, known }: 
   let onAnswer = (): void => {};
   const round = (ports: readonly number[], width = WINDOW, timeout?: number): Promise<void> =>
     inTurns(ports, width, async (port) => {
-      const answer = await answerOf(network, port, timeout);
-      if (!answer) return;
+      const answer = await network.knock(port, timeout);
+      if (answer === 'silent') return;
       answers.set(port, answer);
       onAnswer();
-    });
+    }).catch(explain);
 
   const all = [...leading, ...others];
   const firstAnswer = new Promise<void>((resolve) => (onAnswer = resolve));
