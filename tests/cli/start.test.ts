@@ -1,35 +1,9 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
+import { canSeal, startSealed, test } from './support.ts';
 
-const COMMAND = [process.execPath, 'apps/cli/dist/foreshore.js', 'start'];
-
-/** The command uses the machine's real network, so it runs only where it can be given an empty one. */
-const canSeal = spawnSync('unshare', ['--net', 'ip', 'link', 'set', 'lo', 'up']).status === 0;
-
-function dataDirFor(onTestFinished) {
-  const folder = mkdtempSync(join(tmpdir(), 'foreshore-cli-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-/** Starts the command in a network namespace of its own. `before` is a shell command to run there first. */
-function start(settings, before = 'true') {
-  const child = spawn(
-    'unshare',
-    ['--net', 'sh', '-c', `ip link set lo up && ${before} && exec "$@"`, 'sh', ...COMMAND],
-    {
-      env: { PATH: process.env.PATH, ...settings },
-    },
-  );
-  const run = { child, stdout: '', stderr: '', exitCode: once(child, 'exit').then(([code]) => code) };
-  child.stdout.on('data', (text) => (run.stdout += text));
-  child.stderr.on('data', (text) => (run.stderr += text));
-  return run;
-}
+const start = (settings, before?) => startSealed(['start'], settings, before);
 
 const untilRunning = (run) => expect.poll(() => run.stdout).toContain('Foreshore is running at http://127.0.0.1:3000');
 
@@ -40,16 +14,15 @@ test.runIf(canSeal).for([
     { DATABASE_URL: 'postgres://me:secret@127.0.0.1:5999/db' },
     'Cannot reach the database at 127.0.0.1:5999: connect ECONNREFUSED 127.0.0.1:5999',
   ],
-])('%j gives one clear line', async ([settings, line], { onTestFinished }) => {
-  const run = start({ DATA_DIR: dataDirFor(onTestFinished), ...settings });
+])('%j gives one clear line', async ([settings, line], { folder }) => {
+  const run = start({ DATA_DIR: folder, ...settings });
   expect(await run.exitCode).toBe(1);
   expect(run.stderr.split('\n')).toEqual([line, '']);
 });
 
 test.runIf(canSeal)(
   'it recovers from a kill, refuses a second run and a taken port, and stops on Ctrl-C',
-  async ({ onTestFinished }) => {
-    const DATA_DIR = dataDirFor(onTestFinished);
+  async ({ folder: DATA_DIR, onTestFinished }) => {
     const lockFile = join(DATA_DIR, 'postgres/data/postmaster.pid');
 
     const killed = start({ DATA_DIR });

@@ -4,7 +4,7 @@ import { systemTransport } from '@foreshore/network';
 import { SetupError } from '@foreshore/shared/errors';
 import { downloadFeeds, type FeedCommand, importFeeds } from '@foreshore/worker';
 import { joinInstallation } from './installation.ts';
-import { type Lifetime, withLifetime } from './lifetime.ts';
+import { type Lifetime, untilDoneOrStopped } from './lifetime.ts';
 
 /** Prints a line for each feed, and fails at the end if any did. */
 function overFeeds(
@@ -12,15 +12,13 @@ function overFeeds(
   names: string[],
   work: (lifetime: Lifetime, command: FeedCommand) => Promise<void>,
 ): Promise<void> {
-  return withLifetime(async (lifetime) => {
-    const stopping = new AbortController();
-    void lifetime.stopAsked.then(() => stopping.abort(new SetupError('Stopped.')));
+  return untilDoneOrStopped(async (lifetime, signal) => {
     const failed: string[] = [];
     function report(name: string, problem?: string): void {
       console.log(`${name}: ${problem ?? 'done'}`);
       if (problem !== undefined) failed.push(name);
     }
-    await work(lifetime, { folder: resolve(folder), names, signal: stopping.signal, report });
+    await work(lifetime, { folder: resolve(folder), names, signal, report });
     if (failed.length > 0) throw new SetupError(`These feeds failed: ${failed.join(', ')}.`);
   });
 }

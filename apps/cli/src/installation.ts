@@ -1,41 +1,74 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { backUpBeforeUpgrade } from '@foreshore/core/backups';
+import { requireKey } from '@foreshore/core/encryption';
 import { openRuntime, readSettings, type Runtime, type Settings } from '@foreshore/core/runtime';
 import { migrate } from '@foreshore/db';
 import { runningLocalPostgres, startLocalPostgres } from '@foreshore/db/local';
+import { migrationState } from '@foreshore/db/maintenance';
 import { systemTransport } from '@foreshore/network';
 import { SetupError } from '@foreshore/shared/errors';
 import type { Lifetime } from './lifetime.ts';
 
-/** The settings with a database that is up to date: the operator's, or else the private one, which is started. */
+export type SettingsWithDatabase = Settings & { DATABASE_URL: string };
+
+const clusterOf = ({ DATA_DIR }: Settings): string => join(DATA_DIR, 'postgres');
+
+export const hasDatabase = (settings: Settings): boolean =>
+  settings.DATABASE_URL !== undefined || existsSync(join(clusterOf(settings), 'data'));
+
+/** The operator's database, or else the private one, which is started. Nothing in it is changed. */
+export async function startDatabase(lifetime: Lifetime, settings: Settings): Promise<string> {
+  if (settings.DATABASE_URL) return settings.DATABASE_URL;
+  const postgres = await startLocalPostgres(clusterOf(settings));
+  lifetime.onStop(() => postgres.stop());
+  return postgres.url;
+}
+
+const privateDatabaseInUse = (settings: Settings): string | undefined =>
+  settings.DATABASE_URL ? undefined : runningLocalPostgres(clusterOf(settings));
+
+/** For a short command, which may run beside `foreshore start` and then shares its private database. */
+export const joinDatabase = async (lifetime: Lifetime, settings: Settings): Promise<string> =>
+  privateDatabaseInUse(settings) ?? startDatabase(lifetime, settings);
+
+/** Keeps a mistyped DATA_DIR from becoming a new, empty installation. */
+export function existingSettings(): Settings {
+  const settings = readSettings(process.env);
+  if (hasDatabase(settings)) return settings;
+  throw new SetupError(`There is no installation in ${settings.DATA_DIR}. Check DATA_DIR and DATABASE_URL.`);
+}
+
+/** The settings with a database that is up to date. The private one is backed up before it is changed. */
 export async function prepareDatabase(
   lifetime: Lifetime,
   settings = readSettings(process.env),
-): Promise<Settings & { DATABASE_URL: string }> {
-  let url = settings.DATABASE_URL;
-  if (!url) {
-    const postgres = await startLocalPostgres(join(settings.DATA_DIR, 'postgres'));
-    lifetime.onStop(() => postgres.stop());
-    url = postgres.url;
-  }
+): Promise<SettingsWithDatabase> {
+  const url = await startDatabase(lifetime, settings);
+  const backup = settings.DATABASE_URL ? undefined : await backUpBeforeUpgrade(url, settings.DATA_DIR);
+  if (backup) console.log(`Upgrading the database. It was backed up to ${backup}`);
   await migrate(url);
   return { ...settings, DATABASE_URL: url };
 }
 
 export async function openInstallation(lifetime: Lifetime, settings?: Settings): Promise<Runtime> {
-  const runtime = await openRuntime(await prepareDatabase(lifetime, settings), systemTransport());
+  const prepared = await prepareDatabase(lifetime, settings);
+  await requireKey(prepared.DATABASE_URL, prepared.DATA_DIR);
+  const runtime = await openRuntime(prepared, systemTransport());
   lifetime.onStop(() => runtime.close());
   return runtime;
 }
 
-/** For a short command, which may run beside `foreshore start` and then shares its private database. */
-export function joinInstallation(lifetime: Lifetime): Promise<Runtime> {
-  const settings = readSettings(process.env);
-  const url = settings.DATABASE_URL ?? runningLocalPostgres(join(settings.DATA_DIR, 'postgres'));
-  return openInstallation(lifetime, { ...settings, DATABASE_URL: url });
+/** As `joinDatabase`, with all that a process needs. It never migrates the database under an older program. */
+export async function joinInstallation(lifetime: Lifetime, settings = readSettings(process.env)): Promise<Runtime> {
+  const inUse = privateDatabaseInUse(settings);
+  if (inUse && (await migrationState(inUse)).pending.length > 0)
+    throw new SetupError('An older Foreshore is running on this database. Restart it first.');
+  return openInstallation(lifetime, { ...settings, DATABASE_URL: inUse ?? settings.DATABASE_URL });
 }
 
 /** The private database belongs to one process, so roles that run apart need one that they can share. */
 export function requireSharedDatabase(role: string): void {
-  if (!process.env.DATABASE_URL)
+  if (!readSettings(process.env).DATABASE_URL)
     throw new SetupError(`"foreshore ${role}" needs DATABASE_URL. Use "foreshore start" to run without one.`);
 }

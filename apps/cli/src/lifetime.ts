@@ -1,7 +1,9 @@
-import { SetupError } from '@foreshore/shared/errors';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SetupError, UserError } from '@foreshore/shared/errors';
 import { seconds } from '@foreshore/shared/time';
 
 const STOP_TIMEOUT = seconds(20);
+const TIME_TO_TIDY = seconds(2);
 
 export interface Lifetime {
   /** Registers a step of the shutdown. Steps run last in, first out. */
@@ -25,13 +27,24 @@ export async function withLifetime(work: (lifetime: Lifetime) => Promise<void>):
   }
 }
 
+/** For a command that ends by itself. Ctrl-C aborts `signal`, and waits only a moment for `work` to notice. */
+export const untilDoneOrStopped = (work: (lifetime: Lifetime, signal: AbortSignal) => Promise<void>): Promise<void> =>
+  withLifetime(async (lifetime) => {
+    const stopping = new AbortController();
+    const stopped = lifetime.stopAsked.then(async () => {
+      stopping.abort(new SetupError('Stopped.'));
+      await sleep(TIME_TO_TIDY);
+    });
+    await Promise.race([work(lifetime, stopping.signal), stopped]).finally(() => stopping.signal.throwIfAborted());
+  });
+
 /** Ends the process when `work` ends. A fault that the operator can mend is one line; anything else has its stack. */
 export async function exitAfter(work: () => Promise<unknown>): Promise<never> {
   try {
     await work();
     process.exit(0);
   } catch (error) {
-    console.error(error instanceof SetupError ? error.message : error);
+    console.error(error instanceof SetupError || error instanceof UserError ? error.message : error);
     process.exit(1);
   }
 }

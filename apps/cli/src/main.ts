@@ -1,20 +1,81 @@
-import { VERSION } from '@foreshore/core/runtime';
 import { program } from 'commander';
-import { runFeedsDownload, runFeedsImport } from './feeds.ts';
+import manifest from '../package.json' with { type: 'json' };
 import { exitAfter } from './lifetime.ts';
-import { runApi, runEverything, runMigrations, runWorker } from './roles.ts';
+
+const WRONG_USAGE = 2;
+
+/** Loads a command's code only when it runs, so that help and the short commands start quickly. */
+const from =
+  <Name extends string>(load: () => Promise<Record<Name, (...args: never[]) => Promise<void>>>, name: Name) =>
+  async (...args: unknown[]): Promise<void> =>
+    (await load())[name](...(args as never[]));
 
 program
   .name('foreshore')
   .description('External attack surface management. Settings come from the environment.')
-  .version(VERSION);
-program.command('start').description('run the database, the API, the console and a worker').action(runEverything);
-program.command('api').description('run the API and the console only').action(runApi);
-program.command('worker').description('run a worker only').action(runWorker);
-program.command('migrate').description('bring the database up to date').action(runMigrations);
+  .version(manifest.version)
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USAGE));
+
+program
+  .command('start')
+  .description('run the database, the API, the console and a worker')
+  .action(from(() => import('./roles.ts'), 'runEverything'));
+program
+  .command('demo')
+  .description('try it on a practice network, with no internet and no set-up')
+  .action(from(() => import('./demo.ts'), 'runDemo'));
+program
+  .command('api')
+  .description('run the API and the console only')
+  .action(from(() => import('./roles.ts'), 'runApi'));
+program
+  .command('worker')
+  .description('run a worker only')
+  .action(from(() => import('./roles.ts'), 'runWorker'));
+program
+  .command('migrate')
+  .description('bring the database up to date')
+  .action(from(() => import('./roles.ts'), 'runMigrations'));
+program
+  .command('backup')
+  .description('save the database, the files and the encryption key')
+  .argument('[file]', 'a zip file, or - for standard output; by default a new one in DATA_DIR/backups')
+  .action(from(() => import('./backups.ts'), 'runBackup'));
+program
+  .command('restore')
+  .description('load a backup into an installation that has no accounts')
+  .argument('<file>', 'a backup, or - for standard input')
+  .action(from(() => import('./backups.ts'), 'runRestore'));
+program
+  .command('reset-password <email>')
+  .description('give an account a new password, and print it')
+  .option('--disable-two-factor', 'for someone who has lost their authenticator too')
+  .action(from(() => import('./reset-password.ts'), 'runResetPassword'));
+program
+  .command('doctor')
+  .description('check the database, the network, the feeds, the browser and mail')
+  .option('--ask <url>', "a service that replies with the caller's address, to learn the public one")
+  .action(from(() => import('./doctor/index.ts'), 'runDoctor'));
+
+const key = program.command('key').description('change the encryption key, while Foreshore is stopped');
+key
+  .command('rotate')
+  .description('encrypt everything again with a new key')
+  .action(from(() => import('./key.ts'), 'runKeyRotate'));
+key
+  .command('reset')
+  .description('go on without a key that is lost, and all that it encrypted')
+  .action(from(() => import('./key.ts'), 'runKeyReset'));
 
 const feeds = program.command('feeds').description('carry feeds to a machine with no internet');
-feeds.command('download <folder> [names...]').description("save the feeds' files in a folder").action(runFeedsDownload);
-feeds.command('import <folder> [names...]').description('load feeds from such a folder').action(runFeedsImport);
+feeds
+  .command('download <folder> [names...]')
+  .description("save the feeds' files in a folder")
+  .action(from(() => import('./feeds.ts'), 'runFeedsDownload'));
+feeds
+  .command('import <folder> [names...]')
+  .description('load feeds from such a folder')
+  .action(from(() => import('./feeds.ts'), 'runFeedsImport'));
 
 await exitAfter(() => program.parseAsync());

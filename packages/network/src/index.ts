@@ -1,4 +1,4 @@
-export type { DnsAnswer, DnsRecord, DnsRecordType, Resolver } from './dns/resolver.ts';
+export { createResolver, type DnsAnswer, type DnsRecord, type DnsRecordType, type Resolver } from './dns/resolver.ts';
 export { type BrowserProxy, openBrowserProxy } from './browser-proxy.ts';
 export { transferZone } from './dns/transfer.ts';
 export { Forbidden, isExhaustion, isPortClosed, isTimeout, TimedOut } from './errors.ts';
@@ -8,3 +8,6 @@ export { type Grant, isPrinterPort, type ScanNetwork } from './scan-network.ts';
 export type { Conversation, ReadOptions } from './conversation.ts';
 export type { TlsOptions } from './tls.ts';
 export { systemTransport, type Transport } from './transport.ts';
+export { DESCRIPTORS_FOR_FULL_SPEED, descriptorLimit } from './socket-budget.ts';
+export { sourceAddressOf } from './source-address.ts';
+export { isPublicAddress } from './guard.ts';

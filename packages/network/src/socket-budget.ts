@@ -4,6 +4,8 @@ const USUAL_DESCRIPTORS = 1024;
 const MOST_SOCKETS = 4096;
 const OPENED_IN_ONE_TURN = 128;
 
+export const DESCRIPTORS_FOR_FULL_SPEED = 3 * MOST_SOCKETS;
+
 /** Waits for room to open a socket. The result gives the room back. */
 export type Budget = () => Promise<() => void>;
 
@@ -37,7 +39,7 @@ function spreadOverTurns(budget: Budget): Budget {
   };
 }
 
-function descriptorLimit(): number {
+export function descriptorLimit(): number {
   try {
     return Number(/^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? USUAL_DESCRIPTORS);
   } catch {

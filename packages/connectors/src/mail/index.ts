@@ -26,9 +26,15 @@ export interface Message {
 /** Nodemailer would otherwise read any file or URL that a message names. */
 const CLOSED = { disableFileAccess: true, disableUrlAccess: true };
 
+const TIMEOUTS = { connectionTimeout: seconds(15), greetingTimeout: seconds(15), socketTimeout: seconds(60) };
+
 export async function sendBySmtp(url: string, message: Message): Promise<void> {
-  const timeouts = { connectionTimeout: seconds(15), greetingTimeout: seconds(15), socketTimeout: seconds(60) };
-  await createTransport({ url, ...timeouts }).sendMail({ ...message, ...CLOSED });
+  await createTransport({ url, ...TIMEOUTS }).sendMail({ ...message, ...CLOSED });
+}
+
+/** Connects and logs in, and sends nothing. */
+export async function checkMailServer(url: string): Promise<void> {
+  await createTransport({ url, ...TIMEOUTS }).verify();
 }
 
 /** Writes the message as an `.eml` file, which any mail program opens. Returns its path. */

@@ -4,7 +4,7 @@ export { type Bearer, identify } from './identity.ts';
 export { LIMITS, type Visitor } from './limits.ts';
 export { admit, issueLoginToken, logIn, logInByToken, type Login } from './login.ts';
 export { setupToken } from './new-account.ts';
-export { changePassword, requestPasswordReset, resetPassword } from './password-changes.ts';
+export { changePassword, overridePassword, requestPasswordReset, resetPassword } from './password-changes.ts';
 export { hashPassword } from './passwords.ts';
 export { providersOf } from './providers.ts';
 export { bearerOfSession, endSession } from './sessions.ts';

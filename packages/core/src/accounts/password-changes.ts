@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Transaction } from '@foreshore/db';
+import type { Transaction, User } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
-import { invalid } from '@foreshore/shared/errors';
+import { invalid, notFound } from '@foreshore/shared/errors';
 import type { PasswordChange } from '@foreshore/shared/schemas/accounts';
 import { forgetAttempts, limitFailures } from '../limits/index.ts';
 import { queueMail } from '../mail/index.ts';
@@ -56,6 +56,22 @@ export async function resetPassword(
   });
   await forgetAttempts(runtime, LIMITS.login, `${email} ${address}`);
   await forgetAttempts(runtime, LIMITS.loginByEmail, email);
+}
+
+/** For whoever runs the machine. It ends every login, and does not count as proof of the mailbox. */
+export async function overridePassword(runtime: Runtime, email: string, password: string): Promise<User> {
+  const passwordHash = await hashPassword(password);
+  const user = await systemDb(runtime.database).$transaction(async (db) => {
+    await lockAccount(db, email);
+    const found = await db.user.findUnique({ where: { email } });
+    if (!found) throw notFound(`Account ${email}`);
+    await storePassword(db, found.id, passwordHash);
+    await db.session.deleteMany({ where: { userId: found.id } });
+    return found;
+  });
+  await forgetAttempts(runtime, LIMITS.loginByEmail, email);
+  await queueMail(runtime, securityNotice(email, 'The password was changed'));
+  return user;
 }
 
 export async function changePassword(

@@ -1,10 +1,13 @@
 import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { messageOf, SetupError } from '@foreshore/shared/errors';
 
 const CIPHER = 'aes-256-gcm';
 const FORMAT = 'v1';
+
+/** What `seal` returns. A new key finds the values to encrypt again by this, in whatever column they are. */
+export const SEALED = /v1\.[A-Za-z0-9_-]{16}\.[A-Za-z0-9_-]{22}\.[A-Za-z0-9_-]*/g;
 
 export const randomToken = (): string => randomBytes(32).toString('base64url');
 
@@ -12,28 +15,14 @@ export const randomToken = (): string => randomBytes(32).toString('base64url');
 export const digestOf = (token: string): string => createHash('sha256').update(token).digest('hex');
 
 export interface Secrets {
-  /** A key for one purpose, the same in every process of the installation. */
+  /** A key for one purpose, the same in every process of the installation. It changes when the key is rotated. */
   keyFor(purpose: string): Buffer;
-  /** Encrypts text for storage. */
+  /** Encrypts text for storage in a text or JSON column. */
   seal(text: string): string;
   unseal(sealed: string): string;
 }
 
-function readMasterKey(dataDir: string): Buffer {
-  const file = join(dataDir, 'secret.key');
-  try {
-    mkdirSync(dataDir, { recursive: true });
-    if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString('hex'), { mode: 0o600, flag: 'wx' });
-    const key = Buffer.from(readFileSync(file, 'utf8').trim(), 'hex');
-    if (key.length !== 32) throw new Error('it does not hold 64 hexadecimal digits');
-    return key;
-  } catch (error) {
-    throw new SetupError(`Cannot use the encryption key ${file}: ${messageOf(error)}`);
-  }
-}
-
-export function openSecrets(dataDir: string): Secrets {
-  const master = readMasterKey(dataDir);
+function secretsOf(master: Buffer): Secrets {
   const keyFor = (purpose: string): Buffer => Buffer.from(hkdfSync('sha256', master, '', purpose, 32));
   const key = keyFor('storage');
 
@@ -53,8 +42,33 @@ export function openSecrets(dataDir: string): Secrets {
         const decipher = createDecipheriv(CIPHER, key, part(1)).setAuthTag(part(2));
         return Buffer.concat([decipher.update(part(3)), decipher.final()]).toString();
       } catch {
-        throw new SetupError(`The key in ${dataDir} is not the one that this database was encrypted with.`);
+        throw new SetupError('This credential was stored under another encryption key. Enter it again.');
       }
     },
   };
+}
+
+export const KEY_FILE = 'secret.key';
+
+export const keyFileIn = (dataDir: string): string => join(dataDir, KEY_FILE);
+
+/** Makes a new key if there is no such file. */
+export function secretsIn(file: string): Secrets {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    if (!existsSync(file))
+      writeFileSync(file, randomBytes(32).toString('hex'), { mode: 0o600, flag: 'wx', flush: true });
+    const key = Buffer.from(readFileSync(file, 'utf8').trim(), 'hex');
+    if (key.length !== 32) throw new Error('it does not hold 64 hexadecimal digits');
+    return secretsOf(key);
+  } catch (error) {
+    throw new SetupError(`Cannot use the encryption key ${file}: ${messageOf(error)}`);
+  }
+}
+
+export const openSecrets = (dataDir: string): Secrets => secretsIn(keyFileIn(dataDir));
+
+/** A key that is replaced is kept under another name, since it may be the only one to some other database. */
+export function setKeyAside(file: string): void {
+  if (existsSync(file)) renameSync(file, `${file}.replaced-${Date.now()}`);
 }

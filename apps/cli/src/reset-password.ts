@@ -1,0 +1,24 @@
+import { clearTwoFactor, overridePassword } from '@foreshore/core/accounts';
+import { randomToken } from '@foreshore/core/runtime';
+import { SetupError } from '@foreshore/shared/errors';
+import { email as emailSchema } from '@foreshore/shared/schemas/accounts';
+import { existingSettings, joinInstallation } from './installation.ts';
+import { untilDoneOrStopped } from './lifetime.ts';
+
+const PASSWORD_LENGTH = 20;
+
+/** The password is made here, since one given as an argument would stay in the shell's history. */
+export const runResetPassword = (address: string, options: { disableTwoFactor?: boolean }): Promise<void> =>
+  untilDoneOrStopped(async (lifetime) => {
+    const { data: email } = emailSchema.safeParse(address);
+    if (!email) throw new SetupError(`"${address}" is not an email address.`);
+    const runtime = await joinInstallation(lifetime, { ...existingSettings(), LOG_LEVEL: 'error' });
+    const password = randomToken().slice(0, PASSWORD_LENGTH);
+    const { id, twoFactorEnabledAt } = await overridePassword(runtime, email, password);
+    console.log(`The new password of ${email} is: ${password}`);
+    if (!twoFactorEnabledAt) return;
+    if (options.disableTwoFactor) await clearTwoFactor(runtime, id);
+    console.log(
+      `Two-factor is ${options.disableTwoFactor ? 'now off' : 'still on. --disable-two-factor turns it off'}.`,
+    );
+  });

@@ -1,0 +1,2 @@
+export { backUp, backUpBeforeUpgrade, backUpTo, newBackupFile } from './create.ts';
+export { restore } from './restore.ts';

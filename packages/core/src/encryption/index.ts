@@ -1,0 +1,2 @@
+export { requireKey } from './check.ts';
+export { resetKey, rotateKey } from './change.ts';
