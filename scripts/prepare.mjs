@@ -66,7 +66,7 @@ function install() {
   const isFirstRun = !existsSync(stamp);
   if (!(isFirstRun && isSatisfied)) {
     console.error('Installing dependencies…');
-    run('npm', ['ci', '--include=dev', '--no-audit', '--loglevel=error']);
+    run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--loglevel=error']);
   }
   writeFileSync(stamp, lock);
 }

@@ -1,12 +1,12 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { BUNDLED, isBundled } from '../../scripts/runtime-dependencies.mjs';
 
 /** @type {import('esbuild').Plugin} */
 const onlyWorkspaces = {
   name: 'only-workspaces',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[^./]/ }, ({ path }) =>
-      path.startsWith('@foreshore/') ? undefined : { path, external: true },
-    );
+    bundler.onResolve({ filter: /^[^./]/ }, ({ path }) => (isBundled(path) ? undefined : { path, external: true }));
   },
 };
 
@@ -23,3 +23,10 @@ await build({
   banner: { js: '#!/usr/bin/env node' },
   plugins: [onlyWorkspaces],
 });
+
+const licenceOf = (/** @type {string} */ name) =>
+  readFileSync(new URL('LICENSE.md', import.meta.resolve(name)), 'utf8');
+writeFileSync('dist/licenses.md', BUNDLED.map((name) => `# ${name}\n\n${licenceOf(name)}`).join('\n'));
+
+for (const file of ['swagger-ui.css', 'swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt', 'LICENSE', 'NOTICE'])
+  cpSync(new URL(import.meta.resolve(`swagger-ui-dist/${file}`)), `dist/swagger-ui/${file}`);

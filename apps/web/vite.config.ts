@@ -11,6 +11,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
+    license: { fileName: 'licenses.md' },
     // Lets the login page leave out what it only shares a module with: the suffix list, abilities and other fields.
     rolldownOptions: {
       treeshake: {
