@@ -47,7 +47,7 @@ test('Cloud, scoped tokens and Data Center each connect, list their projects and
 test('neither a double click nor a retry after a lost reply makes two tickets', async ({ lab, tenant }) => {
   const site = jira(lab);
   await connect(tenant, site);
-  faults.high = 2;
+  faults.high = 4;
   await tenant.scan();
   const [one, other] = await tenant.issues();
   const create = ({ id }) => tenant.send('POST', `/vulnerabilities/${id}/create-jira-issue`);
@@ -58,6 +58,14 @@ test('neither a double click nor a retry after a lost reply makes two tickets', 
   site.cutsReply = true;
   expect((await create(other)).status).toBe(422);
   expect([(await create(other)).body.data.key, site.tickets.length]).toEqual(['SEC-2', 2]);
+
+  const createForAll = () => tenant.send('POST', '/vuln-bulk-actions/create-jira-issue', { filter: {} });
+  await Promise.all([createForAll(), createForAll()]);
+  await createForAll();
+  expect(site.tickets).toHaveLength(3);
+  expect(site.tickets[2].fields.summary).toMatch(/high fault.* on 1 asset$/);
+  const keys = (await tenant.issues()).map(({ jiraIssueUrl }) => jiraIssueUrl.split('/').at(-1));
+  expect(keys.toSorted()).toEqual(['SEC-1', 'SEC-2', 'SEC-3', 'SEC-3']);
 });
 
 test('automatic tickets are one for each action, capped, and never for a first scan or a mere possibility', async ({

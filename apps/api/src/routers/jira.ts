@@ -1,6 +1,7 @@
 import { removeOwn } from '@foreshore/core/integrations';
 import * as tickets from '@foreshore/core/tickets';
 import { byId, done, OK, pageOf, paging, searchText, slicePage } from '@foreshore/shared/schemas/common';
+import { issueSelection } from '@foreshore/shared/schemas/issues';
 import { jiraChange, jiraLogin, jiraProject, jiraSettings, ticket } from '@foreshore/shared/schemas/jira';
 import { z } from 'zod';
 import { permittedInSteps } from '../procedures.ts';
@@ -63,3 +64,12 @@ export const ticketAction = permittedInSteps('update', 'Issue')
   .input(z.object({ actionID: searchText.min(1) }))
   .output(ticket)
   .mutation(({ ctx, input }) => tickets.ticketForAction(ctx, input.actionID));
+
+export const ticketSelection = permittedInSteps('update', 'Issue')
+  .meta({
+    rest: 'POST /vuln-bulk-actions/create-jira-issue',
+    summary: 'Create one ticket for those of up to 1,000 issues that have none',
+  })
+  .input(issueSelection)
+  .output(ticket)
+  .mutation(({ ctx, input }) => tickets.ticketForSelection(ctx, input));

@@ -4,20 +4,22 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, trpc } from '../api/client.ts';
 import { useCan } from '../api/session.ts';
+import type { Input } from '../api/types.ts';
 import { toast } from '../ui/toast.ts';
 
-/** Creates a Jira ticket for an issue or a fix-first action, or leads to the one that there is. */
-export function CreateTicket({
-  subject,
-  url,
-}: {
-  subject: { id: string } | { actionID: string };
-  url?: string | null;
-}): ReactNode {
+type Subject = { id: string } | { actionID: string } | Input<'jira', 'ticketSelection'>;
+
+function ticketFor(subject: Subject): Promise<{ url: string }> {
+  if ('id' in subject) return api.jira.ticketIssue.mutate(subject);
+  return 'actionID' in subject ? api.jira.ticketAction.mutate(subject) : api.jira.ticketSelection.mutate(subject);
+}
+
+/** Creates a Jira ticket for an issue, a selection of them or a fix-first action, or leads to the one that there is. */
+export function CreateTicket({ subject, url }: { subject: Subject; url?: string | null }): ReactNode {
   const mayCreate = useCan()('update', 'Issue');
   const { data: isConnected } = useQuery(trpc.jira.isConnected.queryOptions(undefined, { enabled: mayCreate }));
   const create = useMutation({
-    mutationFn: () => ('id' in subject ? api.jira.ticketIssue.mutate(subject) : api.jira.ticketAction.mutate(subject)),
+    mutationFn: () => ticketFor(subject),
     meta: { success: 'Jira ticket has been created', failure: 'Failed to create Jira ticket' },
   });
   const href = url ?? create.data?.url;
@@ -33,6 +35,7 @@ export function CreateTicket({
     mayCreate && (
       <Button
         size="small"
+        aria-keyshortcuts="t"
         loading={create.isPending}
         onClick={() => (isConnected === false ? warn() : create.mutate())}
       >

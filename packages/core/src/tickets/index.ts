@@ -1,4 +1,4 @@
-export { commentOnTicket, openAutomaticTicket, ticketForAction, ticketForIssue } from './open.ts';
+export { commentOnTicket, openAutomaticTicket, ticketForAction, ticketForIssue, ticketForSelection } from './open.ts';
 export { changeJira, getJira, jiraProjects, logInToJira, postTestIssue } from './settings.ts';
 export { syncTickets } from './sync.ts';
 export { keyOf, listOfIssues } from './wording.ts';

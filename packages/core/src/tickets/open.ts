@@ -1,20 +1,24 @@
 import { ServiceError } from '@foreshore/connectors/http';
 import { commentOn, createTicket, findTicket, type Passage, type TicketRef } from '@foreshore/connectors/jira';
 import { lockInventory, sql, type Sql, type TenantDb, type Ticket } from '@foreshore/db';
-import { conflict, notFound, UserError } from '@foreshore/shared/errors';
-import type { IssueFilter } from '@foreshore/shared/schemas/issues';
+import { conflict, invalid, notFound, UserError } from '@foreshore/shared/errors';
+import type { IssueFilter, IssueSelection } from '@foreshore/shared/schemas/issues';
 import type { TicketView } from '@foreshore/shared/schemas/jira';
 import { plural } from '@foreshore/shared/text';
 import { ago, minutes } from '@foreshore/shared/time';
 import { recordEvents } from '../events/index.ts';
 import { asUserError, type Place } from '../integrations/index.ts';
 import { issueCondition } from '../issues/index.ts';
+import { selected } from '../issues/triage.ts';
 import { consoleLink } from '../mail/index.ts';
+import { digestOf } from '../runtime/index.ts';
 import { type Project, projectOf } from './settings.ts';
-import { keyOf, ticketView, type Wording, wordingOfAction, wordingOfIssue } from './wording.ts';
+import { keyOf, ticketView, type Wording, wordingOfAction, wordingOfIssue, wordingOfIssues } from './wording.ts';
 
 /** For this long after an attempt whose outcome is unknown, Jira's search may not show the ticket yet. */
 const DOUBT = minutes(2);
+
+const MAX_ISSUES_PER_TICKET = 1000;
 
 interface Request {
   subject: string;
@@ -136,6 +140,27 @@ export const ticketForIssue = (place: Place, id: string): Promise<TicketView> =>
 
 export const ticketForAction = (place: Place, actionId: string): Promise<TicketView> =>
   open(place, forAction(actionId)).catch(asUserError);
+
+/** One ticket for those of the chosen issues that have none. When all have one, it returns the first of those. */
+export async function ticketForSelection(place: Place, selection: IssueSelection): Promise<TicketView> {
+  const rows = await inTenant(
+    place,
+    (db) => db.$queryRaw<{ id: string; url: string | null }[]>`
+      SELECT i.id, i.jira_issue_url AS url FROM issues i WHERE ${selected(db, selection)}
+      ORDER BY i.score DESC, i.id LIMIT ${MAX_ISSUES_PER_TICKET + 1}`,
+  );
+  if (rows.length > MAX_ISSUES_PER_TICKET)
+    throw invalid('filter', `One ticket takes at most ${plural(MAX_ISSUES_PER_TICKET, 'issue')}.`);
+  const ids = rows.filter(({ url }) => !url).map(({ id }) => id);
+  const only = ids[0] ?? rows[0]?.id;
+  if (!only) throw notFound('Vulnerability');
+  if (ids.length <= 1) return ticketForIssue(place, only);
+  return open(place, {
+    subject: `issues:${digestOf(ids.toSorted().join())}`,
+    issues: (db) => selected(db, { ids }),
+    wording: (db) => wordingOfIssues(db, ids),
+  }).catch(asUserError);
+}
 
 export async function commentOnTicket(place: Place, jiraId: string, passages: Passage[]): Promise<void> {
   const project = await projectOf(place);

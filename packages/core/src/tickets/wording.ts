@@ -3,8 +3,9 @@ import type { TenantDb } from '@foreshore/db';
 import { notFound } from '@foreshore/shared/errors';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import type { TicketView } from '@foreshore/shared/schemas/jira';
+import { plural } from '@foreshore/shared/text';
 import { listFixActions } from '../fix-first/index.ts';
-import { getIssue, listIssues } from '../issues/index.ts';
+import { getIssue, issueViews, listIssues } from '../issues/index.ts';
 
 const LISTED = 30;
 
@@ -51,11 +52,28 @@ export async function wordingOfIssue(db: TenantDb, id: string): Promise<Wording>
   };
 }
 
+const lineOf = ({ severity, name, targets }: Awaited<ReturnType<typeof issueViews>>[number]): string =>
+  `${severity.rating}: ${name} on ${targets.join(', ')}`;
+
+/** `ids` has the worst issue first. */
+export async function wordingOfIssues(db: TenantDb, ids: string[]): Promise<Wording> {
+  const issues = await issueViews(db, ids);
+  const { name, alertId, description, solution } = await getIssue(db, ids[0] ?? '');
+  const where = plural(new Set(issues.map(({ asset }) => asset.id)).size, 'asset');
+  const list = [{ heading: 'Issues' }, listOfIssues(issues.map(lineOf))];
+  if (issues.some((issue) => issue.alertId !== alertId))
+    return { summary: `${plural(ids.length, 'issue')} on ${where}`, path: '/issues/open', passages: list };
+  return {
+    summary: `${name} on ${where}`,
+    path: `/issues/all/${ids[0]}`,
+    passages: [description, { heading: 'Solution' }, solution, ...list],
+  };
+}
+
 export async function wordingOfAction(db: TenantDb, filter: IssueFilter): Promise<Wording> {
   const [action] = (await listFixActions(db, { ...filter, page: 1, size: 1 })).data;
   if (!action) throw notFound('Action');
   const { data, pagination } = await listIssues(db, { ...filter, page: 1, size: LISTED, orderBy: '-severity' });
-  const lines = data.map(({ severity, name, targets }) => `${severity.rating}: ${name} on ${targets.join(', ')}`);
   return {
     summary: action.title,
     path: '/issues/fix-first',
@@ -65,7 +83,7 @@ export async function wordingOfAction(db: TenantDb, filter: IssueFilter): Promis
       { heading: 'Solution' },
       action.solution,
       { heading: 'Issues' },
-      listOfIssues(lines, pagination.totalItems),
+      listOfIssues(data.map(lineOf), pagination.totalItems),
     ],
   };
 }

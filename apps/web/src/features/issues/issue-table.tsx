@@ -8,6 +8,7 @@ import { ChoiceFilter } from '../../ui/filters/index.ts';
 import { daysAgo, formatCount } from '../../ui/format.ts';
 import { DataTable, type Selection, usePaging } from '../../ui/table/index.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
+import { CreateTicket } from '../../widgets/create-ticket.tsx';
 import { NothingYet } from '../../widgets/nothing-yet.tsx';
 import { Assign } from './assign.tsx';
 import { COLUMNS } from './columns.tsx';
@@ -52,6 +53,7 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
     const selection = isAllMatching ? { filter } : { ids };
     return (
       <>
+        <CreateTicket key={`${ids.join()} ${isAllMatching}`} subject={selection} />
         <Assign selection={selection} onDone={clear} />
         <MarkAs selection={selection} count={count} onDone={clear} />
       </>

@@ -31,7 +31,10 @@ function LoginModal({
   onClose: () => void;
 }): ReactNode {
   const logIn = useMutation(
-    trpc.jira.logIn.mutationOptions({ meta: { success: 'Authenticated', failure: false }, onSuccess: onDone }),
+    trpc.jira.logIn.mutationOptions({
+      meta: { success: 'Authenticated', failure: 'Settings update failed' },
+      onSuccess: onDone,
+    }),
   );
   const form = useForm({
     resolver: zodResolver(jiraLogin),

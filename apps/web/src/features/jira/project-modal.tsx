@@ -22,7 +22,7 @@ const TEST_FAILED =
 
 export function ProjectModal({ saved, onClose }: { saved: JiraSettings; onClose: () => void }): ReactNode {
   const { data, error } = useQuery(trpc.jira.projects.queryOptions({}));
-  const change = useMutation(trpc.jira.change.mutationOptions({ meta: { failure: false } }));
+  const change = useMutation(trpc.jira.change.mutationOptions({ meta: { failure: 'Settings update failed' } }));
   const forget = useMutation(trpc.jira.remove.mutationOptions({ onSuccess: onClose }));
   const { minRating, kev, maxPerDay } = saved.automatic;
   const defaultValues = {
