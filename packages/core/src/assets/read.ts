@@ -21,10 +21,19 @@ const SORT_KEYS = {
   notValidAfter: CERTIFICATE_END,
 };
 
+const ADDRESS_TYPES = new Set<AssetType>(['ipv4', 'ipv6', 'cidr', 'port']);
+
+/** The bytes of the address and then of the port, so that .9 comes before .10 and 80 before 443. */
+const BY_NUMBER = sql`CASE
+  WHEN a.type = 'port' THEN inet_send(btrim(substring(a.value FROM '^(.*):'), '[]')::inet) || int4send(substring(a.value FROM '\\d+$')::int)
+  ELSE inet_send(host(a.value::inet)::inet) || int4send(masklen(a.value::inet)) END`;
+
 /** `narrower` is a further condition on `assets a`. */
 export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql): Promise<Page<AssetView>> {
   const source = sql`assets a WHERE ${and(assetCondition(db, query), narrower)}`;
-  const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys: SORT_KEYS }, query);
+  const isAddresses = !!query.assetType?.length && query.assetType.every((type) => ADDRESS_TYPES.has(type));
+  const sortKeys = isAddresses ? { ...SORT_KEYS, value: BY_NUMBER } : SORT_KEYS;
+  const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys }, query);
   return toPage(await assetViews(db, ids, query.withMeta), query, total);
 }
 
