@@ -1,21 +1,28 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useForm } from 'react-hook-form';
-import { trpc } from '../../api/client.ts';
+import { api, trpc } from '../../api/client.ts';
+import { useSession } from '../../api/session.ts';
+import { switchTenant } from '../../api/tenant.ts';
 import { FormModal } from '../../ui/form-modal.tsx';
 import { TextInput } from '../../ui/form.tsx';
 
+const BLANK = { name: '', roots: '', authorisedBy: '' };
+
 export function AddCustomerModal({ onClose }: { onClose: () => void }): ReactNode {
-  const add = useMutation(trpc.customers.add.mutationOptions({ meta: { success: 'Customer added', failure: false } }));
-  const form = useForm({ defaultValues: { name: '', roots: '' } });
+  const add = useMutation(trpc.customers.add.mutationOptions({ meta: { failure: false } }));
+  const { isOperator } = useSession();
+  const form = useForm({ defaultValues: BLANK });
+
+  async function submit({ name, roots, authorisedBy }: typeof BLANK): Promise<void> {
+    // If only the approval failed, a second try must not add the customer again.
+    const { id } = add.data ?? (await add.mutateAsync({ name, roots: roots.split(/[\s,;]+/).filter(Boolean) }));
+    if (authorisedBy.trim()) await api.rootApprovals.approve.mutate({ filter: { tenantID: id }, authorisedBy });
+    switchTenant(id, '/management/root-assets');
+  }
+
   return (
-    <FormModal
-      title="Add a customer"
-      action="Add"
-      form={form}
-      onClose={onClose}
-      onSubmit={({ name, roots }) => add.mutateAsync({ name, roots: roots.split(/[\s,;]+/).filter(Boolean) })}
-    >
+    <FormModal title="Add a customer" action="Add" form={form} onClose={onClose} onSubmit={submit}>
       <TextInput name="name" label="Name" />
       <TextInput
         multiline
@@ -24,6 +31,13 @@ export function AddCustomerModal({ onClose }: { onClose: () => void }): ReactNod
         label="Root assets"
         hint="Domains, addresses or ranges, one on a line. Each is scanned once it is verified or an operator approves it."
       />
+      {isOperator && (
+        <TextInput
+          name="authorisedBy"
+          label="Authorised by (optional)"
+          hint="Name the person at the customer who allows scanning, and these roots are approved under your name and scanned at once."
+        />
+      )}
     </FormModal>
   );
 }
