@@ -20,9 +20,11 @@ interface Props {
   actions: (MenuAction | false)[];
   /** Shows only an icon in place of the label: the one given, or three dots. */
   icon?: LucideIcon | true;
+  /** The key that opens it. */
+  shortcut?: string;
 }
 
-export function ActionMenu({ label, actions, icon }: Props): ReactNode {
+export function ActionMenu({ label, actions, icon, shortcut }: Props): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const offered = actions.filter((action) => action !== false);
   if (offered.length === 0) return null;
@@ -39,6 +41,8 @@ export function ActionMenu({ label, actions, icon }: Props): ReactNode {
         <Button
           size="small"
           aria-haspopup="menu"
+          aria-keyshortcuts={shortcut}
+          title={shortcut && `Press ${shortcut.toUpperCase()}`}
           endIcon={<ChevronDown />}
           onClick={(event) => setAnchor(event.currentTarget)}
         >

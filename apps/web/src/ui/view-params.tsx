@@ -16,6 +16,8 @@ export interface ViewParams {
   /** The filters in force as a query string, which is empty when there are none. */
   filters: string;
   setFilters: (filters: string) => void;
+  /** False under `LocalParams`. */
+  isInUrl: boolean;
 }
 
 const NOT_FILTERS = new Set(['page', 'size', 'orderBy', 'drawer', 'tenant', 'modal']);
@@ -40,6 +42,7 @@ export function useViewParams(): ViewParams {
   const text = (name: string): string | undefined => search.get(name)?.slice(0, MAX_TEXT_LENGTH) || undefined;
 
   return {
+    isInUrl: !local,
     text,
     number: (name) => (Number(text(name)) >= 0 ? Number(text(name)) : undefined),
     flag: (name) => text(name) === '1' || text(name) === 'true' || undefined,

@@ -2,7 +2,7 @@ import { Drawer, Stack } from '@mui/material';
 import { type ReactNode, useState } from 'react';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { Loading } from '../../ui/states.tsx';
-import { HAIRLINE } from '../../ui/theme/colours.ts';
+import { colour, HAIRLINE } from '../../ui/theme/colours.ts';
 import { FEATURES } from '../features.ts';
 import { Lazy } from '../slots.tsx';
 
@@ -23,7 +23,7 @@ export function DrawerHost(): ReactNode {
       transitionDuration={{ enter: 200, exit: 350 }}
       slotProps={{
         paper: { role: 'dialog', 'aria-label': 'Details', sx: { width: 'min(920px, 100vw)', borderLeft: HAIRLINE } },
-        backdrop: { sx: { bgcolor: 'rgb(8 12 18 / 0.28)' } },
+        backdrop: { sx: { bgcolor: colour.veil } },
       }}
     >
       {shown.map(({ kind, id }, depth) => {

@@ -52,7 +52,7 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
     tags: params.list('tags'),
     scanMode: params.list('scanMode', SCAN_MODES),
     discoveryMethod: params.list('discoveryMethod', METHODS),
-    port: port ? [port] : undefined,
+    port: port && Number.isInteger(port) && port <= 65_535 ? [port] : undefined,
     service: params.list('service'),
     ip: params.text('ip'),
     createdAtGte: params.number('createdAtGte'),
@@ -85,9 +85,11 @@ export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: num
         />
       )}
       {type === 'ssl' && <TextFilter name="issuer" label="Issuer" />}
-      {type === 'port' && <TextFilter name="port" label="Port" suggestions={USUAL_PORTS} />}
+      {type === 'port' && (
+        <TextFilter name="port" label="Port" hint="A number from 1 to 65535." suggestions={USUAL_PORTS} />
+      )}
       {type === 'port' && <TextFilter name="service" label="Service" suggestions={USUAL_SERVICES} />}
-      {type === 'port' && <TextFilter name="ip" label="IP address" />}
+      {type === 'port' && <TextFilter name="ip" label="IP address" hint="An exact address." />}
       {!rootId && <RootFilter />}
       {!rootId && <GroupFilter />}
       <ToggleFilter name="hasIssues" label="With issues" />

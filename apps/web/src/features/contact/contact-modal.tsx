@@ -10,9 +10,18 @@ import { FormModal } from '../../ui/form-modal.tsx';
 import { SelectInput, TextInput } from '../../ui/form.tsx';
 import { toast } from '../../ui/toast.ts';
 
-export function ContactModal({ onClose }: { onClose: () => void }): ReactNode {
+export function ContactModal({
+  channel,
+  onClose,
+}: {
+  channel?: ContactForm['channel'];
+  onClose: () => void;
+}): ReactNode {
   const { id: userId, email } = useSession();
-  const form = useForm({ resolver: zodResolver(contactForm), defaultValues: { message: '', data: { userId, email } } });
+  const form = useForm({
+    resolver: zodResolver(contactForm),
+    defaultValues: { channel, message: '', data: { userId, email } },
+  });
   const { length } = useWatch({ control: form.control, name: 'message' });
 
   async function send(values: ContactForm): Promise<void> {

@@ -1,8 +1,8 @@
 import { minutes } from '@foreshore/shared/time';
-import { Box, ButtonBase, Paper } from '@mui/material';
+import { Box, Link, Paper } from '@mui/material';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import { Link as RouterLink } from 'react-router';
 import { Row } from '../../ui/layout.tsx';
 import { colour, HAIRLINE } from '../../ui/theme/colours.ts';
 
@@ -23,27 +23,46 @@ interface Props {
   value: ReactNode;
   note?: ReactNode;
   to: string;
+  /** For a note that counts another list. */
+  noteTo?: string;
 }
 
 const FIGURE = {
-  display: 'block',
+  position: 'relative',
   flex: '1 0 0',
   minWidth: 'max-content',
   px: 2,
   py: 1.5,
-  outlineOffset: '-2px !important',
   '&:hover': { bgcolor: colour.subtle },
   '&:not(:first-of-type)': { borderLeft: HAIRLINE },
-};
+} as const;
 
-export function Figure({ label, value, note, to }: Props): ReactNode {
+/** The link reaches over the whole figure, except for a link in the note. */
+const WHOLE = {
+  display: 'block',
+  outline: 'none !important',
+  '&::after': { content: '""', position: 'absolute', inset: 0 },
+  '&:focus-visible::after': { outline: `2px solid ${colour.accent}`, outlineOffset: -2 },
+} as const;
+
+export function Figure({ label, value, note, to, noteTo }: Props): ReactNode {
   return (
-    <ButtonBase component={Link} to={to} sx={FIGURE}>
-      <Row sx={{ gap: 0.75, fontSize: 12.5, color: 'text.secondary', '& .lucide': { width: 14, height: 14 } }}>
-        {label}
+    <Box sx={FIGURE}>
+      <Link component={RouterLink} to={to} color="inherit" underline="none" sx={WHOLE}>
+        <Row sx={{ gap: 0.75, fontSize: 12.5, color: 'text.secondary', '& .lucide': { width: 14, height: 14 } }}>
+          {label}
+        </Row>
+        <Box sx={{ fontSize: 24, fontWeight: 600, letterSpacing: '-0.02em', lineHeight: 1.4 }}>{value ?? '–'}</Box>
+      </Link>
+      <Row sx={{ gap: 0.5, height: 18, fontSize: 12, color: 'text.secondary' }}>
+        {note && noteTo ? (
+          <Link component={RouterLink} to={noteTo} sx={{ position: 'relative' }}>
+            {note}
+          </Link>
+        ) : (
+          note
+        )}
       </Row>
-      <Box sx={{ fontSize: 24, fontWeight: 600, letterSpacing: '-0.02em', lineHeight: 1.4 }}>{value ?? '–'}</Box>
-      <Row sx={{ gap: 0.5, height: 18, fontSize: 12, color: 'text.secondary' }}>{note}</Row>
-    </ButtonBase>
+    </Box>
   );
 }

@@ -7,7 +7,7 @@ import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { stylesheetOf } from './drawing.ts';
 
 const PADDING = 32;
-const READABLE_ZOOM = 0.7;
+const READABLE_ZOOM = 0.85;
 
 export interface CanvasControl {
   recentre: () => void;
@@ -19,8 +19,10 @@ function frame(view: Core): void {
   view.resize().fit(undefined, PADDING);
   if (view.zoom() > 1.1) view.zoom(1.1).center();
   if (view.zoom() >= READABLE_ZOOM || view.nodes().empty()) return;
-  view.zoom(READABLE_ZOOM).center(view.nodes('.marked').first());
-  if (view.nodes('.marked').empty()) view.pan({ x: PADDING, y: PADDING });
+  const marked = view.nodes('.marked');
+  view.zoom(READABLE_ZOOM).center(marked.empty() ? undefined : marked.first());
+  const isWider = view.nodes().renderedBoundingBox().w + 2 * PADDING > view.width();
+  if (marked.empty()) view.pan({ x: isWider ? PADDING : view.pan().x, y: PADDING });
 }
 
 interface Props {

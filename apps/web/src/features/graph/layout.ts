@@ -6,6 +6,9 @@ const WHOLE_BRANCH = 6;
 const FIRST_ROWS = 18;
 const CHILDREN_PER_CLICK = 25;
 
+/** How many rows a parent may lie below its first child, so that the start of a long branch shows with it. */
+const MAX_DROP = 3;
+
 /** Stands for the parent of the roots. */
 const TOP = 'top';
 
@@ -50,7 +53,7 @@ export function layOut<Node extends Vertex>(
     return parent.parent?.parent ? 0 : Math.max(parent.parent ? 1 : 2, share);
   }
 
-  /** Returns the row halfway between the first child and the last. */
+  /** Returns the parent's row, halfway between the first child and the last if those are near. */
   function placeChildren(parent: Branch<Node> | undefined, column: number): number {
     const parentId = parent?.node.id;
     const groupId = `more-${parentId ?? TOP}`;
@@ -69,7 +72,9 @@ export function layOut<Node extends Vertex>(
       placed.push({ id: groupId, parentId, column, row: nextRow, folded });
       rows.push(nextRow++);
     }
-    return rows.length === 0 ? nextRow++ : (Math.min(...rows) + Math.max(...rows)) / 2;
+    return rows.length === 0
+      ? nextRow++
+      : Math.min((Math.min(...rows) + Math.max(...rows)) / 2, Math.min(...rows) + MAX_DROP);
   }
 
   placeChildren(undefined, 0);

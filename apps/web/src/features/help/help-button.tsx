@@ -27,10 +27,14 @@ const TOPICS = {
     Fixed: 'A later check found it gone. A check that could not run closes nothing.',
   },
   Keyboard: {
-    'Ctrl K': 'Search',
-    'Up, Down, K, J': 'Move between rows',
+    'Ctrl K': 'Go to any asset, CVE, technology, customer or page',
+    '/': 'Search the list',
+    'J, K, Down, Up': 'Move between rows. J and K also work while one is open',
     'Enter, Escape': 'Open a row, and close it',
-    'Space, X': 'Select a row',
+    'X, Space': 'Select a row, or with Shift all the rows up to it',
+    'Ctrl A': 'Select the page, and then all that match',
+    'M, A, T': 'Mark, assign or ticket the selected issues, or the open one',
+    '?': 'Show this help',
   },
 };
 
@@ -38,7 +42,7 @@ export default function HelpButton(): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <IconAction label="Help" icon={CircleHelp} onClick={() => setOpen(true)} />
+      <IconAction label="Help" aria-keyshortcuts="?" icon={CircleHelp} onClick={() => setOpen(true)} />
       {isOpen && (
         <Modal
           title="Help"

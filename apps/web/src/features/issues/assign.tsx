@@ -25,5 +25,5 @@ export function Assign({ selection, current, onDone }: Props): ReactNode {
     isChecked: id === current?.id,
     onClick: () => assign.mutate({ ...selection, assigneeId: id }),
   }));
-  return <ActionMenu label={current?.email ?? 'Assign'} actions={actions} />;
+  return <ActionMenu label={current?.email ?? 'Assign'} shortcut="a" actions={actions} />;
 }

@@ -16,6 +16,7 @@ import { capitalised } from '../../ui/format.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { GroupFilter } from '../../widgets/group-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
+import { ScoreFilters, scoresIn } from '../../widgets/score-filters.tsx';
 import { AssetSearch, useAsset } from './asset-search.tsx';
 import { useAssignees } from './assign.tsx';
 
@@ -28,7 +29,8 @@ const NOBODY = 'nobody';
 const LINKED = { nameExact: 'Name', alertId: 'Check or CVE', actionID: 'Action' };
 
 export function useIssueFilter(): IssueFilter {
-  const { text, list, flag, number } = useViewParams();
+  const params = useViewParams();
+  const { text, list, flag, number } = params;
   const assignee = text('assignee');
   return {
     nameIncludes: text('nameIncludes'),
@@ -53,8 +55,7 @@ export function useIssueFilter(): IssueFilter {
     isUnreachable: flag('isUnreachable'),
     isPossiblyFixed: flag('isPossiblyFixed'),
     isAssetActive: flag('isAssetActive'),
-    severityGte: number('severityGte'),
-    severityLte: number('severityLte'),
+    ...scoresIn(params),
     createdAtGte: number('createdAtGte'),
     createdAtLte: number('createdAtLte'),
     lastSeenAtGte: number('lastSeenAtGte'),
@@ -136,8 +137,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
           options={CONFIDENCES.map((one) => [one, capitalised(one)])}
         />
         <TextFilter name="tags" label="Asset tag" />
-        <TextFilter name="severityGte" label="Score from" />
-        <TextFilter name="severityLte" label="Score to" />
+        <ScoreFilters />
         <DateRangeFilter name="createdAt" label="First seen" />
         <DateRangeFilter name="lastSeenAt" label="Last seen between" />
         <ToggleFilter name="isNew" label="New" />

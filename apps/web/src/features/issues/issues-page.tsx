@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { trpc } from '../../api/client.ts';
+import { LIST, trpc } from '../../api/client.ts';
 import { Page } from '../../ui/page.tsx';
 import { ISSUE_LISTS } from './lists.ts';
 
@@ -8,7 +8,9 @@ const STATUSES = ISSUE_LISTS.flatMap(({ status }) => status ?? []);
 
 export function IssuesPage({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {
   const counts = useQueries({
-    queries: ISSUE_LISTS.map(({ status }) => trpc.stats.issues.queryOptions({ status: status ? [status] : STATUSES })),
+    queries: ISSUE_LISTS.map(({ status }) =>
+      trpc.stats.issues.queryOptions({ status: status ? [status] : STATUSES }, LIST),
+    ),
   });
   const tabs = [
     { label: 'Overview', to: '/issues/overview' },

@@ -1,8 +1,10 @@
 import { ISSUE_STATUSES, issueStatus, MAX_NOTE_LENGTH } from '@foreshore/shared/schemas/issues';
 import { plural } from '@foreshore/shared/text';
+import { seconds } from '@foreshore/shared/time';
 import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useId, useState } from 'react';
+import { Check } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
 import { useForm } from 'react-hook-form';
 import { trpc } from '../../api/client.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
@@ -41,22 +43,43 @@ function StatusModal({
   const update = useMutation(trpc.issues.updateStatus.mutationOptions({ meta }));
   const label = ISSUE_STATUSES[status].toLowerCase();
 
-  async function submit({ note, acceptedUntil }: { note: string; acceptedUntil: string }): Promise<void> {
-    await update.mutateAsync({ ...selection, status, note: note || undefined, acceptedUntil: endOf(acceptedUntil) });
+  const { isSuccess } = update;
+  // The list's count drops as the issues leave it.
+  const [title] = useState(`Mark ${plural(count, 'issue')} as ${label}`);
+
+  function close(): void {
     onClose();
-    onDone?.();
+    if (isSuccess) onDone?.();
+  }
+  const closeLater = useEffectEvent(close);
+  useEffect(() => {
+    if (!isSuccess) return undefined;
+    const timer = setTimeout(closeLater, seconds(1));
+    return () => clearTimeout(timer);
+  }, [isSuccess]);
+
+  /** Once it is done, a second Enter spares the wait. */
+  async function submit({ note, acceptedUntil }: { note: string; acceptedUntil: string }): Promise<void> {
+    if (isSuccess) return close();
+    await update.mutateAsync({ ...selection, status, note: note || undefined, acceptedUntil: endOf(acceptedUntil) });
   }
 
   return (
     <Modal
       width="xs"
-      title={`Mark ${plural(count, 'issue')} as ${label}`}
-      onClose={onClose}
+      title={title}
+      onClose={close}
       actions={
         <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" form={formId} variant="contained" loading={update.isPending}>
-            Mark as {label}
+          {!isSuccess && <Button onClick={onClose}>Cancel</Button>}
+          <Button
+            type="submit"
+            form={formId}
+            variant="contained"
+            loading={update.isPending}
+            startIcon={isSuccess && <Check />}
+          >
+            {isSuccess ? 'Done' : `Mark as ${label}`}
           </Button>
         </>
       }
@@ -78,7 +101,7 @@ export function MarkAs(props: Props): ReactNode {
   }));
   return (
     <>
-      <ActionMenu label="Mark as" actions={actions} />
+      <ActionMenu label="Mark as" shortcut="m" actions={actions} />
       {status && <StatusModal {...props} status={status} onClose={() => setStatus(undefined)} />}
     </>
   );

@@ -12,6 +12,7 @@ import {
 import workerUrl from 'maplibre-gl/dist/maplibre-gl-worker.mjs?worker&url';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useDrawer } from '../../ui/drawer/index.ts';
+import { formatCount } from '../../ui/format.ts';
 import { IconAction } from '../../ui/icon-action.tsx';
 import { Row, Spacer } from '../../ui/layout.tsx';
 import { EmptyState } from '../../ui/states.tsx';
@@ -28,7 +29,13 @@ const MAX_LEAVES = 100;
 
 const hasWebGl = document.createElement('canvas').getContext('webgl2') !== null;
 
-function PointList({ points, onClose }: { points: MapPoint[]; onClose: () => void }): ReactNode {
+interface Place {
+  points: MapPoint[];
+  /** How many there are, since only the first are listed. */
+  total: number;
+}
+
+function PointList({ points, total, onClose }: Place & { onClose: () => void }): ReactNode {
   return (
     <Paper
       variant="outlined"
@@ -44,8 +51,15 @@ function PointList({ points, onClose }: { points: MapPoint[]; onClose: () => voi
       }}
     >
       <Row>
-        <Muted>{[points[0]?.city, points[0]?.country].filter(Boolean).join(', ')}</Muted>
+        <Truncated sx={{ fontWeight: 550 }}>
+          {[points[0]?.city, points[0]?.country].filter(Boolean).join(', ')}
+        </Truncated>
         <Spacer />
+        {total > points.length && (
+          <Muted sx={{ whiteSpace: 'nowrap' }}>
+            {points.length} of {formatCount(total)}
+          </Muted>
+        )}
         <IconAction label="Close the list" icon={X} onClick={onClose} />
       </Row>
       <Stack spacing={0.5}>
@@ -65,7 +79,7 @@ export default function AssetMap({ points, height }: { points: MapPoint[]; heigh
   const drawer = useDrawer();
   const container = useRef<HTMLDivElement>(null);
   const map = useRef<MapLibre>(null);
-  const [listed, setListed] = useState<MapPoint[]>([]);
+  const [listed, setListed] = useState<Place>();
   const countries = useQuery({ queryKey: ['countries'], queryFn: loadCountries, staleTime: 'static' }).data;
 
   const choose = useEffectEvent(async ({ properties }: MapGeoJSONFeature, center: LngLatLike) => {
@@ -75,7 +89,7 @@ export default function AssetMap({ points, height }: { points: MapPoint[]; heigh
     if (zoom <= MAX_ZOOM) return void map.current?.easeTo({ center, zoom });
     const leaves = await source.getClusterLeaves(Number(properties.cluster_id), MAX_LEAVES, 0);
     const ids = new Set(leaves.map((leaf) => String(leaf.properties?.assetId)));
-    setListed(points.filter(({ assetId }) => ids.has(assetId)));
+    setListed({ points: points.filter(({ assetId }) => ids.has(assetId)), total: Number(properties.point_count) });
   });
   const startingView = useEffectEvent(() => {
     const only = points.length === 1 ? points[0] : undefined;
@@ -114,7 +128,7 @@ export default function AssetMap({ points, height }: { points: MapPoint[]; heigh
         <IconAction label="Zoom in" icon={Plus} onClick={() => map.current?.zoomIn()} />
         <IconAction label="Zoom out" icon={Minus} onClick={() => map.current?.zoomOut()} />
       </Paper>
-      {listed.length > 0 && <PointList points={listed} onClose={() => setListed([])} />}
+      {listed && <PointList {...listed} onClose={() => setListed(undefined)} />}
     </Box>
   );
 }

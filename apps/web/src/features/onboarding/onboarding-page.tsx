@@ -1,5 +1,5 @@
-import { Box, Button, Paper, Stack, Typography } from '@mui/material';
-import type { ReactNode } from 'react';
+import { Box, Button, Link as TextLink, Paper, Stack, Typography } from '@mui/material';
+import { type ReactNode, useState } from 'react';
 import { Link, Navigate } from 'react-router';
 import { useBrand } from '../../api/instance.ts';
 import { useCan } from '../../api/session.ts';
@@ -11,6 +11,7 @@ import { Loading } from '../../ui/states.tsx';
 import { Mono } from '../../ui/text.tsx';
 import { isReadyToStart, StartScanning } from '../../widgets/start-scanning.tsx';
 import { VerifyDomain } from '../../widgets/verify-domain.tsx';
+import { ContactModal } from '../contact/contact-modal.tsx';
 import { FirstResults } from './first-results.tsx';
 import { Step } from './step.tsx';
 
@@ -24,6 +25,7 @@ export default function OnboardingPage(): ReactNode {
   const can = useCan();
   const roots = useRoots();
   const brand = useBrand();
+  const [isWriting, setWriting] = useState(false);
   if (!roots) return <Loading />;
   const [root] = roots;
   if (roots.length > 1 || (root && root.type !== 'domain') || !can('update', 'RootAsset'))
@@ -87,6 +89,13 @@ export default function OnboardingPage(): ReactNode {
           <FirstResults />
         </Step>
       </Paper>
+      <Typography color="textSecondary" sx={{ textAlign: 'center' }}>
+        Many domains, or questions about plans?{' '}
+        <TextLink component="button" underline="always" onClick={() => setWriting(true)}>
+          Contact sales
+        </TextLink>
+      </Typography>
+      {isWriting && <ContactModal channel="sales" onClose={() => setWriting(false)} />}
     </Stack>
   );
 }

@@ -1,3 +1,4 @@
+import { seconds } from '@foreshore/shared/time';
 import { Button } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
@@ -30,7 +31,16 @@ function Runs({ report }: { report: Report }): ReactNode {
     <DataTable
       label="Runs"
       columns={RUN_COLUMNS}
-      query={useQuery(trpc.reports.runs.queryOptions({ id: report.id, ...paging }, LIST))}
+      query={useQuery(
+        trpc.reports.runs.queryOptions(
+          { id: report.id, ...paging },
+          {
+            ...LIST,
+            refetchInterval: ({ state }) =>
+              state.data?.data.some(({ endedAt }) => !endedAt) ? seconds(1) : LIST.refetchInterval,
+          },
+        ),
+      )}
       paging={paging}
       empty={<EmptyState title="It has not been generated yet" />}
       rowActions={({ id, endedAt, problem }) =>

@@ -3,18 +3,18 @@ import type { ReportFilter } from '@foreshore/shared/schemas/reports';
 import { RATINGS } from '@foreshore/shared/severity';
 import type { ReactNode } from 'react';
 import { ChoiceFilter, DateRangeFilter, TextFilter, ToggleFilter } from '../../ui/filters/index.ts';
+import { MoreFilters } from '../../ui/filters/more.tsx';
 import { capitalised } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
 import type { ViewParams } from '../../ui/view-params.tsx';
 import { GroupFilter } from '../../widgets/group-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
+import { ScoreFilters, scoresIn } from '../../widgets/score-filters.tsx';
 
 const TEXTS = {
   nameExact: 'Name is',
   nameIncludes: 'Name includes',
   nameStartsWith: 'Name starts with',
-  severityGte: 'Score from',
-  severityLte: 'Score up to',
 };
 
 /** A saved filter as the parameters that the chips read. */
@@ -28,7 +28,7 @@ export function paramsOf({ rootAssetId, userGroupId, isAssetActive, isKev, ...re
     isKev: isKev && 1,
   };
   const isShown = (name: string): boolean =>
-    name in TEXTS || /^(rating|status|lastSeenAt|rootAssetID|userGroupID|isAssetActive|isKev)/.test(name);
+    name in TEXTS || /^(rating|severity|epss|status|lastSeenAt|rootAssetID|userGroupID|isAssetActive|isKev)/.test(name);
   return new URLSearchParams(
     Object.entries(values).flatMap(([name, value]) =>
       isShown(name) && (value || value === 0) ? [[name, String(value)]] : [],
@@ -48,8 +48,7 @@ export const filterIn = (params: ViewParams, saved: ReportFilter): ReportFilter 
   nameExact: params.text('nameExact'),
   nameIncludes: params.text('nameIncludes'),
   nameStartsWith: params.text('nameStartsWith'),
-  severityGte: params.number('severityGte'),
-  severityLte: params.number('severityLte'),
+  ...scoresIn(params),
   lastSeenAtGte: params.number('lastSeenAtGte'),
   lastSeenAtLte: params.number('lastSeenAtLte'),
 });
@@ -60,16 +59,19 @@ export const ReportFilters = (): ReactNode => (
     <RootFilter />
     <GroupFilter />
     <ChoiceFilter isMultiple name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />
-    <ChoiceFilter
-      isMultiple
-      name="rating"
-      label="Severity"
-      options={RATINGS.map((rating) => [rating, capitalised(rating)])}
-    />
-    <ToggleFilter name="isKev" label="KEV only" />
-    <DateRangeFilter name="lastSeenAt" label="Last seen" />
-    {Object.entries(TEXTS).map(([name, label]) => (
-      <TextFilter key={name} name={name} label={label} />
-    ))}
+    <MoreFilters>
+      <ChoiceFilter
+        isMultiple
+        name="rating"
+        label="Severity"
+        options={RATINGS.map((rating) => [rating, capitalised(rating)])}
+      />
+      <ToggleFilter name="isKev" label="KEV only" />
+      <ScoreFilters />
+      <DateRangeFilter name="lastSeenAt" label="Last seen" />
+      {Object.entries(TEXTS).map(([name, label]) => (
+        <TextFilter key={name} name={name} label={label} />
+      ))}
+    </MoreFilters>
   </Row>
 );

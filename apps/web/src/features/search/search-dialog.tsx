@@ -2,10 +2,9 @@ import { Box, Dialog, InputBase, ListSubheader, useAutocomplete } from '@mui/mat
 import { Search } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
-import { Row } from '../../ui/layout.tsx';
-import { Truncated } from '../../ui/text.tsx';
+import { Row, Spacer } from '../../ui/layout.tsx';
+import { Muted, Truncated } from '../../ui/text.tsx';
 import { colour, HAIRLINE, tone } from '../../ui/theme/colours.ts';
-import { useDebounced } from '../../ui/use-debounced.ts';
 import { useResults } from './use-results.ts';
 
 const OPTION = {
@@ -19,8 +18,7 @@ const OPTION = {
 function SearchBox({ onClose }: { onClose: () => void }): ReactNode {
   const navigate = useNavigate();
   const [typed, setTyped] = useState('');
-  const text = useDebounced(typed.trim());
-  const { results, isLoading } = useResults(text);
+  const { results, isLoading } = useResults(typed.trim());
   const { getRootProps, getInputProps, getListboxProps, getOptionProps } = useAutocomplete({
     open: true,
     autoHighlight: true,
@@ -56,6 +54,7 @@ function SearchBox({ onClose }: { onClose: () => void }): ReactNode {
       <Box
         component="ul"
         {...getListboxProps()}
+        aria-label="Results"
         sx={{ m: 0, p: 1, maxHeight: 440, overflow: 'auto', '&:empty': { p: 0 } }}
       >
         {results.map((option, index) => {
@@ -70,6 +69,8 @@ function SearchBox({ onClose }: { onClose: () => void }): ReactNode {
               <Box component="li" {...props} sx={{ ...OPTION, display: 'flex', alignItems: 'center', gap: 1 }}>
                 <option.icon color={colour.muted} />
                 <Truncated>{option.label}</Truncated>
+                <Spacer />
+                <Muted sx={{ fontSize: 12, whiteSpace: 'nowrap' }}>{option.note}</Muted>
               </Box>
             </Fragment>
           );

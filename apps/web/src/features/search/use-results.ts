@@ -1,56 +1,77 @@
 import { uniqueBy } from '@foreshore/shared/collections';
+import { plural } from '@foreshore/shared/text';
 import { useQuery } from '@tanstack/react-query';
-import { Layers, type LucideIcon, ShieldAlert } from 'lucide-react';
+import { Building2, Layers, type LucideIcon, ShieldAlert } from 'lucide-react';
 import { trpc } from '../../api/client.ts';
-import { useSlot } from '../../app/slots.tsx';
+import { useSession } from '../../api/session.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
+import { usePages } from './use-pages.ts';
 
 export interface Result {
   group: string;
   label: string;
+  note?: string;
   icon: LucideIcon;
   to: string;
 }
 
 const PER_GROUP = 6;
 
-export function useResults(text: string): { results: Result[]; isLoading: boolean } {
+export function useResults(typed: string): { results: Result[]; isLoading: boolean } {
   const { hrefOf } = useDrawer();
-  const pages = useSlot('nav');
+  const { tenants } = useSession();
+  const pages = usePages(typed);
+  const text = useDebounced(typed);
   const options = { enabled: text !== '' };
+  // By value, an exact match comes first among those that start with it.
+  const starting = useQuery(
+    trpc.assets.list.queryOptions({ valueStartsWith: text, orderBy: 'value', size: 3 }, options),
+  );
   const assets = useQuery(
     trpc.assets.list.queryOptions({ valueIncludes: text, orderBy: 'type', size: PER_GROUP }, options),
   );
   const issues = useQuery(
-    trpc.issues.list.queryOptions({ nameIncludes: text, orderBy: '-severity', size: 50 }, options),
+    trpc.issues.unique.queryOptions({ nameIncludes: text, orderBy: '-severity', size: PER_GROUP }, options),
   );
   const technologies = useQuery(trpc.technologies.list.queryOptions({ nameIncludes: text, size: PER_GROUP }, options));
+  // What was found for an earlier text must not be there for Enter to take.
+  if (text !== typed || [starting, assets, issues, technologies].some((query) => query.isLoading))
+    return { results: pages, isLoading: true };
 
+  const isForPortfolio = tenants.length > 1 && /^cve-\d{4}-\d{4,}$/i.test(text);
   const results = [
-    ...pages
-      .filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()))
-      .map(({ label, icon, path }) => ({ group: 'Pages', label, icon, to: path })),
-    ...(assets.data?.data ?? []).map(({ id, type, value }) => ({
-      group: 'Assets',
-      label: value,
-      icon: ASSET_KINDS[type].icon,
-      to: hrefOf('asset', id),
-    })),
-    ...(technologies.data?.data ?? []).map(({ id, name, version }) => ({
+    ...pages,
+    ...uniqueBy([...(starting.data?.data ?? []), ...(assets.data?.data ?? [])], ({ id }) => id)
+      .slice(0, PER_GROUP)
+      .map(({ id, type, value }) => ({
+        group: 'Assets',
+        label: value,
+        note: ASSET_KINDS[type].label,
+        icon: ASSET_KINDS[type].icon,
+        to: hrefOf('asset', id),
+      })),
+    ...(technologies.data?.data ?? []).map(({ id, name, version, assetsCount }) => ({
       group: 'Technologies',
       label: [name, version].join(' ').trim(),
+      note: plural(assetsCount, 'asset'),
       icon: Layers,
       to: hrefOf('technology', id),
     })),
-    ...uniqueBy(issues.data?.data ?? [], ({ name }) => name)
-      .slice(0, PER_GROUP)
-      .map(({ name }) => ({
-        group: 'Issues',
-        label: name,
-        icon: ShieldAlert,
-        to: `/issues/all?${new URLSearchParams({ nameExact: name, lastSeenPreset: 'all' })}`,
-      })),
+    ...(issues.data?.data ?? []).map(({ name, alertId, assetsCount }) => ({
+      group: 'Issues',
+      label: name,
+      note: plural(assetsCount, 'asset'),
+      icon: ShieldAlert,
+      to: `/issues/all?${new URLSearchParams({ alertId, lastSeenPreset: 'all' })}`,
+    })),
+    ...(isForPortfolio ? [text.toUpperCase()] : []).map((cve) => ({
+      group: 'Portfolio',
+      label: `Which customers does ${cve} affect?`,
+      icon: Building2,
+      to: `/portfolio/search?q=${cve}`,
+    })),
   ];
-  return { results, isLoading: assets.isLoading || issues.isLoading || technologies.isLoading };
+  return { results, isLoading: false };
 }

@@ -11,6 +11,7 @@ import { Loaded, type LoadedProps, Loading, type QueryLike } from '../states.tsx
 import { Muted } from '../text.tsx';
 import { HAIRLINE } from '../theme/colours.ts';
 import { LocalParams } from '../view-params.tsx';
+import { Steps } from './steps.tsx';
 import { DRAWER_SCROLLER, useDrawer } from './use-drawer.ts';
 
 export interface DrawerTab {
@@ -47,6 +48,7 @@ export function DrawerPage({ kind, title, link, actions, summary, tabs = [], chi
         <Muted sx={{ fontWeight: 500 }}>{kind}</Muted>
         <Spacer />
         <Row sx={{ mr: 0.5 }}>{actions}</Row>
+        {stack.length === 1 && <Steps />}
         <CopyButton label="Copy link" icon={Link2} text={linkTo(link ?? location.href, tenant?.id)} />
         <IconAction label="Close" icon={X} onClick={close} />
       </Row>

@@ -1,4 +1,4 @@
-import { Box, Chip, OutlinedInput } from '@mui/material';
+import { Box, Chip, FormHelperText, OutlinedInput } from '@mui/material';
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Row } from '../layout.tsx';
@@ -8,7 +8,7 @@ import { FilterPopover } from './filter-chip.tsx';
 const DEBOUNCE_MS = 200;
 
 /** What is typed, which reaches the parameter after a pause. */
-function useDraft(name: string): [string, (draft: string) => void] {
+export function useDraft(name: string): [string, (draft: string) => void] {
   const params = useViewParams();
   const applied = params.text(name) ?? '';
   const [draft, setDraft] = useState<string>();
@@ -31,7 +31,7 @@ export function SearchFilter({ name, label, width = 220 }: { name: string; label
       value={draft}
       onChange={(event) => setDraft(event.target.value)}
       startAdornment={<Search style={{ width: 14, marginRight: 6, opacity: 0.6 }} />}
-      inputProps={{ 'aria-label': label, maxLength: 255 }}
+      inputProps={{ 'aria-label': label, 'aria-keyshortcuts': '/', maxLength: 255 }}
       sx={{ height: 28, width, pl: 1, fontSize: 12.5, '& input': { py: 0, pr: 1 } }}
     />
   );
@@ -42,10 +42,12 @@ export function TextFilter({
   name,
   label,
   suggestions,
+  hint,
 }: {
   name: string;
   label: string;
   suggestions?: readonly (string | number)[];
+  hint?: string;
 }): ReactNode {
   const params = useViewParams();
   const [draft, setDraft] = useDraft(name);
@@ -63,6 +65,7 @@ export function TextFilter({
             onChange={(event) => setDraft(event.target.value)}
             onKeyUp={(event) => event.key === 'Enter' && draft && close()}
           />
+          {hint && <FormHelperText>{hint}</FormHelperText>}
           {suggestions && (
             <Row sx={{ flexWrap: 'wrap', gap: 0.5, mt: 1 }}>
               {suggestions.map((value) => (

@@ -13,6 +13,7 @@ import { Pager, type Paging } from './paging.tsx';
 import { BodyRow } from './row.tsx';
 import { SavedViews } from './saved-views.tsx';
 import { type Selection, SelectionBar, useSelection } from './selection.tsx';
+import { useCursor } from './use-cursor.ts';
 
 type Rows<Row> = Row[] | { data: Row[]; pagination?: { totalItems: number } };
 
@@ -71,9 +72,10 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
   const { data: rows = [], pagination } = Array.isArray(given) ? { data: given } : { ...given };
   const total = pagination?.totalItems ?? rows.length;
   const pageIds = rows.map((row, index) => rowId(row, index));
-  const selecting = useSelection(`${label}?${params.filters}`, pageIds, total);
+  const selecting = useSelection(`${label}?${params.filters}`, pageIds, props.selectsIdsOnly ? 0 : total);
   const selection = bulkActions ? selecting : undefined;
-  const isSelecting = Boolean(bulkActions) && selecting.count > 0;
+  const isSelecting = Boolean(bulkActions) && (selecting.count > 0 || selecting.isAllMatching);
+  const body = useCursor({ pageIds, total, paging, isSelecting, isStale: Boolean(query?.isPlaceholderData) });
   const minWidth = columns.reduce((sum, { width }) => sum + (width ?? FLEXIBLE_COLUMN_WIDTH), 0);
 
   function placeholder(): ReactNode {
@@ -101,11 +103,7 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
     >
       {(filters || actions || bulkActions || onExport) && (
         <Box sx={{ position: 'relative', borderBottom: HAIRLINE }}>
-          {bulkActions && isSelecting && (
-            <SelectionBar selection={selecting} matching={props.selectsIdsOnly ? 0 : total}>
-              {bulkActions(selecting)}
-            </SelectionBar>
-          )}
+          {bulkActions && isSelecting && <SelectionBar selection={selecting}>{bulkActions(selecting)}</SelectionBar>}
           <Line inert={isSelecting} sx={{ alignItems: 'start', gap: 0.25, p: 1, py: '7px' }}>
             <Line sx={{ flex: 1, flexWrap: 'wrap', gap: 0.75, py: '1px' }}>{filters}</Line>
             {actions && <Line sx={{ minHeight: 30, mr: 0.5 }}>{actions}</Line>}
@@ -130,7 +128,7 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
               selection={selection}
               hasRowActions={Boolean(props.rowActions)}
             />
-            <TableBody>
+            <TableBody {...body}>
               {rows.map((row, index) => {
                 const id = rowId(row, index);
                 return (

@@ -33,11 +33,14 @@ export function BodyRow<Row>({
 }: Props<Row>): ReactNode {
   const isTicked = selection?.has(id) ?? false;
 
+  const choose = (isRange: boolean): void => (isRange ? selection?.tickUpTo(id) : selection?.tick([id], !isTicked));
+
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
-    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
+    if (event.target !== event.currentTarget) return;
+    const key = event.ctrlKey || event.metaKey ? `Control+${event.key}` : event.key;
     const { nextElementSibling: next, previousElementSibling: previous } = event.currentTarget;
     const focus = (other: Element | null) => () => other instanceof HTMLElement && other.focus();
-    const tick = (): void => selection?.tick([id], !isTicked);
+    const tick = (): void => choose(event.shiftKey);
     const keys: Record<string, () => unknown> = {
       ArrowDown: focus(next),
       j: focus(next),
@@ -46,9 +49,11 @@ export function BodyRow<Row>({
       Enter: () => onOpen?.(row),
       ' ': tick,
       x: tick,
+      X: tick,
+      ...(selection && { 'Control+a': selection.widen, Escape: selection.clear }),
     };
-    if (event.key in keys) event.preventDefault();
-    keys[event.key]?.();
+    if (key in keys) event.preventDefault();
+    keys[key]?.();
   };
 
   return (
@@ -56,6 +61,7 @@ export function BodyRow<Row>({
       hover={Boolean(onOpen)}
       selected={isTicked || isOpen}
       tabIndex={isFirst ? 0 : -1}
+      aria-keyshortcuts={isFirst ? 'j' : undefined}
       onKeyDown={onKeyDown}
       onClick={(event) => isForRow(event) && onOpen?.(row)}
     >
@@ -64,7 +70,7 @@ export function BodyRow<Row>({
           <Checkbox
             slotProps={{ input: { 'aria-label': 'Select row', tabIndex: -1 } }}
             checked={isTicked}
-            onChange={(_, ticked) => selection.tick([id], ticked)}
+            onChange={({ nativeEvent }) => choose('shiftKey' in nativeEvent && nativeEvent.shiftKey === true)}
           />
         </TableCell>
       )}

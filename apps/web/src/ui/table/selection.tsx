@@ -16,41 +16,52 @@ export interface Selection {
 export interface Selecting extends Selection {
   has: (id: string) => boolean;
   tick: (ids: string[], isTicked: boolean) => void;
+  /** Ticks the rows from the one that was ticked last to this one. */
+  tickUpTo: (id: string) => void;
+  /** Ticks the page, or once that is ticked all that match. */
+  widen: () => void;
+  /** How many rows "Select all" takes. */
+  matching: number;
   selectAllMatching: () => void;
 }
 
 /** A selection belongs to one `scope`, the list with its filters, and is dropped when that changes. */
-export function useSelection(scope: string, pageIds: string[], total: number): Selecting {
+export function useSelection(scope: string, pageIds: string[], matching: number): Selecting {
   const nothing = { scope, ids: [] as string[], isAllMatching: false };
   const [state, setState] = useState(nothing);
   if (state.scope !== scope) setState(nothing);
   const { ids, isAllMatching } = state;
+  const selectAllMatching = (): void => setState({ ...state, isAllMatching: true });
+
+  function tick(changed: string[], isTicked: boolean): void {
+    const held = isAllMatching ? pageIds : ids;
+    setState({
+      ...nothing,
+      ids: isTicked ? unique([...held, ...changed]) : held.filter((id) => !changed.includes(id)),
+    });
+  }
+
   return {
     ids,
     isAllMatching,
-    count: isAllMatching ? total : ids.length,
+    matching,
+    count: isAllMatching ? matching : ids.length,
     clear: () => setState(nothing),
     has: (id) => isAllMatching || ids.includes(id),
-    tick(changed, isTicked) {
-      const held = isAllMatching ? pageIds : ids;
-      setState({
-        ...nothing,
-        ids: isTicked ? unique([...held, ...changed]) : held.filter((id) => !changed.includes(id)),
-      });
+    tick,
+    tickUpTo(id) {
+      const ends = [ids.at(-1) ?? id, id].map((end) => pageIds.indexOf(end)).filter((index) => index >= 0);
+      tick(pageIds.slice(Math.min(...ends), Math.max(...ends) + 1), true);
     },
-    selectAllMatching: () => setState({ ...state, isAllMatching: true }),
+    widen() {
+      if (!pageIds.every((id) => ids.includes(id))) tick(pageIds, true);
+      else if (ids.length < matching) selectAllMatching();
+    },
+    selectAllMatching,
   };
 }
 
-export function SelectionBar({
-  selection,
-  matching,
-  children,
-}: {
-  selection: Selecting;
-  matching: number;
-  children: ReactNode;
-}): ReactNode {
+export function SelectionBar({ selection, children }: { selection: Selecting; children: ReactNode }): ReactNode {
   return (
     <Row
       role="toolbar"
@@ -58,9 +69,9 @@ export function SelectionBar({
       sx={{ position: 'absolute', inset: 0, px: 1.5, zIndex: 1, bgcolor: tone('accent').fill }}
     >
       <output style={{ fontWeight: 550, whiteSpace: 'nowrap' }}>{formatCount(selection.count)} selected</output>
-      {selection.count < matching && (
+      {selection.count < selection.matching && (
         <Button size="small" variant="text" onClick={selection.selectAllMatching}>
-          Select all {formatCount(matching)}
+          Select all {formatCount(selection.matching)}
         </Button>
       )}
       <Button size="small" variant="text" onClick={selection.clear}>

@@ -10,6 +10,7 @@ const light = {
   muted: '#5A6473',
   accent: '#0B6E87',
   onAccent: '#FFFFFF',
+  veil: '#080C1247',
   tones: {
     ...SEVERITY_COLOURS.light,
     accent: { text: '#095C71', fill: '#E4F2F6', chart: '#0B6E87' },
@@ -31,6 +32,7 @@ const dark: typeof light = {
   muted: '#9AA4B3',
   accent: '#55C2DC',
   onAccent: '#06232B',
+  veil: '#0000008C',
   tones: {
     ...SEVERITY_COLOURS.dark,
     accent: { text: '#7FD4E8', fill: '#11303A', chart: '#55C2DC' },
@@ -59,6 +61,7 @@ export const colour: Omit<Scheme, 'tones'> = {
   muted: variable('muted'),
   accent: variable('accent'),
   onAccent: variable('onAccent'),
+  veil: variable('veil'),
 };
 
 export const tone = (name: ToneName): Tone => ({

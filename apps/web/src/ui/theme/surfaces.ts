@@ -37,7 +37,7 @@ export const surfaces: ThemeOptions['components'] = {
   MuiListSubheader: { styleOverrides: { root: { fontSize: 12, lineHeight: '28px', padding: '0 8px' } } },
   MuiDialog: {
     defaultProps: { fullWidth: true, maxWidth: 'sm', transitionDuration: 120 },
-    styleOverrides: { paper: { ...floating, borderRadius: 10 } },
+    styleOverrides: { paper: { ...floating, borderRadius: 10 }, backdrop: { backgroundColor: colour.veil } },
   },
   MuiDialogTitle: { styleOverrides: { root: { padding: '18px 20px 10px' } } },
   MuiDialogContent: { styleOverrides: { root: { padding: '10px 20px 20px' } } },

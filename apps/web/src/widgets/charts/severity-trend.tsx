@@ -1,5 +1,5 @@
 import { type Rating, RATINGS } from '@foreshore/shared/severity';
-import { days } from '@foreshore/shared/time';
+import { days, minutes } from '@foreshore/shared/time';
 import { Button, ToggleButton, ToggleButtonGroup } from '@mui/material';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -28,7 +28,10 @@ export function SeverityTrend({ filter }: { filter?: Input<'stats', 'byRatingHis
   const [span, setSpan] = useState(14);
   const [shown, setShown] = useState<Rating[]>(['critical', 'high', 'medium']);
   const query = useQuery(
-    trpc.stats.byRatingHistory.queryOptions({ ...filter, start: daysAgo(span) }, { placeholderData: keepPreviousData }),
+    trpc.stats.byRatingHistory.queryOptions(
+      { ...filter, start: daysAgo(span) },
+      { placeholderData: keepPreviousData, refetchInterval: minutes(5) },
+    ),
   );
   const toggle = (rating: Rating): void =>
     setShown(RATINGS.filter((other) => shown.includes(other) !== (other === rating)));

@@ -70,7 +70,11 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
         />
       ))}
       <Figure
-        label={<span title="The average score of the open issues. Fixing a low one raises it.">Total score</span>}
+        label={
+          <span title="The average score of the open issues. Fixing a low one raises it." style={{ zIndex: 1 }}>
+            Total score
+          </span>
+        }
         value={
           typeof score === 'number' ? (
             <>
@@ -84,7 +88,7 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
               aria-label="Total score"
               variant="determinate"
               value={score * 10}
-              sx={{ flex: 1, '& span': { bgcolor: tone(ratingOf(score)).chart } }}
+              sx={{ flex: 1, pointerEvents: 'none', '& span': { bgcolor: tone(ratingOf(score)).chart } }}
             />
           )
         }

@@ -30,6 +30,7 @@ export default function Inventory({ since }: DashboardView): ReactNode {
             value={all && formatCount(all[type])}
             note={note}
             to={`/assets/${tab}`}
+            noteTo={`/assets/${tab}?createdAtGte=${since}`}
           />
         );
       })}
