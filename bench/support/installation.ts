@@ -18,8 +18,9 @@ export interface Installation {
 export async function withInstallation(
   work: (installation: Installation) => Promise<void>,
   settings: Record<string, string> = {},
+  keptIn?: string,
 ): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'foreshore-bench-'));
+  const folder = keptIn ?? mkdtempSync(join(tmpdir(), 'foreshore-bench-'));
   const postgres = await startLocalPostgres(folder);
   const lab = await startLab();
   try {
@@ -39,6 +40,6 @@ export async function withInstallation(
   } finally {
     lab.close();
     await postgres.stop();
-    rmSync(folder, { recursive: true, force: true });
+    if (!keptIn) rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,4 @@
-import { pipeline, Readable } from 'node:stream';
+import { finished, pipeline, Readable } from 'node:stream';
 import { createFrozenList } from '@foreshore/db';
 import { MAX_PAGE_SIZE } from '@foreshore/shared/schemas/common';
 import { truncate } from '@foreshore/shared/text';
@@ -47,13 +47,10 @@ async function* pagesOf(
 ): AsyncGenerator<unknown[]> {
   const fields = fieldsOf(schema);
   const largest = fields?.get('size')?.maximum ?? MAX_PAGE_SIZE;
-  const inFrozenList = createFrozenList();
   let position: object = fields?.has('page') ? { page: 1 } : {};
 
   for (let page = 1; ; page++) {
-    const reply = await inFrozenList(() =>
-      call({ ...input, ...(fields?.has('size') && { size: largest }), ...position }),
-    );
+    const reply = await call({ ...input, ...(fields?.has('size') && { size: largest }), ...position });
     const { data, pagination, searchAfter } = (isEnveloped ? reply : { data: reply }) as ListReply;
     yield data;
     if (searchAfter && data.length > 0) position = { searchAfter };
@@ -74,7 +71,9 @@ export async function sendCsv(
   const cellsOf = (item: unknown): unknown[] =>
     columns.length > 0 ? columns.map((name) => cellOf(name.split('.').reduce(fieldOf, item))) : [cellOf(item)];
 
-  const pages = pagesOf(operation, input, call);
+  const list = createFrozenList();
+  finished(reply.raw, () => void list.close());
+  const pages = pagesOf(operation, input, (given) => list.read(() => call(given)));
   // Read before any header is sent, so that a refusal is still an ordinary error reply.
   const first = await pages.next();
   async function* lines(): AsyncGenerator<unknown[]> {

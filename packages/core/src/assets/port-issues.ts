@@ -22,7 +22,7 @@ export async function portIssuesOf(db: TenantDb, hostIds: string[]): Promise<(ho
     FROM addresses h
     JOIN links l ON l.tenant_id = ${db.tenantId}::uuid AND l.from_id = h.id AND l.relation = 'listensOn'
     JOIN assets p ON p.tenant_id = l.tenant_id AND p.id = l.to_id AND NOT p.is_false_positive
-    WHERE EXISTS (SELECT FROM issues i WHERE i.tenant_id = p.tenant_id AND i.asset_id = p.id AND i.status = 'open')
+    WHERE (SELECT count FROM asset_tallies WHERE tenant_id = p.tenant_id AND asset_id = p.id) > 0
     ORDER BY p.value`;
   const counts = await openIssueCounts(
     db,

@@ -20,11 +20,9 @@ export async function rootTotals(db: TenantDb, rootIds: string[]): Promise<Map<s
       AND standing = 'inventory' AND NOT is_false_positive
     GROUP BY root_asset_id`;
   const scores = await db.$queryRaw<{ id: string; score: number; count: number }[]>`
-    SELECT a.root_asset_id AS id, i.score, count(*)::int
-    FROM issues i JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
-    WHERE i.tenant_id = ${db.tenantId}::uuid AND a.root_asset_id = ANY(${rootIds}::uuid[])
-      AND i.status = 'open' AND NOT a.is_false_positive
-    GROUP BY a.root_asset_id, i.score`;
+    SELECT root_asset_id AS id, score, sum(count)::int AS count FROM issue_tallies
+    WHERE tenant_id = ${db.tenantId}::uuid AND root_asset_id = ANY(${rootIds}::uuid[]) AND status = 'open'
+    GROUP BY root_asset_id, score`;
 
   const totals = new Map(
     counts.map(({ id, assets, names }): [string, RootTotals] => [

@@ -1,8 +1,10 @@
-import { sql, type Sql, type TenantDb } from '@foreshore/db';
+import { sql, type TenantDb } from '@foreshore/db';
+import { unique } from '@foreshore/shared/collections';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
 import type { FixAction, FixQuery } from '@foreshore/shared/schemas/fix-first';
+import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { ratingOf } from '@foreshore/shared/severity';
-import { ACTION_ID, IS_OVERDUE, isFixedBy, issueCondition } from '../issues/index.ts';
+import { ACTION_ID, countedIssues, IS_OVERDUE, issueCondition, isTallied, tallyCondition } from '../issues/index.ts';
 import { byRating, sumOf } from '../statistics/index.ts';
 import { rankActions, type RankedAction, type Risk } from './rank.ts';
 import { effectOf, type Fix, fixTitle, reasonsFor, upgradesFor, upgradeWording } from './wording.ts';
@@ -11,21 +13,36 @@ const NAMED_ASSETS = 5;
 
 type Spread = Pick<FixAction, 'assetsCount' | 'overdueCount' | 'dueAt'> & { assetIds: string[] };
 
-function loadRisks(db: TenantDb, open: Sql): Promise<Risk[]> {
+function loadRisks(db: TenantDb, open: IssueFilter): Promise<Risk[]> {
   return db.$queryRaw`
     SELECT ${ACTION_ID} AS "actionId", d.id AS "alertId", d.type = 'cve' AS "isCve", d.epss_score AS epss,
            i.score, i.is_kev AS "isKev", i.confidence, i.count
     FROM (
-      SELECT i.product, i.definition_id, i.score, i.is_kev, i.confidence, count(*)::int AS count
-      FROM issues i WHERE ${open} GROUP BY 1, 2, 3, 4, 5
+      SELECT i.product, i.definition_id, i.score, i.is_kev, i.confidence, sum(i.count)::int AS count
+      FROM ${countedIssues(db, open)} GROUP BY 1, 2, 3, 4, 5 HAVING sum(i.count) > 0
     ) i JOIN definitions d ON d.id = i.definition_id
     ORDER BY d.id`;
 }
 
+function fixesFor(db: TenantDb, filter: IssueFilter): Promise<Fix[]> {
+  return isTallied(filter)
+    ? db.$queryRaw`SELECT DISTINCT version, fixed_in AS "fixedIn" FROM issue_tallies i WHERE ${tallyCondition(db, filter)}`
+    : db.$queryRaw`
+        SELECT DISTINCT i.software ->> 'version' AS version, i.software ->> 'fixedIn' AS "fixedIn"
+        FROM issues i WHERE ${issueCondition(db, filter)}`;
+}
+
 /** Undefined when its issues were closed a moment ago. */
-async function explain(db: TenantDb, open: Sql, action: RankedAction, rank: number): Promise<FixAction | undefined> {
+async function explain(
+  db: TenantDb,
+  open: IssueFilter,
+  action: RankedAction,
+  rank: number,
+): Promise<FixAction | undefined> {
   const { id, worst, risks } = action;
-  const issues = sql`issues i WHERE ${open} AND ${isFixedBy(id)}`;
+  // Naming the definitions lets all but the versions be read from one index.
+  const own = { ...open, actionID: id, alertId: unique(risks.map(({ alertId }) => alertId)) };
+  const issues = sql`issues i WHERE ${issueCondition(db, own)}`;
   const [spread] = await db.$queryRaw<Spread[]>`
     SELECT count(*)::int AS "assetsCount", sum(overdue)::int AS "overdueCount", min(due_at) AS "dueAt",
            (array_agg(asset_id ORDER BY asset_id))[1:${NAMED_ASSETS}::int]::text[] AS "assetIds"
@@ -38,10 +55,7 @@ async function explain(db: TenantDb, open: Sql, action: RankedAction, rank: numb
   if (!spread || !example) return undefined;
 
   const { product } = example;
-  const fixes = product
-    ? await db.$queryRaw<Fix[]>`
-        SELECT DISTINCT i.software ->> 'version' AS version, i.software ->> 'fixedIn' AS "fixedIn" FROM ${issues}`
-    : [];
+  const fixes = product ? await fixesFor(db, own) : [];
   const { total, counts } = byRating(risks.map(({ score, count }) => ({ rating: ratingOf(score), count })));
   const score = Math.max(...risks.map((risk) => risk.score));
   const chances = risks.flatMap(({ epss }) => epss ?? []);
@@ -74,7 +88,7 @@ async function explain(db: TenantDb, open: Sql, action: RankedAction, rank: numb
 
 /** What to do about the open issues, most urgent first: one upgrade for each product, and one fix for each check. */
 export async function listFixActions(db: TenantDb, query: FixQuery): Promise<Page<FixAction>> {
-  const open = issueCondition(db, { ...query, status: ['open'] });
+  const open: IssueFilter = { ...query, status: ['open'] };
   const ranked = rankActions(await loadRisks(db, open));
   const offset = offsetOf(query);
   const actions: FixAction[] = [];

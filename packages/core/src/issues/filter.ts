@@ -46,7 +46,7 @@ function through(column: Sql, rows: Sql, conditions: Condition[]): Condition {
   return conditions.some(Boolean) ? sql`${column} IN (${rows} AND ${and(...conditions)})` : undefined;
 }
 
-const ofDefinition = (filter: IssueFilter): Condition =>
+const ofDefinition = (filter: KindFilter): Condition =>
   through(sql`i.definition_id`, sql`SELECT d.id FROM definitions d WHERE true`, [
     filter.nameExact ? sql`d.name = ${filter.nameExact}` : undefined,
     like(sql`d.name || ' ' || d.id`, filter.nameIncludes, '%'),
@@ -66,6 +66,42 @@ const ofAsset = (tenantId: string, filter: IssueFilter): Condition =>
     whether(sql`a.last_seen_at >= ${ago(ACTIVE_WINDOW)}`, filter.isAssetActive),
   ]);
 
+/** The fields that `kindCondition` reads. */
+export const KIND_FIELDS = [
+  'alertId',
+  'actionID',
+  'nameExact',
+  'nameIncludes',
+  'nameStartsWith',
+  'type',
+  'group',
+  'epssScoreGte',
+  'epssScoreLte',
+  'epssPercentileGte',
+  'epssPercentileLte',
+  'rating',
+  'severityGte',
+  'severityLte',
+  'status',
+  'confidence',
+  'isKev',
+] as const;
+
+type KindFilter = Pick<IssueFilter, (typeof KIND_FIELDS)[number]>;
+
+/** What kind of issue it is. `i` can be the issues or their tallies. */
+export const kindCondition = (filter: KindFilter): Sql =>
+  and(
+    ofDefinition(filter),
+    among(sql`i.definition_id`, filter.alertId, 'text'),
+    filter.actionID && isFixedBy(filter.actionID),
+    either(filter.rating?.map(isRated)),
+    ...between(sql`i.score`, filter.severityGte, filter.severityLte),
+    either(filter.status?.map((status) => HAS_STATUS[status])),
+    among(sql`i.confidence`, filter.confidence, 'confidence'),
+    whether(sql`i.is_kev`, filter.isKev),
+  );
+
 /** The condition on `issues i`, which needs no other table. The issues of false positives are left out unless asked for. */
 export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter: IssueFilter): Sql {
   const excluded = among(sql`i.asset_id`, filter.exclude?.assetID, 'uuid');
@@ -76,26 +112,19 @@ export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter:
       filter.isAssetFalsePositive ?? false,
     ),
     ofAsset(tenantId, filter),
-    ofDefinition(filter),
+    kindCondition(filter),
     among(sql`i.asset_id`, filter.assetID, 'uuid'),
     !!filter.userGroupID?.length && sql`i.asset_id IN (${assetsInGroups(tenantId, filter.userGroupID)})`,
     excluded && sql`NOT (${excluded})`,
-    among(sql`i.definition_id`, filter.alertId, 'text'),
     !!filter.techID?.length && isCausedByTechnology(tenantId, filter.techID),
-    filter.actionID && isFixedBy(filter.actionID),
-    either(filter.rating?.map(isRated)),
-    either(filter.status?.map((status) => HAS_STATUS[status])),
-    among(sql`i.confidence`, filter.confidence, 'confidence'),
     among(sql`i.assignee_id`, filter.assigneeID, 'uuid'),
     !!filter.ruleID?.length &&
       sql`i.status_rule_id = ANY(${filter.ruleID}::uuid[]) OR i.rating_rule_id = ANY(${filter.ruleID}::uuid[])`,
-    whether(sql`i.is_kev`, filter.isKev),
     whether(IS_NEW, filter.isNew),
     whether(IS_OVERDUE, filter.isOverdue),
     whether(isPossiblyFixed(), filter.isPossiblyFixed),
     filter.isUnreachable ? onlyUnreachable(tenantId) : whether(isUnreachable(tenantId), filter.isUnreachable),
     whether(sql`i.assignee_id IS NOT NULL`, filter.isAssigned),
-    ...between(sql`i.score`, filter.severityGte, filter.severityLte),
     ...between(sql`i.last_seen_at`, filter.lastSeenAtGte, filter.lastSeenAtLte),
     ...between(sql`i.created_at`, filter.createdAtGte, filter.createdAtLte),
     ...between(sql`i.closed_at`, filter.closedAtGte, filter.closedAtLte),

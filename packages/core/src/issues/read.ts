@@ -4,6 +4,7 @@ import { type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common'
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
 import { issueCondition } from './filter.ts';
 import { retestOf } from './retest.ts';
+import { issueCount } from './tallies.ts';
 import { issueViews } from './view.ts';
 
 const SORT_KEYS = {
@@ -35,8 +36,8 @@ export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<
     db,
     {
       source: sql`issues i ${joinFor(query.orderBy)} WHERE ${condition}`,
-      counted: sql`issues i WHERE ${condition}`,
-      gatherBelow: 100_000,
+      count: issueCount(db, query),
+      gatherBelow: 20_000,
       id: sql`i.id`,
       sortKeys: SORT_KEYS,
     },

@@ -1,12 +1,14 @@
-import { sql } from '@foreshore/db';
+import { sql, type Sql } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import { type Page, parseOrder, slicePage } from '@foreshore/shared/schemas/common';
 import { type Customer, type customerQuery, TREND_DAYS } from '@foreshore/shared/schemas/portfolio';
 import type { z } from 'zod';
-import { IS_OVERDUE, issueCondition, RATING } from '../issues/index.ts';
+import { countedIssues, issueCount, RATING } from '../issues/index.ts';
 import type { Runtime } from '../runtime/index.ts';
 import { acrossTenants, tenantsFor } from './reach.ts';
+
+const sumWhere = (condition: Sql): Sql => sql`coalesce(sum(i.count) FILTER (WHERE ${condition}), 0)::int`;
 
 export async function listCustomers(
   { database }: Runtime,
@@ -20,10 +22,10 @@ export async function listCustomers(
   const counts = acrossTenants(
     tenants,
     (tenantId) => sql`
-      SELECT ${tenantId}::uuid AS id, count(*)::int AS open,
-             count(*) FILTER (WHERE ${RATING} = 'critical')::int AS critical, count(*) FILTER (WHERE ${RATING} = 'high')::int AS high,
-             count(*) FILTER (WHERE i.is_kev)::int AS kev, count(*) FILTER (WHERE ${IS_OVERDUE})::int AS overdue
-      FROM issues i WHERE ${issueCondition({ tenantId }, { status: ['open'] })}`,
+      SELECT ${tenantId}::uuid AS id, ${sumWhere(sql`true`)} AS open, ${sumWhere(sql`${RATING} = 'critical'`)} AS critical,
+             ${sumWhere(sql`${RATING} = 'high'`)} AS high, ${sumWhere(sql`i.is_kev`)} AS kev,
+             (${issueCount({ tenantId }, { isOverdue: true })}) AS overdue
+      FROM ${countedIssues({ tenantId }, { status: ['open'] })}`,
   );
   const rows = await systemDb(database).$queryRaw<Customer[]>`
     SELECT c.*, t.name, scanning.*,

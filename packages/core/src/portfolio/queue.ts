@@ -6,7 +6,7 @@ import type { Identity } from '@foreshore/shared/schemas/accounts';
 import { type Page, toPage } from '@foreshore/shared/schemas/common';
 import type { queueChange, queuedIssue, queueQuery } from '@foreshore/shared/schemas/portfolio';
 import type { z } from 'zod';
-import { issueCondition, issueViews, setIssueStatus } from '../issues/index.ts';
+import { issueCondition, issueCount, issueViews, setIssueStatus } from '../issues/index.ts';
 import type { Runtime } from '../runtime/index.ts';
 import { acrossTenants, tenantsFor } from './reach.ts';
 
@@ -48,10 +48,9 @@ export async function listQueue(
       sql`SELECT i.id, i.definition_id, i.score, i.created_at, i.due_at FROM issues i WHERE ${issueCondition({ tenantId }, query)}`,
   );
   const source = sql`(${matching}) q LEFT JOIN definitions d ON d.id = q.definition_id`;
-  const { ids, total } = await pageOfIds(
-    systemDb(runtime.database),
-    { source, id: sql`q.id`, sortKeys: SORT_KEYS },
-    query,
+  const count = sql`SELECT sum(total)::int AS total FROM (${acrossTenants(tenants, (tenantId) => issueCount({ tenantId }, query))}) counts`;
+  const { ids, total } = await systemDb(runtime.database).$transaction((db) =>
+    pageOfIds(db, { source, count, id: sql`q.id`, sortKeys: SORT_KEYS }, query),
   );
 
   const rows = new Map<string, QueuedIssue>();

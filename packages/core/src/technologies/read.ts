@@ -10,6 +10,7 @@ import {
   type TechnologyView,
 } from '@foreshore/shared/schemas/technologies';
 import { type Rating, ratingOf } from '@foreshore/shared/severity';
+import { tallyCondition } from '../issues/index.ts';
 import { compareVersions } from '../vulnerabilities/index.ts';
 import { entryNamed } from './catalogue/index.ts';
 import { IS_THEIR_ISSUE, SIGHTED } from './joins.ts';
@@ -78,16 +79,26 @@ const rowsWhere = (db: TenantDb, condition: Sql): Promise<Row[]> => db.$queryRaw
          array_agg(DISTINCT s.method) AS "discoveryMethod", count(DISTINCT s.asset_id)::int AS "assetsCount"
   FROM ${VISIBLE} WHERE ${condition} GROUP BY t.id`;
 
-async function withIssues(db: TenantDb, condition: Sql, rows: Row[]): Promise<TechnologyView[]> {
-  const scores = await db.$queryRaw<{ id: string; score: number; count: number }[]>`
+type Score = { id: string; score: number; count: number };
+
+const talliedScores = (db: TenantDb, { rootAssetID }: TechnologyFilter, rows: Row[]): Promise<Score[]> => db.$queryRaw`
+  SELECT t.id, i.score, sum(i.count)::int AS count
+  FROM issue_tallies i JOIN technologies t ON t.tenant_id = i.tenant_id AND t.name = i.product AND t.version = i.version
+  WHERE ${tallyCondition(db, { rootAssetID, status: ['open'] })} AND t.id = ANY(${rows.map(({ id }) => id)}::uuid[])
+  GROUP BY t.id, i.score`;
+
+const sightedScores = (db: TenantDb, filter: TechnologyFilter, rows: Row[]): Promise<Score[]> => db.$queryRaw`
     SELECT s.id, i.score, count(*)::int AS count
     FROM (
       SELECT DISTINCT t.id, s.tenant_id, s.asset_id, s.build_id FROM ${VISIBLE}
-      WHERE ${condition} AND t.id = ANY(${rows.map(({ id }) => id)}::uuid[])
+      WHERE ${conditionOf(db, filter)} AND t.id = ANY(${rows.map(({ id }) => id)}::uuid[])
     ) s
     JOIN build_matches m ON m.tenant_id = s.tenant_id AND m.build_id = s.build_id
     JOIN issues i ON ${IS_THEIR_ISSUE} AND i.status = 'open'
     GROUP BY s.id, i.score`;
+
+async function withIssues(db: TenantDb, filter: TechnologyFilter, rows: Row[]): Promise<TechnologyView[]> {
+  const scores = await (filter.assetID ? sightedScores : talliedScores)(db, filter, rows);
   const byTechnology = groupBy(scores, ({ id }) => id);
   return rows.map((row) => viewOf(row, byTechnology.get(row.id)));
 }
@@ -117,9 +128,9 @@ export async function listTechnologies(db: TenantDb, query: TechnologyQuery): Pr
   const { hasIssues, orderBy } = query;
   if (hasIssues === undefined && !orderBy.endsWith('vulnerabilitiesCount')) {
     const page = slicePage(sorted(rows, query), query);
-    return { ...page, data: await withIssues(db, condition, page.data) };
+    return { ...page, data: await withIssues(db, query, page.data) };
   }
-  const all = await withIssues(db, condition, rows);
+  const all = await withIssues(db, query, rows);
   const wanted = all.filter(
     ({ vulnerabilitiesCount }) => hasIssues === undefined || hasIssues === vulnerabilitiesCount > 0,
   );
@@ -128,7 +139,7 @@ export async function listTechnologies(db: TenantDb, query: TechnologyQuery): Pr
 
 export async function getTechnology(db: TenantDb, id: string): Promise<TechnologyView> {
   const condition = conditionOf(db, { id });
-  const [technology] = await withIssues(db, condition, await rowsWhere(db, condition));
+  const [technology] = await withIssues(db, {}, await rowsWhere(db, condition));
   if (!technology) throw notFound('Technology');
   return technology;
 }
