@@ -1,4 +1,5 @@
 import { pruneVisits } from '@foreshore/core/operator';
+import { pruneScanHistory } from '@foreshore/core/retention';
 import { systemDb } from '@foreshore/db/system';
 import { ago, days, hours } from '@foreshore/shared/time';
 import { recurring } from './handler.ts';
@@ -9,4 +10,5 @@ export const upkeepJobs = [
     await systemDb(database).lane.deleteMany({ where: { expiresAt: { lt: ago(hours(1)) } } });
   }),
   recurring('prune-visits', days(1), pruneVisits),
+  recurring('prune-scan-history', days(1), ({ database }) => pruneScanHistory(systemDb(database))),
 ];

@@ -1,0 +1,21 @@
+import type { Transaction } from '@foreshore/db';
+import { ago, days } from '@foreshore/shared/time';
+
+const RETENTION = days(90);
+
+/**
+ * Drops what every rescan leaves behind even when nothing has changed. A root keeps its first scan and its last completed
+ * one, which its progress and coverage are read from. Changes, and what people did, are kept for good.
+ */
+export async function pruneScanHistory(db: Transaction): Promise<void> {
+  const limit = ago(RETENTION);
+  await db.$executeRaw`
+    DELETE FROM scans WHERE ended_at < ${limit} AND id NOT IN (
+      (SELECT DISTINCT ON (root_asset_id) id FROM scans ORDER BY root_asset_id, started_at)
+      UNION ALL
+      (SELECT DISTINCT ON (root_asset_id) id FROM scans WHERE state = 'completed' ORDER BY root_asset_id, started_at DESC))`;
+  await db.$executeRaw`
+    DELETE FROM events e USING tenants t
+    WHERE e.tenant_id = t.id AND e.created_at < ${limit} AND e.action IN ('scan-started', 'scan-completed') AND e.actor_id IS NULL`;
+  await db.$executeRaw`DELETE FROM source_uses WHERE month < ${limit.toISOString().slice(0, 7)}`;
+}
