@@ -20,10 +20,21 @@ export default defineConfig({
 
           name: 'product',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/samples/**'],
+          exclude: ['tests/samples/**', 'tests/faults/**'],
           setupFiles: [...shared.setupFiles, 'tests/support/quick-hashing.ts'],
           globalSetup: ['tests/support/postgres.ts'],
           expect: { poll: { timeout: 60_000, interval: 150 } },
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: 'faults',
+          include: ['tests/faults/*.test.ts'],
+          globalSetup: ['tests/faults/bundle.ts'],
+          testTimeout: 480_000,
+          hookTimeout: 600_000,
+          expect: { poll: { timeout: 180_000, interval: 250 } },
         },
       },
       {

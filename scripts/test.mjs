@@ -3,4 +3,4 @@ import { prepare, run, tool } from './prepare.mjs';
 
 prepare('build');
 const env = { CHROMIUM_PATH: await ensureChromium() };
-run(tool('vitest'), ['run', '--project=!samples', ...process.argv.slice(2)], { env });
+run(tool('vitest'), ['run', '--project=unit', '--project=product', ...process.argv.slice(2)], { env });

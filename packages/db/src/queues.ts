@@ -1,5 +1,5 @@
 import { messageOf, SetupError } from '@foreshore/shared/errors';
-import { ago, hours } from '@foreshore/shared/time';
+import { ago, hours, seconds } from '@foreshore/shared/time';
 import { createPostgresBackend, type JobsOptions, Queue, withBackend, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { openPool } from './connection.ts';
@@ -36,6 +36,9 @@ export interface Queues {
   close(): Promise<void>;
 }
 
+/** A dead worker's jobs go to another within half a minute. One that has outlived five workers is set aside. */
+const RECOVERY = { lockDuration: seconds(20), stalledInterval: seconds(5), maxStalledCount: 4 };
+
 function postgresBackend(databaseUrl: string): Backend {
   const connection = openPool(databaseUrl, 8, { search_path: 'bullmq' });
   // Each queue and worker listens to the pool that they share.
@@ -43,7 +46,8 @@ function postgresBackend(databaseUrl: string): Backend {
   const bull = withBackend(createPostgresBackend);
   return {
     queue: (name) => new bull.Queue<unknown>(name, { connection }),
-    worker: (name, handle, concurrency) => new bull.Worker<unknown>(name, handle, { connection, concurrency }),
+    worker: (name, handle, concurrency) =>
+      new bull.Worker<unknown>(name, handle, { connection, concurrency, ...RECOVERY }),
     async trim() {
       await connection.query('DELETE FROM event WHERE created_at_ms < $1', [ago(hours(1)).getTime()]);
     },
@@ -61,7 +65,7 @@ async function redisBackend(redisUrl: string): Promise<Backend> {
   });
   return {
     queue: (name) => new Queue<unknown>(name, { connection }),
-    worker: (name, handle, concurrency) => new Worker<unknown>(name, handle, { connection, concurrency }),
+    worker: (name, handle, concurrency) => new Worker<unknown>(name, handle, { connection, concurrency, ...RECOVERY }),
     // Redis caps its event streams by itself.
     trim: () => Promise.resolve(),
     close: () => Promise.resolve(connection.disconnect()),

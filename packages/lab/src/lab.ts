@@ -1,7 +1,7 @@
 import type { Transport } from '@foreshore/network';
 import { type Endpoint, familyOf } from '@foreshore/shared/values/addresses';
 import { type Authority, createAuthority } from './authority.ts';
-import { dialler, switchboard } from './dialler.ts';
+import { dialler, type Switchboard, switchboard } from './dialler.ts';
 import { dnsServer } from './dns-server.ts';
 import { Host } from './host.ts';
 import { type Records, Zone } from './zone.ts';
@@ -13,6 +13,8 @@ const RESOLVER = { address: '192.0.2.53', port: 53 };
 
 export interface Lab {
   transport: Transport;
+  /** Where a connection ends up, for the dialler of another process. */
+  route: Switchboard;
   authority: Authority;
   dns: Zone;
   /** Everything that was dialled, whether or not a host is there. The resolver is left out. */
@@ -67,12 +69,14 @@ export async function startLab(): Promise<Lab> {
     return Promise.reject(Object.assign(new Error(`getaddrinfo ENOTFOUND ${name}`), { code: 'ENOTFOUND' }));
   }
 
+  const route = switchboard(hosts, tarpit, dialled);
   return {
+    route,
     transport: {
       nameServers: [RESOLVER],
       authorities: [authority.certificate.toString('pem')],
       lookup,
-      ...dialler(switchboard(hosts, tarpit, dialled)),
+      ...dialler(route),
     },
     authority,
     dns,

@@ -3,6 +3,7 @@ import { createResolver } from './dns/resolver.ts';
 import { createThrottle } from './dns/throttle.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import { createFetch, type Fetch } from './http/fetch.ts';
+import { watchingForOutages } from './outages.ts';
 import { createPacers } from './pacer.ts';
 import { type Grant, openScanNetwork, type ScanNetwork, type Shared } from './scan-network.ts';
 import { createBudgets } from './socket-budget.ts';
@@ -24,8 +25,8 @@ export interface NetworkPolicy {
 }
 
 export interface Network {
-  /** The network for one run of a probe. */
-  open(grant: Grant): ScanNetwork;
+  /** The network for one run of a probe. `onOutage` tells that it met a stopped resolver, or a lack of descriptors. */
+  open(grant: Grant, onOutage?: () => void): ScanNetwork;
   /** Why a tenant may not scan an address, or undefined when it may. */
   refusalOf(address: string, tenant: Pick<Grant, 'mayScanAllowedNetworks'>): string | undefined;
   /** Replaces the operator's block list. It holds from the next connection on. */
@@ -72,7 +73,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
   };
 
   return {
-    open: (grant) => openScanNetwork(shared, grant),
+    open: (grant, onOutage) => openScanNetwork(onOutage ? watchingForOutages(shared, onOutage) : shared, grant),
     refusalOf: (address, tenant) => refusalOf(address, rulesFor(tenant)),
     block: (ranges) => void (blocked = ranges),
     capRate(perSecond) {

@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createOutageClock, isOutage } from '@foreshore/core/outages';
 import type { Runtime } from '@foreshore/core/runtime';
 import { Forbidden, type Grant, isPortClosed } from '@foreshore/network';
 import { messageOf } from '@foreshore/shared/errors';
@@ -54,16 +56,18 @@ async function untilAborted(signal: AbortSignal): Promise<never> {
   throw signal.reason;
 }
 
-/** Runs one probe and judges what it saw. It always ends, with a result, whatever the probe does. */
-export async function runTask(
+interface Run {
+  task: ClaimedTask;
+  terms: TenantTerms;
+  stopping: AbortSignal;
+  revoked: AbortSignal;
+}
+
+async function runOnce(
   runtime: Runtime,
   catalogue: Catalogue,
-  {
-    task,
-    terms,
-    stopping,
-    revoked,
-  }: { task: ClaimedTask; terms: TenantTerms; stopping: AbortSignal; revoked: AbortSignal },
+  { task, terms, stopping, revoked }: Run,
+  onOutage: () => void,
 ): Promise<Result> {
   const probe = catalogue.probes.find(({ id }) => id === task.probe);
   if (!probe) return resultWithout(task, 'refused', 'This version has no such probe');
@@ -83,12 +87,15 @@ export async function runTask(
     owns: (name) => lineageOf(name).some((above) => terms.verifiedDomains.has(above)),
   };
   const { SCAN_PACE } = runtime.settings;
-  const network = runtime.network.open({
-    target: targetOf(task),
-    mayScanAllowedNetworks: terms.mayScanAllowedNetworks,
-    pace: slowerPace(SCAN_PACE, terms.pace ?? SCAN_PACE),
-    signal,
-  });
+  const network = runtime.network.open(
+    {
+      target: targetOf(task),
+      mayScanAllowedNetworks: terms.mayScanAllowedNetworks,
+      pace: slowerPace(SCAN_PACE, terms.pace ?? SCAN_PACE),
+      signal,
+    },
+    onOutage,
+  );
 
   try {
     const recall = probe.recall?.bind(probe);
@@ -99,10 +106,28 @@ export async function runTask(
     return { task, outcome: 'observed', willRetry: false, seen, ...conclusions };
   } catch (error) {
     if (revoked.aborted) return resultWithout(task, 'refused', NOT_ALLOWED);
+    if (isOutage(error)) onOutage();
     if (error instanceof TypeError) runtime.log.error({ err: error, probe: probe.id }, 'A probe failed');
     return resultOfError(task, error);
   } finally {
     clearTimeout(timer);
     run.abort();
+  }
+}
+
+const outages = createOutageClock();
+
+/**
+ * Runs one probe and judges what it saw. It always ends, with a result, whatever the probe does. What was seen during an
+ * outage of the worker's own is thrown away and looked at again, at no cost in attempts.
+ */
+export async function runTask(runtime: Runtime, catalogue: Catalogue, run: Run): Promise<Result> {
+  for (;;) {
+    let isDisturbed = false;
+    const result = await runOnce(runtime, catalogue, run, () => (isDisturbed = true));
+    const wait = isDisturbed && outages.nextWait();
+    if (!wait) return result;
+    await sleep(wait, undefined, { signal: run.stopping }).catch(() => {});
+    if (run.stopping.aborted || run.revoked.aborted) return resultWithout(run.task, 'refused', NOT_ALLOWED);
   }
 }

@@ -1,7 +1,7 @@
 import { matchInventories } from '@foreshore/core/feeds';
 import { systemDb } from '@foreshore/db/system';
 import { syncFeedsJob } from '@foreshore/shared/jobs/feeds';
-import { hours, minutes } from '@foreshore/shared/time';
+import { hours, seconds } from '@foreshore/shared/time';
 import { publishChecks } from '../engine/dispatch/definitions.ts';
 import { announceFeeds } from '../feeds/framework/schedule.ts';
 import { syncDueFeeds } from '../feeds/framework/sync.ts';
@@ -11,7 +11,7 @@ import { type JobHandler, recurring } from './handler.ts';
 
 export const feedJobs: JobHandler[] = [
   {
-    ...recurring(syncFeedsJob.name, minutes(1), (runtime, signal) => syncDueFeeds(runtime, feeds, signal)),
+    ...recurring(syncFeedsJob.name, seconds(10), (runtime, signal) => syncDueFeeds(runtime, feeds, signal)),
     async atStart(runtime) {
       await publishChecks(systemDb(runtime.database), [endOfLifeSoftware]);
       await announceFeeds(runtime, feeds, { isRestart: true });

@@ -1,18 +1,20 @@
+import { requireDescriptors } from '@foreshore/core/outages';
 import { generateRun, startDueRuns } from '@foreshore/core/reports';
 import { systemDb } from '@foreshore/db/system';
 import { renderReportJob } from '@foreshore/shared/jobs/reports';
-import { minutes } from '@foreshore/shared/time';
+import { seconds } from '@foreshore/shared/time';
 import { handle, recurring } from './handler.ts';
 
 export const reportJobs = [
   // The PDF library and its fonts are large, so they load with the first report.
   handle(renderReportJob, (runtime, { tenantId, runId }) =>
-    generateRun(runtime, tenantId, runId, async (content) =>
-      (await import('../reports/document.tsx')).renderReport(content),
-    ),
+    generateRun(runtime, tenantId, runId, async (content) => {
+      requireDescriptors();
+      return (await import('../reports/document.tsx')).renderReport(content);
+    }),
   ),
 
-  recurring('run-due-reports', minutes(1), async ({ database, jobs }) => {
+  recurring('run-due-reports', seconds(10), async ({ database, jobs }) => {
     const db = systemDb(database);
     const isPast = { lte: new Date() };
     const abandoned = await db.reportRun.findMany({

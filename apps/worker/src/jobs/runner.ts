@@ -6,7 +6,7 @@ import type { JobHandler } from './handler.ts';
 const CONCURRENCY = 16;
 
 /** A Redis that restarts empty forgets the recurring jobs, so each worker keeps looking that they are there. */
-const RENEW_EVERY = seconds(30);
+const RENEW_EVERY = seconds(10);
 
 /** Starts handling background jobs. Returns how to stop. */
 export async function startJobs(runtime: Runtime, handlers: readonly JobHandler[]): Promise<() => Promise<void>> {

@@ -25,14 +25,14 @@ async function refreshDefinitions({ database }: Runtime): Promise<number> {
 export async function matchInventories(runtime: Runtime, signal: AbortSignal): Promise<void> {
   const { database, log } = runtime;
   const tenants = await systemDb(database).tenant.findMany({ select: { id: true } });
-  let failures = 0;
+  const failures: unknown[] = [];
 
   await refreshDefinitions(runtime);
   for (const { id } of tenants) {
     signal.throwIfAborted();
     await database.inTenant(id, matchAgain).catch((error: unknown) => {
       log.error({ err: error, tenantId: id }, 'Could not match an inventory');
-      failures++;
+      failures.push(error);
     });
   }
   // A scan that was being recorded as the feed changed may have published a CVE as it was just before.
@@ -41,5 +41,6 @@ export async function matchInventories(runtime: Runtime, signal: AbortSignal): P
       await database.inTenant(id, (db) => lockInventory(db).then(() => refreshRatings(db, sql`true`)));
     }
   }
-  if (failures > 0) throw new Error('The data is stored, but matching it against the inventory failed; see the log');
+  if (failures.length > 0)
+    throw new AggregateError(failures, 'The data is stored, but matching it against the inventory failed; see the log');
 }

@@ -3,14 +3,15 @@ import { conflict, messageOf } from '@foreshore/shared/errors';
 import { renderReportJob } from '@foreshore/shared/jobs/reports';
 import { reportOutput, type ReportOutput, reportSchedule } from '@foreshore/shared/schemas/reports';
 import { plural, storable, truncate } from '@foreshore/shared/text';
-import { fromNow, minutes } from '@foreshore/shared/time';
+import { fromNow, seconds } from '@foreshore/shared/time';
 import { brandOf } from '../branding/index.ts';
 import { queueMail } from '../mail/index.ts';
+import { isOutage } from '../outages/index.ts';
 import type { Jobs, Runtime } from '../runtime/index.ts';
 import { gatherContent, type ReportContent } from './content.ts';
 import { nextSending, requireReport } from './reports.ts';
 
-const LEASE = minutes(3);
+const LEASE = seconds(30);
 const MAX_ATTEMPTS = 3;
 
 /** Every run that was mailed is kept. Of the others, this many. */
@@ -98,6 +99,9 @@ export async function generateRun(
     }),
   );
   if (!run) return;
+  const extend = (db: TenantDb): Promise<unknown> =>
+    db.reportRun.updateMany({ where: { tenantId, id }, data: { heldUntil: fromNow(LEASE) } });
+  const renewal = setInterval(() => void inTenant(extend).catch(() => {}), LEASE / 6);
 
   try {
     if (run.attempts > MAX_ATTEMPTS) throw new Error('The worker stopped during every attempt');
@@ -109,8 +113,10 @@ export async function generateRun(
     await inTenant((db) => endRun(db, run, { output: content.output, pdf: new Uint8Array(pdf) }));
   } catch (error) {
     runtime.log.error({ err: error, tenantId }, 'Could not generate a report');
-    const willRetry = run.sentTo.length > 0 && run.attempts < MAX_ATTEMPTS;
+    const willRetry = (run.sentTo.length > 0 || isOutage(error)) && run.attempts < MAX_ATTEMPTS;
     if (!willRetry) await inTenant((db) => endRun(db, run, { problem: truncate(storable(messageOf(error)), 500) }));
+  } finally {
+    clearInterval(renewal);
   }
 }
 

@@ -1,7 +1,7 @@
 import { type Database, openDatabase, openQueues, type Queues } from '@foreshore/db';
 import { createNetwork, type Network, type Transport } from '@foreshore/network';
-import type { Demo } from './demo.ts';
 import type { DestinationStream } from 'pino';
+import type { Demo } from './demo.ts';
 import { type Jobs, jobsOn } from './jobs.ts';
 import { type Log, openLog } from './log.ts';
 import { createMetrics, type Metrics } from './metrics.ts';

@@ -20,6 +20,8 @@ export interface LocalPostgres {
 interface ClusterOptions {
   /** Where Postgres is installed if the machine has none. */
   installFolder?: string;
+  /** By default one that is free. */
+  port?: number;
   /** Postgres parameters. */
   settings?: Record<string, string>;
 }
@@ -111,7 +113,7 @@ export async function startLocalPostgres(folder: string, options: ClusterOptions
   else initialise(programs, data, passwordFile);
   fs.writeFileSync(join(folder, 'owner.pid'), String(process.pid));
 
-  const port = await freePort();
+  const port = options.port ?? (await freePort());
   const settings = {
     listen_addresses: '127.0.0.1',
     unix_socket_directories: '',

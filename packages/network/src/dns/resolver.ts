@@ -8,6 +8,9 @@ import { type Reply, tcpExchange, udpExchange } from './wire.ts';
 
 const TIMEOUTS = [seconds(1), seconds(2), seconds(3)];
 
+/** No resolver answers even a question that needs no other server, so the failure says nothing about the name. */
+export class ResolverDown extends Error {}
+
 export type DnsRecordType = RecordType;
 
 export interface DnsRecord {
@@ -65,6 +68,17 @@ export function createResolver(transport: Transport, queriesPerSecond = 1000): R
     tcp: tcpExchange(transport, server),
   }));
 
+  let rollCall: Promise<boolean> | undefined;
+  function isAnyoneThere(): Promise<boolean> {
+    rollCall ??= Promise.any(servers.map(({ udp }) => udp({ name: 'localhost', type: 'A' }, seconds(2))))
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => (rollCall = undefined));
+    return rollCall;
+  }
+
   async function ask(name: string, type: DnsRecordType): Promise<Reply> {
     let failure: unknown = 'no resolver is configured';
     for (const [attempt, timeout] of TIMEOUTS.entries()) {
@@ -80,7 +94,8 @@ export function createResolver(transport: Transport, queriesPerSecond = 1000): R
         failure = error;
       }
     }
-    throw new Error(`The DNS query for ${name} (${type}) failed: ${messageOf(failure)}`);
+    const Failure = (await isAnyoneThere()) ? Error : ResolverDown;
+    throw new Failure(`The DNS query for ${name} (${type}) failed: ${messageOf(failure)}`);
   }
 
   async function query(name: string, type: DnsRecordType): Promise<DnsAnswer> {

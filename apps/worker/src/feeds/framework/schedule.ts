@@ -5,8 +5,9 @@ import { SetupError } from '@foreshore/shared/errors';
 import { fromNow, hours, minutes, seconds } from '@foreshore/shared/time';
 import type { FeedDescription } from './feed.ts';
 
-const LEASE = minutes(1);
+const LEASE = seconds(30);
 const RETRY_AFTER = minutes(30);
+const FIRST_RETRY_IN_OUTAGE = seconds(5);
 
 function isOff(feed: FeedDescription, settings: Settings): boolean {
   return settings.FEEDS_OFF.some((name) => name === 'all' || name === feed.name) || Boolean(feed.isOff?.(settings));
@@ -54,22 +55,34 @@ export function keepLeases({ database, log }: Runtime, holder: string): () => vo
     systemDb(database)
       .feed.updateMany({ where: { holder }, data: { heldUntil: fromNow(LEASE) } })
       .catch((error: unknown) => log.warn({ err: error }, 'Could not renew the lease on the feeds'));
-  }, seconds(15));
+  }, LEASE / 6);
   return () => clearInterval(renewal);
 }
 
-/** Records how a try ended. A sync that was asked for meanwhile, which sets the due time to the epoch, stays owed. */
+export interface Ending {
+  problem: string | null;
+  /** The trouble was the installation's own, and not the publisher's. */
+  isOutage?: boolean;
+}
+
+/**
+ * Records how a try ended. A sync that was asked for meanwhile, which sets the due time to the epoch, stays owed. In an
+ * outage the next try comes soon, and each after it half as late again.
+ */
 export async function settleFeed(
   { database, settings }: Runtime,
   feed: FeedDescription,
-  { holder, problem }: { holder: string; problem: string | null },
+  { holder, problem, isOutage = false }: Ending & { holder: string },
 ): Promise<{ isOwed: boolean }> {
   const wait = problem === null ? Math.max(hours(settings.FEED_SYNC_HOURS), feed.every ?? 0) : RETRY_AFTER;
   const [row] = await systemDb(database).$queryRaw<{ isOwed: boolean }[]>`
     UPDATE feeds
     SET holder = NULL, held_until = NULL, tried_at = now(), problem = ${problem},
         state = CASE WHEN due_at = 'epoch' THEN state ELSE ${problem === null ? 'ok' : 'failed'}::feed_state END,
-        due_at = CASE WHEN due_at = 'epoch' THEN due_at ELSE ${fromNow(wait)} END
+        due_at = CASE WHEN due_at = 'epoch' THEN due_at
+                      WHEN NOT ${isOutage} THEN ${fromNow(wait)}
+                      WHEN problem IS NULL THEN ${fromNow(FIRST_RETRY_IN_OUTAGE)}
+                      ELSE least(${fromNow(wait)}, now() + 1.5 * (now() - tried_at)) END
     WHERE name = ${feed.name} AND holder = ${holder}::uuid
     RETURNING due_at = 'epoch' AS "isOwed"`;
   return row ?? { isOwed: false };

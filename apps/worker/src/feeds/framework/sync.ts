@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { matchInventories } from '@foreshore/core/feeds';
+import { isOutage } from '@foreshore/core/outages';
 import type { Runtime } from '@foreshore/core/runtime';
 import { json } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
@@ -12,7 +13,7 @@ import { hours } from '@foreshore/shared/time';
 import pLimit from 'p-limit';
 import { expireDocument } from './document.ts';
 import type { Feed, FeedSource } from './feed.ts';
-import { keepLeases, leaseDueFeeds, releaseLeases, settleFeed } from './schedule.ts';
+import { type Ending, keepLeases, leaseDueFeeds, releaseLeases, settleFeed } from './schedule.ts';
 import { remoteSource } from './sources.ts';
 
 const TIME_LIMIT = hours(2);
@@ -74,7 +75,7 @@ export async function matchIfChanged(runtime: Runtime, names: string[], signal: 
   await feed.updateMany({ where: { OR: changed }, data: { needsMatching: false } });
 }
 
-async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Promise<string | null> {
+async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Promise<Ending> {
   const { network, settings, log } = runtime;
   const folder = join(settings.DATA_DIR, 'downloads', feed.name);
   const mirror = settings.FEED_MIRROR && `${settings.FEED_MIRROR.replace(/\/+$/, '')}/${feed.name}`;
@@ -85,11 +86,11 @@ async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Pro
   try {
     await loadFeed(runtime, feed, remoteSource({ fetch, folder, mirror, signal }), signal);
     await matchIfChanged(runtime, [feed.name], signal);
-    return null;
+    return { problem: null };
   } catch (error) {
     const problem = truncate(storable(messageOf(error).trim()), 500);
     if (!stopping.aborted) log.warn({ feed: feed.name, problem }, 'A feed could not be synced');
-    return problem;
+    return { problem, isOutage: isOutage(error) };
   } finally {
     clearTimeout(timer);
     run.abort();
@@ -107,9 +108,9 @@ export async function syncDueFeeds(runtime: Runtime, feeds: readonly Feed[], sto
     const runs = candidates
       .filter(({ name }) => leased.includes(name))
       .map(async (feed) => {
-        const problem = await tryFeed(runtime, feed, stopping);
+        const ending = await tryFeed(runtime, feed, stopping);
         if (stopping.aborted) return;
-        const { isOwed } = await settleFeed(runtime, feed, { holder, problem });
+        const { isOwed } = await settleFeed(runtime, feed, { holder, ...ending });
         if (isOwed) await syncAmong([feed]);
       });
     for (const run of await Promise.allSettled(runs)) if (run.status === 'rejected') throw run.reason;

@@ -1,0 +1,6 @@
+import { describe } from 'vitest';
+import { testFaults } from './matrix.ts';
+
+describe('with the queues on Postgres', () => {
+  testFaults('postgres');
+});
