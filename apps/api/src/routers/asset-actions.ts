@@ -11,6 +11,7 @@ import { assetSelection, comment, scanMode, tagNames } from '@foreshore/shared/s
 import { countChanged } from '@foreshore/shared/schemas/common';
 import { z } from 'zod';
 import { permitted } from '../procedures.ts';
+import { mayRemoveClouds } from '../rights.ts';
 
 export const approveCandidates = permitted('update', 'RootAssetCandidate')
   .meta({ rest: 'POST /assets-bulk-actions/approve-candidates', summary: 'Make candidates roots that wait for proof' })
@@ -28,7 +29,9 @@ export const removeRoots = permitted('delete', 'RootAsset')
   .meta({ rest: 'POST /assets-bulk-actions/remove-roots', summary: 'Remove roots, and what only they led to' })
   .input(assetSelection)
   .output(countChanged)
-  .mutation(async ({ ctx, input }) => ({ changed: await requestRemoval(ctx.db, ctx.runtime.jobs, input) }));
+  .mutation(async ({ ctx, input }) => ({
+    changed: await requestRemoval(ctx.db, ctx.runtime.jobs, input, mayRemoveClouds(ctx.caller)),
+  }));
 
 export const updateFalsePositive = permitted('update', 'Asset')
   .meta({ rest: 'POST /assets-bulk-actions/update-false-positive', summary: 'Set or unset assets as false positives' })

@@ -8,6 +8,7 @@ import * as auditLog from './audit-log.ts';
 import * as auth from './auth.ts';
 import * as changes from './changes.ts';
 import * as chat from './chat.ts';
+import * as clouds from './clouds.ts';
 import * as consoleErrors from './console-errors.ts';
 import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
@@ -53,6 +54,7 @@ export const appRouter = router({
   auth: { ...auth },
   changes: { ...changes },
   chat: { ...chat },
+  clouds: { ...clouds },
   consoleErrors: { ...consoleErrors },
   contact: { ...contact },
   coverage: { ...coverage },

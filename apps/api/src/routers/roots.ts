@@ -17,6 +17,7 @@ import * as scanning from '@foreshore/shared/schemas/progress';
 import { newRoot } from '@foreshore/shared/schemas/roots';
 import { z } from 'zod';
 import { permitted, permittedInSteps } from '../procedures.ts';
+import { mayRemoveClouds } from '../rights.ts';
 
 export const add = permitted('add', 'RootAsset')
   .meta({ rest: 'POST /assets', summary: 'Add a root asset' })
@@ -45,7 +46,7 @@ export const remove = permitted('delete', 'RootAsset')
   .input(byId)
   .output(z.object({ assetId: id }))
   .mutation(async ({ ctx, input }) => {
-    await requestRemoval(ctx.db, ctx.runtime.jobs, { ids: [input.id] });
+    await requestRemoval(ctx.db, ctx.runtime.jobs, { ids: [input.id] }, mayRemoveClouds(ctx.caller));
     return { assetId: input.id };
   });
 

@@ -57,7 +57,9 @@ export async function conclude(runtime: Runtime, catalogue: Catalogue, observed:
   }
 
   const followers: string[] = [];
-  for (const { id, after } of catalogue.probes) {
+  // The zone and the mail of a name that a cloud issued are the provider's.
+  const isIssuedName = probe.confirmsNames && subject.asset.type === 'domain' && scope.root.type === 'cloud';
+  for (const { id, after } of isIssuedName ? [] : catalogue.probes) {
     const isCalledFor = after?.probe.id === probe.id && (after.when?.(seen) ?? true);
     if (isCalledFor && ((await after.isOn?.(runtime)) ?? true)) followers.push(id);
   }

@@ -1,12 +1,15 @@
 import { recordEvents } from '@foreshore/core/events';
 import { lockInventory, sql, type TenantDb } from '@foreshore/db';
-import { assetsWhere, tasksForAssets } from './plan/placements.ts';
+import { assetsWhere, isIssued, tasksForAssets } from './plan/placements.ts';
 import { type RunningScan, schedule } from './plan/schedule.ts';
 import type { Probe } from './probe.ts';
 
 /** A scan begins with its root and the names under it. Addresses follow from fresh answers, never from old ones. */
 async function begin(db: TenantDb, probes: readonly Probe[], scan: RunningScan): Promise<void> {
-  const seeds = await assetsWhere(db, sql`root_asset_id = ${scan.rootAssetId}::uuid AND (is_root OR type = 'domain')`);
+  const seeds = await assetsWhere(
+    db,
+    sql`root_asset_id = ${scan.rootAssetId}::uuid AND (is_root OR type = 'domain') AND NOT ${isIssued(db)}`,
+  );
   const roots = new Set(seeds.filter(({ isRoot }) => isRoot).map(({ id }) => id));
   await schedule(db, tasksForAssets(probes, seeds, roots), scan);
   await recordEvents(db, [{ action: 'scan-started', assetId: scan.rootAssetId, data: { scanId: scan.id } }]);

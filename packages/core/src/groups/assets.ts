@@ -2,7 +2,7 @@ import { sql, type Sql } from '@foreshore/db';
 import type { Relation } from '@foreshore/shared/graph';
 
 /** An address that a name has left is no longer its child. */
-const WHILE_LIVE: Relation[] = ['resolvesTo', 'hostedAt', 'contains', 'mentions'];
+const WHILE_LIVE: Relation[] = ['resolvesTo', 'hostedAt', 'contains', 'wasIssued', 'mentions'];
 
 /** A closed port still is, so that its fixed issues stay in the group. */
 const FOR_GOOD: Relation[] = ['listensOn', 'presents'];

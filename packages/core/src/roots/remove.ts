@@ -1,4 +1,5 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
+import { forbidden } from '@foreshore/shared/errors';
 import { removeRootsJob } from '@foreshore/shared/jobs/roots';
 import type { AssetSelection } from '@foreshore/shared/schemas/assets';
 import { among, idsOf, selectAssets } from '../assets/index.ts';
@@ -8,13 +9,18 @@ import type { Jobs } from '../runtime/index.ts';
 import { applyScanPolicy, cancelScans, wakeEngine } from '../scans/index.ts';
 
 /** Stops the roots' scans now, and has the worker delete what only they led to. Returns how many there are. */
-export async function requestRemoval(db: TenantDb, jobs: Jobs, selection: AssetSelection): Promise<number> {
+export async function requestRemoval(
+  db: TenantDb,
+  jobs: Jobs,
+  selection: AssetSelection,
+  mayRemoveClouds = true,
+): Promise<number> {
   const { tenantId } = db;
-  const roots = await selectAssets(
-    db,
-    selection,
-    ({ isRoot, value }) => !isRoot && `${value} is not a root asset. Set it as a false positive instead.`,
-  );
+  const roots = await selectAssets(db, selection, ({ isRoot, type, value }) => {
+    if (!isRoot) return `${value} is not a root asset. Set it as a false positive instead.`;
+    if (type === 'cloud' && !mayRemoveClouds) throw forbidden(`Only an admin may remove the cloud account ${value}.`);
+    return false;
+  });
   await db.root.updateMany({
     where: { tenantId, assetId: { in: idsOf(roots) } },
     data: { deletingSince: new Date(), nextScanAt: null, recheckAt: null },

@@ -5,6 +5,7 @@ import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
 import { accountSettings } from './account-settings.ts';
+import { cloudSettings } from './cloud-settings.ts';
 import { notificationSettings } from './notification-settings.ts';
 import { flag, oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
 import { trafficSettings } from './traffic-settings.ts';
@@ -48,6 +49,7 @@ export const settingsSchema = z.object({
 
   ...accountSettings,
   ...notificationSettings,
+  ...cloudSettings,
   ...trafficSettings,
 
   SCAN_PACE: oneOf(PACES)
@@ -112,7 +114,7 @@ export const settingsSchema = z.object({
   FEED_PROXY: urlOf('http', 'https')
     .optional()
     .describe(
-      'An HTTP proxy for feeds and data sources, such as `http://user:password@proxy:3128`. Scans never use it.',
+      'An HTTP proxy for feeds, data sources and cloud accounts, such as `http://user:password@proxy:3128`. Scans never use it.',
     ),
   FEED_MIRROR: urlOf('http', 'https')
     .optional()

@@ -31,6 +31,13 @@ export default {
       load: () => import('./candidates/candidates-page.tsx'),
     },
     {
+      path: '/management/cloud-accounts/:id?',
+      title: 'Cloud accounts | Management',
+      can: ['view', 'RootAsset'],
+      drawer: 'asset',
+      load: () => import('./clouds/accounts-page.tsx'),
+    },
+    {
       path: '/management/archived-assets/:id?',
       title: 'Archived assets | Management',
       can: ['view', 'Asset'],
@@ -52,6 +59,12 @@ export default {
   ],
   assetTabs: [
     { label: 'Evidence', order: 5, isFor: wasOffered, load: () => import('./candidates/evidence-tab.tsx') },
+    {
+      label: 'Account',
+      order: 5,
+      isFor: ({ type }) => type === 'cloud',
+      load: () => import('./clouds/account-tab.tsx'),
+    },
     { label: 'Status', order: 15, isFor: isRoot, load: () => import('./roots/status-tab.tsx') },
   ],
   assetActions: [
@@ -71,6 +84,12 @@ export default {
     },
   ],
   banners: [
+    {
+      label: 'Refused credentials',
+      order: 21,
+      can: ['view', 'RootAsset'],
+      load: () => import('./clouds/refused-banner.tsx'),
+    },
     { label: 'Missing proof', order: 20, can: ['view', 'RootAsset'], load: () => import('./roots/proof-banner.tsx') },
   ],
 } satisfies Feature;

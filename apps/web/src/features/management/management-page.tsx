@@ -18,6 +18,7 @@ export function ManagementPage({ description, children }: { description?: ReactN
   const exclusions = useQuery(trpc.exclusions.list.queryOptions({ size: 1 }));
   const tabs = [
     { label: 'Root assets', to: ROOTS_PATH, count: useCount({ isRoot: true }) },
+    { label: 'Cloud accounts', to: '/management/cloud-accounts', count: useCount({ assetType: ['cloud'] }) },
     { label: 'Candidates', to: '/management/root-asset-candidates', count: useCount({ isRootCandidate: true }) },
     { label: 'Archived assets', to: '/management/archived-assets', count: useCount({ isFalsePositive: true }) },
     { label: 'Exclusions', to: '/management/exclusions', count: exclusions.data?.pagination.totalItems },

@@ -18,7 +18,7 @@ interface Fresh {
   since: Date;
 }
 
-/** Names with the ports of their own addresses. An address that no name points to is its own host. */
+/** Names, also those that a cloud issued, with the ports of their own addresses. An address that no name points to is its own host. */
 function ownSites(db: TenantDb, { nameIds, portIds, since }: Fresh): Promise<Placement[]> {
   const tenant = sql`${db.tenantId}::uuid`;
   return db.$queryRaw`
@@ -39,7 +39,7 @@ function ownSites(db: TenantDb, { nameIds, portIds, since }: Fresh): Promise<Pla
     JOIN assets address ON address.tenant_id = ${tenant} AND address.id = address_id
     JOIN assets port ON port.tenant_id = ${tenant} AND port.id = port_id
     JOIN asset_metadata m ON m.tenant_id = ${tenant} AND m.asset_id = port_id AND m.kind = 'port'
-    WHERE port.access = 'full' AND host.access = 'full' AND m.seen_at >= ${since} AND coalesce(pairs.last_seen_at, now()) >= ${since}
+    WHERE port.access = 'full' AND host.access >= 'web' AND m.seen_at >= ${since} AND coalesce(pairs.last_seen_at, now()) >= ${since}
       AND (m.data ->> 'service' = 'http' OR m.data ->> 'isTls' = 'true' OR m.data ->> 'hasStartTls' = 'true')`;
 }
 

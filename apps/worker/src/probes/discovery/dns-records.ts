@@ -35,7 +35,7 @@ async function isOnlyWildcard(wildcard: Wildcard, name: string, { answers }: Res
   return true;
 }
 
-async function observeName(dns: Resolver, name: string, { owns }: Scope): Promise<DnsObservation> {
+async function observeName(dns: Resolver, name: string, { root, owns }: Scope): Promise<DnsObservation> {
   const resolution = await resolveName(dns, name);
   const { code, failed } = resolution;
   const records = recordsOf(resolution);
@@ -46,7 +46,8 @@ async function observeName(dns: Resolver, name: string, { owns }: Scope): Promis
   if (records.length > 0 && owns(parentOf(name)) && (await mayAnswer(beside))) {
     wildcards.push(`*.${parentOf(name)}`);
     if (await isOnlyWildcard(beside, name, resolution)) return { ...NOTHING, wildcards };
-  } else if (await mayAnswer(wildcardOf(dns, name)).catch(() => false)) wildcards.push(`*.${name}`);
+  } else if (root.type !== 'cloud' && (await mayAnswer(wildcardOf(dns, name)).catch(() => false)))
+    wildcards.push(`*.${name}`);
   return { code, records, failed, wildcards };
 }
 
@@ -84,6 +85,8 @@ export const dnsRecords = defineProbe({
   interpret({ records, failed = {}, wildcards = [] }, { asset: { value: name } }, scope) {
     const own = records.filter((record) => record.name === name);
     const problems = unique(Object.values(failed));
+    // Who serves the zone of a name that a cloud issued is the provider's business.
+    const mayLeadToNames = scope.root.type !== 'cloud';
     const lastSeenAt = new Date().toISOString();
     return [
       exists(records.length > 0),
@@ -94,9 +97,8 @@ export const dnsRecords = defineProbe({
       ...(problems.length > 0 ? [gap(`No ${Object.keys(failed).join(', ')} records: ${problems.join('; ')}.`)] : []),
       ...wildcards.map((wildcard) => link('hasSubdomain', nameKey(wildcard), 'dns', { from: scope.root })),
       ...(own.length > 0 ? parentLink(name, scope) : []),
-      ...(isWildcard(name)
-        ? []
-        : [...addressLinks(records, failed, scope), ...nameLinks(own, failed), ...mentionedHosts(own, scope)]),
+      ...(isWildcard(name) ? [] : addressLinks(records, failed, scope)),
+      ...(mayLeadToNames && !isWildcard(name) ? [...nameLinks(own, failed), ...mentionedHosts(own, scope)] : []),
     ];
   },
 });

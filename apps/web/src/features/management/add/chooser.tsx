@@ -1,16 +1,20 @@
-import { Box, ButtonBase, Typography } from '@mui/material';
+import { Box, ButtonBase, Stack, Typography } from '@mui/material';
 import { FileUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { useCan } from '../../../api/session.ts';
 import { Badge } from '../../../ui/chips.tsx';
-import { Row } from '../../../ui/layout.tsx';
+import { Row, Section } from '../../../ui/layout.tsx';
 import { colour, HAIRLINE } from '../../../ui/theme/colours.ts';
+import { CLOUD_KINDS } from '../clouds/kinds.ts';
 import { ADD_PATH, type Choice, ROOT_KINDS } from './kinds.ts';
 
-const CHOICES: Choice[] = [
-  ...ROOT_KINDS,
-  { path: 'import', title: 'Import a list', icon: FileUp, summary: 'Paste many, or upload a text, CSV or xlsx file.' },
-];
+const IMPORT: Choice = {
+  path: 'import',
+  title: 'Import a list',
+  icon: FileUp,
+  summary: 'Paste many, or upload a text, CSV or xlsx file.',
+};
 
 const TILE = {
   display: 'block',
@@ -21,9 +25,9 @@ const TILE = {
   '&:hover, &:focus-visible': { borderColor: 'primary.main' },
 };
 
-export const Chooser = (): ReactNode => (
+const Tiles = ({ choices }: { choices: Choice[] }): ReactNode => (
   <Box sx={{ display: 'grid', gridTemplateColumns: 'repeat(auto-fill, minmax(300px, 1fr))', gap: 1.5, maxWidth: 1000 }}>
-    {CHOICES.map(({ path, title, icon: Icon, summary, isRecommended }) => (
+    {choices.map(({ path, title, icon: Icon, summary, isRecommended }) => (
       <ButtonBase key={path} component={Link} to={`${ADD_PATH}/${path}`} sx={TILE}>
         <Row sx={{ mb: 0.75 }}>
           <Icon color={colour.muted} />
@@ -37,3 +41,18 @@ export const Chooser = (): ReactNode => (
     ))}
   </Box>
 );
+
+export function Chooser(): ReactNode {
+  const can = useCan();
+  const clouds = CLOUD_KINDS.filter(({ subject }) => can('add', subject));
+  return (
+    <Stack spacing={3} useFlexGap>
+      <Tiles choices={[...ROOT_KINDS, IMPORT]} />
+      {clouds.length > 0 && (
+        <Section title="Cloud accounts">
+          <Tiles choices={clouds} />
+        </Section>
+      )}
+    </Stack>
+  );
+}

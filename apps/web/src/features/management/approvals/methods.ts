@@ -1,4 +1,10 @@
-const NAMES: Record<string, string> = { dns: 'DNS record', file: 'File', operator: 'Operator', email: 'Work email' };
+const NAMES: Record<string, string> = {
+  dns: 'DNS record',
+  file: 'File',
+  operator: 'Operator',
+  email: 'Work email',
+  credentials: 'Cloud credentials',
+};
 
 export const verifiedBy = (method: string | null | undefined): string | undefined =>
   method ? (NAMES[method] ?? method) : undefined;

@@ -1,0 +1,91 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Fetch } from '@foreshore/network';
+import { minutes } from '@foreshore/shared/time';
+import pLimit from 'p-limit';
+import type { z } from 'zod';
+import { type Reply, request, ServiceError } from '../http/index.ts';
+
+const AT_ONCE = 8;
+const FIRST_WAIT_MS = 200;
+const LONGEST_WAIT = minutes(1);
+const MAX_PAGES = 2000;
+
+/** AWS says so with a 400, and Google at times with a 403. */
+const THROTTLED = /Throttl|RequestLimitExceeded|PriorRequestNotComplete|rateLimitExceeded|RATE_LIMIT_EXCEEDED/;
+
+export interface Terms {
+  fetch: Fetch;
+  signal: AbortSignal;
+  /** Someone is waiting to hear whether the credentials work: each call is made once, and no list is read to its end. */
+  isTrial: boolean;
+}
+
+/** The credentials are good, but lack something. */
+export class Denied extends ServiceError {
+  readonly missing: string;
+
+  constructor(message: string, missing: string) {
+    super(message, { isFinal: true });
+    this.missing = missing;
+  }
+}
+
+/** The credentials are no good. */
+export const refused = (message: string): ServiceError => new ServiceError(message, { isFinal: true, isRevoked: true });
+
+export interface Client {
+  /** Tries again after a rate limit, a server's fault or a broken connection. */
+  send(url: string, init: Parameters<typeof request>[2]): Promise<Reply>;
+  pages<Page, Token = string>(
+    read: (token: Token | undefined) => Promise<Page>,
+    next: (page: Page) => Token | null | undefined,
+  ): AsyncGenerator<Page>;
+  /** All of them, or in a trial the first. */
+  some<Item>(items: Item[]): Item[];
+}
+
+const isPassing = ({ status, text }: Reply): boolean =>
+  status === 429 || status >= 500 || (status >= 400 && THROTTLED.test(text));
+
+export function openClient({ fetch, signal, isTrial }: Terms): Client {
+  const limit = pLimit(AT_ONCE);
+  const tries = isTrial ? 1 : 5;
+
+  return {
+    send: (url, init) =>
+      limit(async () => {
+        for (let attempt = 1; ; attempt++) {
+          if (signal.aborted) throw new ServiceError('There was no time left to read it');
+          const reply = await request(fetch, url, init).catch((error: unknown) => {
+            if (attempt === tries) throw error;
+          });
+          if (reply && (attempt === tries || !isPassing(reply))) return reply;
+          const wait = reply?.retryAfter ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
+          await delay(Math.min(wait, LONGEST_WAIT), undefined, { signal }).catch(() => {});
+        }
+      }),
+
+    async *pages(read, next) {
+      const asked = new Set<string>();
+      for (let token: Parameters<typeof read>[0]; ;) {
+        const page = await read(token);
+        yield page;
+        token = next(page) ?? undefined;
+        if (!token || isTrial) return;
+        const text = JSON.stringify(token);
+        if (asked.has(text) || asked.size >= MAX_PAGES) throw new ServiceError('Its list of pages does not end');
+        asked.add(text);
+      }
+    },
+
+    some: (items) => (isTrial ? items.slice(0, 1) : items),
+  };
+}
+
+/** A reply that cannot be read must never pass for an empty list, which would release every address. */
+export function readAs<T>(schema: z.ZodType<T>, body: unknown, sender: string): T {
+  const read = schema.safeParse(body);
+  if (read.success) return read.data;
+  const path = read.error.issues[0]?.path.join('.');
+  throw new ServiceError(`The reply of ${sender} is not in the expected form${path ? ` at ${path}` : ''}`);
+}
