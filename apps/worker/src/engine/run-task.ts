@@ -40,7 +40,7 @@ export function visitOf(
 function targetOf({ asset, address, addressAccess }: ClaimedTask): Grant['target'] {
   if (address === null) return undefined;
   const name = asset.type === 'domain' ? asset.value : undefined;
-  return { address, name, ports: asset.access === 'full' && addressAccess === 'full' ? 'all' : 'web' };
+  return { address, name, ports: addressAccess === 'full' ? 'all' : 'web' };
 }
 
 function resultOfError(task: ClaimedTask, error: unknown): Result {
