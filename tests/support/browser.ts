@@ -8,21 +8,23 @@ export { expect };
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
 
-/** `page` is a Chromium tab on the built console, and `signedInPage` one where `tenant` has logged in. A script error fails the test. */
+/** Gives `work` a Chromium tab on the console at `baseURL`. A script error fails the test. */
+export async function openPage(baseURL, work) {
+  const browser = await chromium.launch({
+    executablePath: await findChromium(),
+    args: [...QUIET, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  const page = await browser.newPage({ baseURL, viewport: { width: 1366, height: 768 } });
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.setDefaultTimeout(60_000);
+  await work(page).finally(() => browser.close());
+  expect(errors).toEqual([]);
+}
+
+/** `page` is a tab on the built console, and `signedInPage` one where `tenant` has logged in. */
 export const test = base.extend({
-  async page({ product }, provide) {
-    const browser = await chromium.launch({
-      executablePath: await findChromium(),
-      args: [...QUIET, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-    });
-    const page = await browser.newPage({ baseURL: product.url, viewport: { width: 1366, height: 768 } });
-    const errors = [];
-    page.on('pageerror', (error) => errors.push(error.message));
-    page.setDefaultTimeout(60_000);
-    await provide(page);
-    await browser.close();
-    expect(errors).toEqual([]);
-  },
+  page: ({ product }, provide) => openPage(product.url, provide),
 
   async signedInPage({ page, tenant }, provide) {
     await page.request.post('/api/auth/login', { data: { email: tenant.account.email, password: PASSWORD } });

@@ -36,6 +36,7 @@ export const runDemo = (): Promise<void> =>
     console.log(`The Foreshore demo is running at ${demo.url}`);
     console.log(`To add, verify and fix things, use the full account: ${demo.fullAccountUrl}`);
     console.log('It is scanning a made-up company on a practice network. Ctrl-C stops it and removes its data.');
-    const announced = demo.ready.then(() => console.log('The first scan has ended, and the history is filled in.'));
-    await Promise.race([lifetime.stopAsked, announced.then(() => lifetime.stopAsked)]);
+    await Promise.race([demo.ready, lifetime.stopAsked]);
+    if (demo.runtime.demo?.isReady) console.log('The first scan has ended, and the history is filled in.');
+    await lifetime.stopAsked;
   });

@@ -1,3 +1,4 @@
+import { directClient } from '@foreshore/api';
 import { days, fromNow } from '@foreshore/shared/time';
 import { assetId, issueIds, type Scene, until } from './scene.ts';
 
@@ -22,7 +23,6 @@ export async function organiseAssets({ halcyon, people }: Scene): Promise<void> 
     ids: [await assetId(halcyon, 'portside-agents.example', { isRootCandidate: true })],
   });
   await api.exclusions.add({ kind: 'subtree', value: 'cranes.halcyon.example', reason: 'Crane controls. Never scan.' });
-  await api.roots.add({ type: 'domain', value: 'halcyon-air.example' });
 
   for (const [name, values] of [
     ['Customer facing', TAGS.production],
@@ -50,6 +50,19 @@ export async function triageIssues({ halcyon, people }: Scene): Promise<void> {
   for (const alertId of ['CVE-2024-23897', 'redis-no-auth', 'exposed-env-file'])
     await api.issues.assign({ ids: await issueIds(halcyon, alertId), assigneeId: people.engineer });
   await api.issues.assign({ ids: await issueIds(halcyon, 'CVE-2021-41773'), assigneeId: people.owner });
+}
+
+/** Someone presses Verify before the record is published, which leaves an error in the events. */
+export async function failToVerify(scene: Scene): Promise<void> {
+  const { api } = scene.halcyon;
+  const { id } = await api.roots.add({ type: 'domain', value: 'halcyon-air.example' });
+  await api.roots.verify({ id, method: 'dns' });
+  await until(scene, 'a proof', async () => (await api.assets.get({ id })).rootVerificationStatus !== 'running');
+}
+
+export async function writeToProvider({ runtime, halcyon, people }: Scene): Promise<void> {
+  const message = 'Our Singapore range shows as a candidate. What do you need from us to approve it?';
+  await directClient(runtime, people.engineer, halcyon.id).contact.send({ channel: 'service', message });
 }
 
 export async function makeReports(scene: Scene): Promise<void> {

@@ -2,6 +2,7 @@ import { lockInventory, rowsOf, sql, type Transaction } from '@foreshore/db';
 import { asTenant, systemDb } from '@foreshore/db/system';
 import { ago, days, minutes } from '@foreshore/shared/time';
 import { MACHINES } from '../world/index.ts';
+import { HALCYON } from '../world/places.ts';
 import { recordPastTotals } from './past-totals.ts';
 import type { Scene } from './scene.ts';
 
@@ -15,7 +16,7 @@ const NOT_SEEN_LATELY = { alertId: 'vnc-exposed', days: 9 };
 const TIMELINE = MACHINES.flatMap(({ names, address, age = HISTORY_DAYS, faults = {} }) => {
   const repaired = Math.max(0, ...Object.values(faults).map(({ repairedDaysAgo = 0 }) => repairedDaysAgo));
   return [...names, address].map((value) => ({ value, age, repaired }));
-});
+}).concat({ value: HALCYON, age: 3, repaired: 0 });
 
 /** How many days ago each asset appeared, and its machine was repaired. The rest follow the machine that led to them. */
 async function listAges(db: Transaction): Promise<void> {

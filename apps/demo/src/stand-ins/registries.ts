@@ -25,6 +25,9 @@ const HOLDERS = new Map<string, Holder>([
   holding('hirewell.example', 'Hirewell'),
 ]);
 
+/** Only its registrar knows the holder, and the registrar's server is down. */
+const THINLY_REGISTERED = 'tern-cargo.example';
+
 const event = (eventAction: string, inDays: number): object => ({ eventAction, eventDate: fromNow(days(inDays)) });
 
 /** The telephone numbers are from the range that is kept for fiction. */
@@ -46,6 +49,7 @@ const domainOf = (lab: Lab, ldhName: string, holder: Holder): object => ({
   objectClassName: 'domain',
   ldhName,
   port43: 'whois.registry.example',
+  links: [{ rel: 'related', type: 'application/rdap+json', href: `https://rdap.registrar.example/domain/${ldhName}` }],
   status: ['client transfer prohibited'],
   events: [
     event('registration', -4100),
@@ -60,7 +64,7 @@ const domainOf = (lab: Lab, ldhName: string, holder: Holder): object => ({
       ...contact('registrar', 'help', { name: 'Practice Registrar', domain: 'registrar.example', city: LONDON }),
       publicIds: [{ type: 'IANA Registrar ID', identifier: '9999' }],
     },
-    contact('registrant', 'domains', holder),
+    ...(ldhName === THINLY_REGISTERED ? [] : [contact('registrant', 'domains', holder)]),
     contact('administrative', 'domains', holder, 'Anna Example'),
     contact('technical', 'noc', holder, 'Tom Example'),
     contact('billing', 'accounts', holder),
@@ -89,9 +93,9 @@ function networkOf(block: Block): object {
     entities: [
       contact('registrant', 'org', holder),
       { ...contact('registrant', 'noc', holder), handle: `${labelOf(block)}-MNT` },
-      contact('abuse', 'abuse', holder),
-      contact('administrative', 'admin', holder, 'Anna Example'),
-      contact('technical', 'noc', holder),
+      ...['abuse', 'administrative', 'technical'].map((role) =>
+        contact(role, role, holder, carrier.name === HALCYON ? 'Tom Example' : undefined),
+      ),
     ],
   };
 }

@@ -16,7 +16,6 @@ const ZONES: Record<string, Records> = {
   'careers.halcyon.example': { CNAME: 'halcyon.hirewell.example' },
   'promo.halcyon.example': { CNAME: 'halcyon-promo.lapsed-agency.example' },
   'printer.halcyon.example': { A: '10.20.0.15' },
-  'api-sandbox.halcyon.example': { CNAME: 'api.halcyon.example' },
   'tern-cargo.example': { NS: HOSTED, MX: 'backup.postbox.example', TXT: 'v=spf1 +all' },
   'brightwell.example': { NS: HOSTED, MX: 'backup.postbox.example', TXT: 'v=spf1 mx -all' },
   '_dmarc.brightwell.example': { TXT: 'v=DMARC1; p=reject; rua=mailto:dmarc@brightwell.example' },

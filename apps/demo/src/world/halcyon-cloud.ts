@@ -80,10 +80,10 @@ export const HALCYON_CLOUD: Machine[] = [
   },
   {
     address: '198.51.100.12',
-    names: names('api'),
+    names: names('api', 'api-sandbox'),
     faults: { 'api-metrics': { action: 'Hide the metrics', alertId: 'public-metrics', repairedDaysAgo: 41 } },
     serve: async ({ host, certificate, has }) =>
-      secure(host, await certificate({ names: names('api', 'api-sandbox') }), {
+      secure(host, await certificate(), {
         headers: { Server: 'envoy', 'X-Powered-By': 'Express' },
         pages: {
           '/': landing(LOOK, 'Shipping API', 'Quotes, bookings and tracking events for your own systems.'),

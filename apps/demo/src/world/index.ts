@@ -1,6 +1,7 @@
 import { type IssuedCertificate, type Lab, serveRevocation } from '@foreshore/lab';
 import { notFound } from '@foreshore/shared/errors';
 import { serveFeeds } from '../stand-ins/feeds.ts';
+import { serveIntegrations } from '../stand-ins/integrations.ts';
 import { serveRegistries } from '../stand-ins/registries.ts';
 import { serveSources } from '../stand-ins/sources.ts';
 import { publishZones, ZONE_NAMES } from './dns.ts';
@@ -46,6 +47,7 @@ export async function buildWorld(lab: Lab): Promise<World> {
   publishZones(lab);
   serveFeeds(lab);
   serveRegistries(lab);
+  serveIntegrations(lab);
   serveSources(lab, [...MACHINES.flatMap(({ names }) => names), ...ZONE_NAMES.filter((name) => !name.startsWith('_'))]);
 
   return {

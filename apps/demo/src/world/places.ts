@@ -1,4 +1,4 @@
-export const HALCYON = 'Halcyon Freight B.V.';
+export const HALCYON = 'Halcyon Freight BV';
 export const BRIGHTWELL = 'Brightwell Clinics Ltd';
 
 export interface City {

@@ -1,6 +1,7 @@
 import type { TenantDb } from '@foreshore/db';
 import { unique } from '@foreshore/shared/collections';
 import { affectedSoftware, ISSUE_STATUSES, type IssueView } from '@foreshore/shared/schemas/issues';
+import { tagsOf } from '../assets/tags.ts';
 import { definitionView } from './definition.ts';
 import { peopleBy } from './people.ts';
 import { IS_NEW, IS_OVERDUE, isPossiblyFixed, isUnreachable } from './states.ts';
@@ -15,7 +16,10 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
   const rows = await db.issue.findMany({
     where: { tenantId, id: { in: ids } },
     omit: { evidence: true, requests: true },
-    include: { definition: true, asset: { select: { ...ASSET_REF, rootAssetId: true } } },
+    include: {
+      definition: true,
+      asset: { select: { ...ASSET_REF, rootAssetId: true, tags: true, standing: true, root: true } },
+    },
   });
   const states = await db.$queryRaw<States[]>`
     SELECT id, ${IS_NEW} AS "isNew", ${IS_OVERDUE} AS "isOverdue", ${isPossiblyFixed()} AS "isPossiblyFixed",
@@ -46,7 +50,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
       status: { id: status, name: ISSUE_STATUSES[status] },
       software: affectedSoftware.nullable().parse(issue.software),
       targets: [issue.location || asset.value],
-      asset: { ...asset, rootAsset: roots.find(({ id }) => id === asset.rootAssetId) ?? null },
+      asset: { ...asset, tags: tagsOf(asset), rootAsset: roots.find(({ id }) => id === asset.rootAssetId) ?? null },
       assignee: personOf(issue.assigneeId),
     };
   });

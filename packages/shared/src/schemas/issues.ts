@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { RATINGS } from '../severity.ts';
-import { assetRef, assetType } from './assets.ts';
+import { assetRef, assetType, tag } from './assets.ts';
 import { anyOf, epochSeconds, id, ids, orderBy, paging, searchText, timestamp } from './common.ts';
 
 export const ISSUE_STATUSES = {
@@ -74,7 +74,7 @@ export const issue = z.object({
   confidence: z.enum(CONFIDENCES),
   software: affectedSoftware.nullable(),
   targets: z.array(z.string()),
-  asset: assetRef.extend({ rootAsset: assetRef.nullable() }),
+  asset: assetRef.extend({ tags: z.array(tag), rootAsset: assetRef.nullable() }),
   isNew: z.boolean().describe('It was last seen on the day (UTC) that it was found.'),
   isPossiblyFixed: z.boolean().describe('It has not been seen for 7 days.'),
   isUnreachable: z.boolean().describe('The last attempt to check it again did not get through.'),

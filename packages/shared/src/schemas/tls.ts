@@ -30,7 +30,7 @@ export const certificateDetails = z.object({
   pinSha256: z.string().describe('The SHA-256 of the public key, in base64.'),
   crlURIs: z.array(z.string()),
   ocspURIs: z.array(z.string()),
-  pem: z.string(),
+  PEM: z.string(),
 });
 export type CertificateDetails = z.output<typeof certificateDetails>;
 

@@ -5,6 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useForm } from 'react-hook-form';
 import { trpc } from '../../api/client.ts';
+import { useCan } from '../../api/session.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { FormModal } from '../../ui/form-modal.tsx';
@@ -77,6 +78,7 @@ export default function JiraCard(): ReactNode {
   const [modal, setModal] = useState<'login' | 'project'>();
   const { data: jira } = useQuery(trpc.jira.get.queryOptions());
   const remove = useMutation(trpc.jira.remove.mutationOptions({ meta: { failure: 'Failed to delete integration' } }));
+  const mayChange = useCan()('update', 'JiraSettings');
   const sharing = useSharing();
   const own = jira && !jira.isInherited ? jira : undefined;
   const close = (): void => setModal(undefined);
@@ -84,7 +86,7 @@ export default function JiraCard(): ReactNode {
   const actions = jira && (
     <>
       <OriginBadge origin={jira} />
-      {own && (
+      {own && mayChange && (
         <ActionMenu
           icon
           label="More for Jira"
@@ -117,9 +119,13 @@ export default function JiraCard(): ReactNode {
       )}
       <Row sx={{ mt: 1.5 }}>
         {own ? (
-          <Button onClick={() => setModal('project')}>{own.projectKey ? 'Configure' : 'Choose a project'}</Button>
+          <Button disabled={!mayChange} onClick={() => setModal('project')}>
+            {own.projectKey ? 'Configure' : 'Choose a project'}
+          </Button>
         ) : (
-          <Button onClick={() => setModal('login')}>{jira ? 'Connect your own' : 'Connect Jira'}</Button>
+          <Button disabled={!mayChange} onClick={() => setModal('login')}>
+            {jira ? 'Connect your own' : 'Connect Jira'}
+          </Button>
         )}
       </Row>
       {modal === 'login' && (

@@ -7,6 +7,7 @@ import { useForm } from 'react-hook-form';
 import { Link as RouterLink } from 'react-router';
 import { z } from 'zod';
 import { api, trpc } from '../../api/client.ts';
+import { useCan } from '../../api/session.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { FormModal } from '../../ui/form-modal.tsx';
@@ -55,6 +56,7 @@ function ChatCard({ chat, signInUrl }: { chat: Chat; signInUrl?: string | null }
   const test = useMutation(
     calls.test.mutationOptions({ meta: { success: 'Test message posted', failure: 'Failed to post test message' } }),
   );
+  const mayChange = useCan()('update', 'SlackSettings');
   const sharing = useSharing();
   const question = {
     title: `Disconnect ${name}?`,
@@ -63,7 +65,7 @@ function ChatCard({ chat, signInUrl }: { chat: Chat; signInUrl?: string | null }
     isDangerous: true,
   };
 
-  const actions = settings && (
+  const actions = settings && mayChange && (
     <>
       <OriginBadge origin={settings} />
       <ActionMenu
@@ -93,18 +95,22 @@ function ChatCard({ chat, signInUrl }: { chat: Chat; signInUrl?: string | null }
       </Typography>
       <Row>
         {!isOwn && signInUrl && (
-          <Button variant="contained" href={signInUrl}>
+          <Button variant="contained" disabled={!mayChange} href={signInUrl}>
             Add to Slack
           </Button>
         )}
-        {!isOwn && <Button onClick={() => setPasting(true)}>Paste a webhook URL</Button>}
+        {!isOwn && (
+          <Button disabled={!mayChange} onClick={() => setPasting(true)}>
+            Paste a webhook URL
+          </Button>
+        )}
         {settings && (
-          <Button loading={test.isPending} onClick={() => test.mutate()}>
+          <Button disabled={!mayChange} loading={test.isPending} onClick={() => test.mutate()}>
             Send a test message
           </Button>
         )}
         <Spacer />
-        {settings && (
+        {settings && mayChange && (
           <Link component={RouterLink} to="/account/general">
             Choose what is sent
           </Link>

@@ -5,6 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link as RouterLink } from 'react-router';
 import { trpc } from '../../api/client.ts';
+import { useCan } from '../../api/session.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Card, Row, Spacer } from '../../ui/layout.tsx';
@@ -14,6 +15,7 @@ import { WebhookModal } from './webhook-modal.tsx';
 
 function WebhookRow({ webhook, onEdit }: { webhook: Webhook; onEdit: () => void }): ReactNode {
   const { id, host, events, isInherited } = webhook;
+  const mayChange = useCan()('update', 'Integration');
   const test = useMutation(
     trpc.webhooks.test.mutationOptions({
       meta: { success: 'Test event delivered', failure: 'Failed to deliver the test event' },
@@ -39,13 +41,14 @@ function WebhookRow({ webhook, onEdit }: { webhook: Webhook; onEdit: () => void 
       </Truncated>
       <Spacer />
       <OriginBadge origin={webhook} />
-      {!isInherited && <ActionMenu icon label={`Actions for ${host}`} actions={actions} />}
+      {!isInherited && mayChange && <ActionMenu icon label={`Actions for ${host}`} actions={actions} />}
     </Row>
   );
 }
 
 export default function WebhooksCard(): ReactNode {
   const [editing, setEditing] = useState<Webhook | 'new'>();
+  const mayAdd = useCan()('add', 'Integration');
   const webhooks = useQuery(trpc.webhooks.list.queryOptions({ size: 100 })).data?.data;
   return (
     <Card title="Webhooks" description="Signed events, for your own systems.">
@@ -54,7 +57,9 @@ export default function WebhooksCard(): ReactNode {
         <WebhookRow key={webhook.id} webhook={webhook} onEdit={() => setEditing(webhook)} />
       ))}
       <Row sx={{ mt: 1.5 }}>
-        <Button onClick={() => setEditing('new')}>Add a webhook</Button>
+        <Button disabled={!mayAdd} onClick={() => setEditing('new')}>
+          Add a webhook
+        </Button>
         <Spacer />
         <Link component={RouterLink} to="/integrations/deliveries">
           Delivery log of all channels

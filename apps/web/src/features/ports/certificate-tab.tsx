@@ -28,7 +28,7 @@ function Issuer(issuer: CertificateDetails): ReactNode {
       <AccordionDetails>
         <Stack spacing={1.5}>
           <KeyValues items={{ ...identityOf(issuer), ...keyOf(issuer) }} />
-          <CodeBlock tabIndex={0}>{issuer.pem}</CodeBlock>
+          <CodeBlock tabIndex={0}>{issuer.PEM}</CodeBlock>
         </Stack>
       </AccordionDetails>
     </Accordion>
@@ -38,7 +38,7 @@ function Issuer(issuer: CertificateDetails): ReactNode {
 export default function CertificateTab({ asset }: { asset: Asset }): ReactNode {
   const certificate = asset.metadata?.sslCertificate;
   if (!certificate) return null;
-  const { chain, crlURIs, ocspURIs, pem } = certificate;
+  const { chain, crlURIs, ocspURIs, PEM } = certificate;
   return (
     <>
       <CertificateSummary asset={asset} />
@@ -58,8 +58,8 @@ export default function CertificateTab({ asset }: { asset: Asset }): ReactNode {
           <Issuer key={issuer.sha1Hash} {...issuer} />
         ))}
       </Section>
-      <Section title="PEM" actions={<CopyButton text={pem} label="Copy PEM" />}>
-        <CodeBlock tabIndex={0}>{pem}</CodeBlock>
+      <Section title="PEM" actions={<CopyButton text={PEM} label="Copy PEM" />}>
+        <CodeBlock tabIndex={0}>{PEM}</CodeBlock>
       </Section>
     </>
   );

@@ -26,7 +26,7 @@ const LEAF: CertificateDetails = {
   pinSha256: '',
   crlURIs: [],
   ocspURIs: [],
-  pem: '',
+  PEM: '',
 };
 
 export const sampleIssuer = (change: Partial<CertificateDetails> = {}): CertificateDetails => ({

@@ -86,7 +86,10 @@ export function readRdapNetwork(json: unknown): { subnetwork: Subnetwork; whoisS
 export function withMaintainers(subnetwork: Subnetwork, rpsl: string): Subnetwork {
   const object = rpsl.split(/\r?\n\r?\n/).find((block) => /^inet6?num:/m.test(block)) ?? '';
   const listed = (attribute: string): Subnetwork['mntBy'] =>
-    Array.from(object.matchAll(new RegExp(`^${attribute}:[ \\t]*([\\w-]+)`, 'gm')), ([, mntner = '']) => ({ mntner }));
+    Array.from(
+      object.matchAll(new RegExp(`^${attribute}:[ \\t]*([\\w-]+)`, 'gm')),
+      ([, mntner = '']) => subnetwork.mntBy.find((known) => known.mntner === mntner) ?? { mntner },
+    );
   return {
     ...subnetwork,
     mntBy: subnetwork.mntBy.length > 0 ? subnetwork.mntBy : listed('mnt-by'),

@@ -57,7 +57,7 @@ function read(der: Buffer): Certificate {
       .flatMap((name) => name.uniformResourceIdentifier ?? [])
       .slice(0, MAX_URIS),
     ocspURIs: responders.slice(0, MAX_URIS).map(({ value }) => value),
-    pem: native.toString(),
+    PEM: native.toString(),
   };
   return {
     details,
