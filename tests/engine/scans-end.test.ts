@@ -157,3 +157,14 @@ test.runIf(hasRedis || process.env.CI)(
     expect(await product.db.$queryRaw`SELECT FROM bullmq.event LIMIT 1`).toEqual([]);
   },
 );
+
+test('a probe whose read breaks the transaction fails alone', async ({ start }) => {
+  const divide = probe('divide', {
+    recall: (db, { asset }) => db.$queryRaw`SELECT 1 / ${asset.value === NAMES[0] ? 0 : 1}::int AS quotient`,
+    observe: (_, { known }) => Promise.resolve(known[0].quotient === 1),
+  });
+  const { tenant } = await start({ catalogue: catalogueWith(NAMES, [divide], [checkOn(divide)]) });
+
+  expect(await tenant.scan()).toMatchObject({ state: 'completed' });
+  expect((await tenant.issues()).map(({ asset }) => asset.value).toSorted()).toEqual(['acme.example', NAMES[1]]);
+});

@@ -15,6 +15,7 @@ import { conclude } from './judge.ts';
 import { accessNeeded } from './plan/placements.ts';
 import { CouldNotCheck, type Probe } from './probe.ts';
 import { type Result, resultWithout } from './result.ts';
+import type { Read } from './shared-reads.ts';
 import { type Scope, subjectOf } from './subject.ts';
 import { MAX_ATTEMPTS } from './timing.ts';
 
@@ -59,6 +60,7 @@ async function untilAborted(signal: AbortSignal): Promise<never> {
 interface Run {
   task: ClaimedTask;
   terms: TenantTerms;
+  read: Read;
   stopping: AbortSignal;
   revoked: AbortSignal;
 }
@@ -66,7 +68,7 @@ interface Run {
 async function runOnce(
   runtime: Runtime,
   catalogue: Catalogue,
-  { task, terms, stopping, revoked }: Run,
+  { task, terms, read, stopping, revoked }: Run,
   onOutage: () => void,
 ): Promise<Result> {
   const probe = catalogue.probes.find(({ id }) => id === task.probe);
@@ -99,7 +101,7 @@ async function runOnce(
 
   try {
     const recall = probe.recall?.bind(probe);
-    const known = recall && (await runtime.database.inTenant(task.tenantId, (db) => recall(db, subject, runtime)));
+    const known = recall && (await read((db) => recall(db, subject, runtime)));
     const context = { ...scope, network, signal, known, earlier: task.earlier };
     const seen = storableJson(await Promise.race([untilAborted(signal), probe.observe(subject, context)]));
     const conclusions = await conclude(runtime, catalogue, { probe, seen, subject, scope });

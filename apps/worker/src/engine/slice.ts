@@ -8,6 +8,7 @@ import type { Lease } from './dispatch/lanes.ts';
 import type { Recorder } from './record/recorder.ts';
 import type { Supervisor } from './revocation.ts';
 import { runTask, visitOf } from './run-task.ts';
+import { sharingReads } from './shared-reads.ts';
 import { createWaker } from './waker.ts';
 
 /** How many probes talk to one address at a time. */
@@ -30,6 +31,7 @@ export async function runSlice({ runtime, catalogue, record, supervise }: Engine
   const { lane, tenantId, holder, signal: stopping } = lease;
   const running = new Set<ClaimedTask>();
   const waker = createWaker();
+  const read = sharingReads(runtime.database, tenantId);
   let terms: TenantTerms | undefined;
   let failure: unknown;
   let lookAgain = LOOK_AGAIN.first;
@@ -40,7 +42,7 @@ export async function runSlice({ runtime, catalogue, record, supervise }: Engine
     try {
       const endTimer = runtime.metrics.probes.startTimer({ probe: task.probe });
       const result = await supervise(task, (revoked) =>
-        runTask(runtime, catalogue, { task, terms: currentTerms, stopping, revoked }),
+        runTask(runtime, catalogue, { task, terms: currentTerms, read, stopping, revoked }),
       );
       endTimer();
       runtime.metrics.probeOutcomes.inc({ probe: task.probe, outcome: result.outcome });
