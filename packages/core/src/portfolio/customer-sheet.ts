@@ -22,6 +22,8 @@ const CUSTOMER_HEADING = /^((customer|client|tenant|company|account|organi[sz]at
 const isCustomerHeading = (cell: string): boolean => CUSTOMER_HEADING.test(wordOf(cell));
 const isRootHeading = (cell: string): boolean =>
   isHeading(cell) && !isTypeHeading(cell) && kindOf(cell) !== 'organization';
+/** A rule or a code fence, as around a pasted table, is no customer. */
+const hasWords = ({ cells }: Row): boolean => cells.some((cell) => /[\p{L}\p{N}]/u.test(cell));
 const columnsWhere = ({ cells }: Row, test: (cell: string) => boolean): number[] =>
   cells.flatMap((cell, column) => (test(cell) ? [column] : []));
 
@@ -50,7 +52,7 @@ export async function readCustomerRows(file: Uint8Array, options: ImportOptions)
     throw invalid('file', 'The file needs a column headed "Customer" and one headed "Root", with rows below them.');
 
   const { data, customerColumn, rootColumns } = layout;
-  return data.map(({ number, cells }) => ({
+  return data.filter(hasWords).map(({ number, cells }) => ({
     line: number,
     customer: (cells[customerColumn] ?? '').replaceAll(/[\s\p{Cc}]+/gu, ' ').trim(),
     roots: (rootColumns?.map((column) => cells[column] ?? '') ?? cells.slice(1)).filter(Boolean).flatMap(valuesIn),
