@@ -1,0 +1,52 @@
+// Saves what later versions are held to: a backup of the demo, and the description of the API.
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { backUp } from '@foreshore/core/backups';
+import { requireKey } from '@foreshore/core/encryption';
+import { VERSION } from '@foreshore/core/runtime';
+import { migrate } from '@foreshore/db';
+import { startScratchPostgres } from '@foreshore/db/local';
+import { startDemo } from '@foreshore/demo';
+import { z } from 'zod';
+import { exitAfter, untilDoneOrStopped } from '../apps/cli/src/lifetime.ts';
+import { ROOT } from './prepare.mjs';
+
+const LISTS = ['/assets', '/vulnerabilities', '/scans', '/reports'];
+
+const login = z.object({ data: z.object({ api_key: z.string() }) });
+const list = z.object({ pagination: z.object({ totalItems: z.number().positive() }) });
+
+await exitAfter(() =>
+  untilDoneOrStopped(async (lifetime) => {
+    const dataDir = await mkdtemp(join(tmpdir(), 'foreshore-release-'));
+    lifetime.onStop(() => rm(dataDir, { recursive: true }));
+    const postgres = await startScratchPostgres();
+    lifetime.onStop(() => postgres.stop());
+    await migrate(postgres.url);
+    await requireKey(postgres.url, dataDir);
+    const demo = await startDemo({ databaseUrl: postgres.url, dataDir, settings: { PORT: '0', SCREENSHOTS: 'false' } });
+    lifetime.onStop(() => demo.stop());
+    await demo.ready;
+
+    const call = async (route: string, init?: RequestInit): Promise<unknown> =>
+      (await fetch(`${demo.url}/api${route}`, init)).json();
+    const body = JSON.stringify({ token: demo.fullAccountToken });
+    const { api_key: apiKey } = login.parse(
+      await call('/auth/full-account', { method: 'POST', body, headers: { 'Content-Type': 'application/json' } }),
+    ).data;
+    const totals: Record<string, number> = {};
+    for (const route of LISTS)
+      totals[route] = list.parse(await call(route, { headers: { Authorization: `Bearer ${apiKey}` } })).pagination.totalItems;
+    const description = JSON.stringify(await call('/openapi.json'));
+    await demo.stop();
+
+    const folder = join(ROOT, 'tests/release/versions', VERSION);
+    await mkdir(folder, { recursive: true });
+    await backUp(postgres.url, dataDir, join(folder, 'backup.zip'));
+    await writeFile(join(folder, 'openapi.json.gz'), gzipSync(description));
+    await writeFile(join(folder, 'account.json'), `${JSON.stringify({ apiKey, totals }, null, 2)}\n`);
+    console.log(`Wrote ${folder}`);
+  }),
+);

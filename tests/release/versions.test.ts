@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { restore } from '@foreshore/core/backups';
+import { requireKey } from '@foreshore/core/encryption';
+import { SEALED } from '@foreshore/core/runtime';
+import { strFromU8, unzipSync } from 'fflate';
+import { expect } from 'vitest';
+import { contentsOf, test, withApi } from '../cli/support.ts';
+import { client } from '../support/client.ts';
+import { goneFrom } from './surface.ts';
+
+const VERSIONS = join(import.meta.dirname, 'versions');
+
+const read = (version, file) => readFileSync(join(VERSIONS, version, file));
+const descriptionOf = (version) => JSON.parse(gunzipSync(read(version, 'openapi.json.gz')).toString());
+
+test.for(readdirSync(VERSIONS))(
+  'an installation of %s migrates and opens whole, and its API is all still there',
+  async (version, { lab, newInstallation }) => {
+    const installation = await newInstallation();
+    const { DATABASE_URL, DATA_DIR } = installation;
+    const { tables } = await restore(DATABASE_URL, DATA_DIR, join(VERSIONS, version, 'backup.zip'));
+    await requireKey(DATABASE_URL, DATA_DIR);
+
+    const saved = unzipSync(read(version, 'backup.zip'));
+    const contents = await contentsOf(DATABASE_URL);
+    const rowsSaved = (name) => strFromU8(saved[`tables/${name}.tsv`]).split('\n').length - 1;
+    expect(tables.filter(({ name }) => (contents[name]?.length ?? 0) < rowsSaved(name))).toEqual([]);
+
+    await withApi(installation, lab, async (url, { secrets }) => {
+      const sealed = JSON.stringify(contents).match(SEALED) ?? [];
+      expect(sealed.map((text) => secrets.unseal(text)).length).toBeGreaterThan(1);
+
+      const { apiKey, totals } = JSON.parse(read(version, 'account.json').toString());
+      const api = client(url, apiKey);
+      for (const route of Object.keys(totals))
+        expect([route, (await api.send('GET', route)).body.pagination?.totalItems]).toEqual([route, totals[route]]);
+
+      const { body: current } = await api.send('GET', '/openapi.json');
+      expect(goneFrom(descriptionOf(version), current)).toEqual([]);
+
+      // A reply is checked against its schema, so stored data that no longer fits shows as a 500.
+      for (const path of Object.keys(current.paths).filter((one) => current.paths[one].get && !one.includes('{')))
+        expect.soft((await api.send('GET', path)).status, path).not.toBe(500);
+    });
+  },
+);
+
+test('a route, a parameter, a choice or a field that goes is noticed', () => {
+  const [earlier, current] = [descriptionOf('0.1.0'), descriptionOf('0.1.0')];
+  const { get } = current.paths['/assets'];
+  delete current.paths['/health'];
+  get.parameters = get.parameters.filter(({ name }) => name !== 'size');
+  const { properties } = get.responses[200].content['application/json'].schema.properties.data.items;
+  delete properties.value;
+  properties.scanMode.enum = ['active', 'disabled'];
+
+  expect(goneFrom(earlier, current)).toEqual(
+    expect.arrayContaining([
+      'GET /health',
+      'GET /assets ?size',
+      'GET /assets gives application/json.data[].value',
+      'GET /assets gives application/json.data[].scanMode = "passive"',
+    ]),
+  );
+  expect(goneFrom(current, earlier)).toEqual([]);
+});
