@@ -27,6 +27,15 @@ export const EVENT_ACTIONS = {
   'staff-added': 'Provider staff given a role',
   'staff-removed': 'Provider staff removed',
 
+  'plan-ordered': 'Plan ordered',
+  'plan-purchased': 'Plan purchased',
+  'plan-changed': 'Plan changed',
+  'plan-cancelled': 'Subscription cancelled',
+  'plan-expired': 'Trial or subscription ended',
+  'payment-recorded': 'Payment recorded',
+  'proposal-made': 'Proposal made',
+  'proposal-withdrawn': 'Proposal withdrawn',
+
   'scan-started': 'Scan started',
   'scan-completed': 'Scan completed',
   'scan-cancelled': 'Scan cancelled',

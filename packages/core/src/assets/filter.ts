@@ -25,8 +25,16 @@ const speaksOneOf = (services: string[]): Sql => sql`EXISTS (
 
 export const isActiveSql = (): Sql => sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)})`;
 
-const isBillableSql = (): Sql =>
-  sql`(a.type IN ('domain', 'ipv4', 'ipv6') AND ${SCANNABLE} AND ${isActiveSql()} AND a.is_exposed)`;
+/** The plan has no room for `assets a`. */
+export const IS_BEYOND_LIMIT = sql`EXISTS (
+  SELECT FROM assets_beyond_limit WHERE tenant_id = a.tenant_id AND asset_id = a.id)`;
+
+/** The kind of asset that takes a place in a plan. */
+export const IS_CHARGED_FOR = sql`(a.type IN ('domain', 'ipv4', 'ipv6') AND ${SCANNABLE} AND a.is_exposed)`;
+
+/** An asset that goes unseen only because the plan does not rescan it still counts. */
+export const isBillableSql = (): Sql => sql`(${IS_CHARGED_FOR} AND (${isActiveSql()} OR ${IS_BEYOND_LIMIT}
+  OR a.tenant_id IN (SELECT id FROM tenants WHERE kind = 'trial' OR plan_expired_at IS NOT NULL)))`;
 
 const is = (wanted: boolean | undefined, test: Sql): Sql | false => wanted !== undefined && sql`(${test}) = ${wanted}`;
 
@@ -58,6 +66,7 @@ export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
     is(filter.isExcluded, sql`a.is_excluded`),
     is(filter.isActive, isActiveSql()),
     is(filter.isBillable, isBillableSql()),
+    is(filter.isBeyondLimit, IS_BEYOND_LIMIT),
     is(filter.hasIssues, HAS_OPEN_ISSUES),
     is(filter.hasScreenshot, HAS_SCREENSHOT),
     is(filter.hasMaliciousTrafficHits, sql`a.malicious_hit_at IS NOT NULL`),

@@ -72,6 +72,8 @@ export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean)
   const issueCounts = await openIssueCounts(db, ids);
   const portIssues = await portIssuesOf(db, ids);
   const provenance = await provenanceOf(db, ids);
+  const beyondLimit = await db.assetBeyondLimit.findMany({ where: { tenantId, assetId: { in: ids } } });
+  const unplaced = new Set(beyondLimit.map(({ assetId }) => assetId));
   const totals = await rootTotals(
     db,
     idsOf(({ isRoot }) => isRoot),
@@ -92,6 +94,7 @@ export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean)
         ...flagsOf(asset),
         ...(totals.get(asset.id) ?? NO_TOTALS),
         ...(provenance.get(asset.id) ?? { discoveryMethods: [], foundOnPages: [] }),
+        isBeyondLimit: unplaced.has(asset.id),
         isMarkedFalsePositive: asset.markedFalsePositive,
         locked: Boolean(owner?.root?.deletingSince),
         tags: tagsOf({ ...asset, root }),

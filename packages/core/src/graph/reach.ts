@@ -13,7 +13,9 @@ export const isSameReach = (one: Reach, other: Reach): boolean =>
 
 /** Other people's names can form cycles, round which a mere change of root could travel for ever. It stops at them. */
 export function affectsChildren(before: Reach, after: Reach): boolean {
-  const isRelabelled = !isOwn(after.standing) && before.rootAssetId !== null && after.rootAssetId !== null;
+  const isWithheld = after.standing === 'unconfirmed' && after.ceiling === 'none';
+  const isRelabelled =
+    (isWithheld || !isOwn(after.standing)) && before.rootAssetId !== null && after.rootAssetId !== null;
   return !(isRelabelled ? isSameButForRoot : isSameReach)(before, after);
 }
 

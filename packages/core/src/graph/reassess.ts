@@ -2,6 +2,8 @@ import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { groupBy, unique } from '@foreshore/shared/collections';
 import { exclusionMatcher } from '@foreshore/shared/exclusions';
 import { lineageOf } from '@foreshore/shared/values/names';
+import { IS_BEYOND_LIMIT } from '../assets/index.ts';
+import { applyAssetLimit } from './asset-limit.ts';
 import { affectsChildren, computeReach, isSameReach } from './reach.ts';
 import type { GraphLink, GraphNode, Reach, ReachRules } from './rules.ts';
 
@@ -23,7 +25,7 @@ function loadNodes(db: TenantDb, condition: Sql): Promise<(GraphNode & Reach)[]>
   return db.$queryRaw`
     SELECT a.id, a.type, a.value, a.is_root AS "isRoot", a.scan_mode AS "scanMode", a.misses,
            a.marked_false_positive AS "markedFalsePositive", a.access_limit AS "accessLimit",
-           a.confirmed_at IS NOT NULL AS "isConfirmed", ${REACH_COLUMNS}
+           a.confirmed_at IS NOT NULL AS "isConfirmed", ${IS_BEYOND_LIMIT} AS "isBeyondLimit", ${REACH_COLUMNS}
     FROM assets a WHERE a.tenant_id = ${db.tenantId}::uuid AND ${condition}`;
 }
 
@@ -32,7 +34,7 @@ async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> 
   const { tenantId } = db;
   const tenant = await db.tenant.findUniqueOrThrow({
     where: { id: tenantId },
-    select: { scanMode: true, approvedAt: true },
+    select: { scanMode: true, approvedAt: true, kind: true, planExpiredAt: true },
   });
   const rootIds = nodes.filter(({ isRoot }) => isRoot).map(({ id }) => id);
   const verified = await db.$queryRaw<{ assetId: string }[]>`
@@ -46,6 +48,8 @@ async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> 
   return {
     tenantMode: tenant.scanMode,
     isTenantApproved: tenant.approvedAt !== null,
+    isTrial: tenant.kind === 'trial',
+    isPlanExpired: tenant.planExpiredAt !== null,
     verifiedRootIds: new Set(verified.map(({ assetId }) => assetId)),
     namesAbove: new Map(deciding.map((node) => [node.value, node])),
     isExcluded: exclusionMatcher(exclusions),
@@ -94,13 +98,10 @@ async function reassessOnly(db: TenantDb, ids: string[]): Promise<ReachChange[]>
   return save(db, nodes, computeReach(nodes, links, outside, await loadRules(db, [...nodes, ...above])));
 }
 
-/**
- * Brings assets up to date after a probe changed them or their links, and goes on to their children while anything
- * changes. Cutting a path to a root is beyond it, since a cycle would keep its old values: that takes `reassessAll`.
- * The caller holds the inventory lock.
- */
-export async function reassess(db: TenantDb, assetIds: string[]): Promise<ReachChange[]> {
-  const changes = new Map<string, ReachChange>();
+/** Goes on to the children of what changes, while anything does. The changes are added to the earlier ones. */
+async function spread(db: TenantDb, assetIds: string[], earlier: ReachChange[] = []): Promise<ReachChange[]> {
+  if (assetIds.length === 0) return earlier;
+  const changes = new Map(earlier.map((change) => [change.asset.id, change]));
   for (let ids = unique(assetIds); ids.length > 0;) {
     const changed = await reassessOnly(db, ids);
     if (changed.length === 0) break;
@@ -118,11 +119,26 @@ export async function reassess(db: TenantDb, assetIds: string[]): Promise<ReachC
   return [...changes.values()];
 }
 
+async function assetLimitOf(db: TenantDb): Promise<number | null> {
+  return (await db.tenant.findUniqueOrThrow({ where: { id: db.tenantId }, select: { assetLimit: true } })).assetLimit;
+}
+
+/**
+ * Brings assets up to date after a probe changed them or their links. Cutting a path to a root is beyond it, since a
+ * cycle would keep its old values: that takes `reassessAll`. The caller holds the inventory lock.
+ */
+export async function reassess(db: TenantDb, assetIds: string[]): Promise<ReachChange[]> {
+  const changes = await spread(db, assetIds);
+  const limit = changes.length > 0 ? await assetLimitOf(db) : null;
+  return limit === null ? changes : spread(db, await applyAssetLimit(db, limit), changes);
+}
+
 /** Works out the whole tenant again, after someone changed a root, a mode or a mark. The caller holds the inventory lock. */
 export async function reassessAll(db: TenantDb): Promise<ReachChange[]> {
   const nodes = await loadNodes(db, sql`true`);
   const links = await db.$queryRaw<
     GraphLink[]
   >`SELECT ${LINK_COLUMNS} FROM links l WHERE l.tenant_id = ${db.tenantId}::uuid`;
-  return save(db, nodes, computeReach(nodes, links, new Map(), await loadRules(db, nodes)));
+  const changes = await save(db, nodes, computeReach(nodes, links, new Map(), await loadRules(db, nodes)));
+  return spread(db, await applyAssetLimit(db, await assetLimitOf(db)), changes);
 }

@@ -35,6 +35,7 @@ export interface GraphNode {
   markedFalsePositive: boolean;
   accessLimit: Access;
   isConfirmed: boolean;
+  isBeyondLimit?: boolean;
   misses: number;
   standing: Standing;
 }
@@ -53,6 +54,8 @@ export interface GraphLink {
 export interface ReachRules {
   tenantMode: ScanMode;
   isTenantApproved: boolean;
+  isTrial?: boolean;
+  isPlanExpired?: boolean;
   verifiedRootIds: ReadonlySet<string>;
   /** Root domains, and other names with a scan mode of their own. */
   namesAbove: ReadonlyMap<string, Pick<GraphNode, 'id' | 'isRoot' | 'scanMode'>>;
@@ -83,6 +86,13 @@ function limitOfRoot(node: GraphNode, rules: ReachRules): Access {
   return node.type === 'domain' && !rules.isExcluded({ type: 'domain', value: `*.${node.value}` }) ? 'passive' : 'none';
 }
 
+/** An address with no place in the plan still serves the sites of the names that have one, as a shared address does. */
+function limitOfPlan({ type, isRoot, isBeyondLimit }: GraphNode, { isPlanExpired }: ReachRules): Access {
+  if (isPlanExpired) return 'none';
+  if (!isBeyondLimit) return 'full';
+  return type === 'domain' || isRoot ? 'none' : 'web';
+}
+
 function reachOfRoot(node: GraphNode, rules: ReachRules): Reach {
   const ceiling = lesser(rootCeiling(node.id, rules), limitOfRoot(node, rules));
   const access = lesser(ceiling, MODE_ACCESS[node.scanMode === 'inherit' ? rules.tenantMode : node.scanMode]);
@@ -93,7 +103,7 @@ function reachOfRoot(node: GraphNode, rules: ReachRules): Reach {
     isExposed: true,
     isExcluded: rules.isExcluded(node),
     ceiling,
-    access,
+    access: lesser(access, limitOfPlan(node, rules)),
   };
 }
 
@@ -117,12 +127,14 @@ function asOwnName(node: GraphNode, rules: ReachRules): Reach | undefined {
   };
 }
 
-function standingOutsideRoots(node: GraphNode, parents: Parent[]): Standing {
+function standingOutsideRoots(node: GraphNode, parents: Parent[], { isTrial }: ReachRules): Standing {
   const isOnlyInRange = parents.length > 0 && parents.every(({ link }) => link.relation === 'spans');
   if (isOnlyInRange && !node.isConfirmed) return 'unconfirmed';
   if (node.type !== 'domain' && node.type !== 'cidr') return 'inventory';
   if (node.standing === 'declined') return 'declined';
-  return parents.some(({ link }) => link.relation === 'suggests') ? 'candidate' : 'dependency';
+  if (!parents.some(({ link }) => link.relation === 'suggests')) return 'dependency';
+  // What is unconfirmed is shown nowhere, so a trial's candidates wait there.
+  return isTrial ? 'unconfirmed' : 'candidate';
 }
 
 const usefulness = ({ reach, link }: Parent): number =>
@@ -149,7 +161,7 @@ function handedOn(parents: Parent[], field: 'ceiling' | 'access'): Access {
 }
 
 function asInherited(node: GraphNode, parents: Parent[], rules: ReachRules): Reach {
-  const standing = standingOutsideRoots(node, parents);
+  const standing = standingOutsideRoots(node, parents, rules);
   const ceiling = isOwn(standing) ? lesser(handedOn(parents, 'ceiling'), node.accessLimit) : 'none';
   return {
     standing,
@@ -173,5 +185,6 @@ export function reachOf(node: GraphNode, parents: Parent[], rules: ReachRules): 
   if (!isReached) found.rootAssetId = null;
   if (!isReached || found.isExcluded) found.ceiling = 'none';
   if (!isReached || found.isExcluded || found.isFalsePositive) found.access = 'none';
+  found.access = lesser(found.access, limitOfPlan(node, rules));
   return found;
 }

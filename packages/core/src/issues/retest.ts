@@ -4,6 +4,7 @@ import { allows } from '@foreshore/shared/graph';
 import type { Retest } from '@foreshore/shared/schemas/issues';
 import { ago, hours } from '@foreshore/shared/time';
 import { z } from 'zod';
+import { requirePlanFor } from '../scans/plan.ts';
 import { PRIORITY, wakeEngine } from '../scans/queue.ts';
 import { rewriteIssues } from './rewrite.ts';
 
@@ -34,6 +35,7 @@ export async function requestRetest(db: TenantDb, id: string): Promise<void> {
   await lockInventory(db);
   const issue = await db.issue.findFirst({ where: { tenantId, id }, include: { asset: true } });
   if (!issue) throw notFound('Vulnerability');
+  await requirePlanFor(db, issue.asset, true);
   const chain = await chainOf(db, issue);
   const [first] = chain;
   if (!first) throw conflict('The probe that found this issue is no longer scheduled. Scan its root asset instead.');

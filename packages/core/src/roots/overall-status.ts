@@ -6,6 +6,7 @@ import { getGlobalScanConfig } from './scan-mode.ts';
 
 const isVerified = (root: RootFacts): boolean => root.verificationStatus === 'verified';
 const isOn = (root: RootFacts): boolean => root.access !== 'none';
+const lacksPlan = (root: RootFacts): boolean => root.isPlanExpired || root.isBeyondLimit;
 const hasFailed = (root: RootFacts): boolean => ['failed', 'error'].includes(root.verificationStatus);
 const isMostlyUnchecked = ({ total, unchecked }: RootFacts): boolean => (unchecked ?? 0) * 2 > (total ?? 0);
 
@@ -25,7 +26,8 @@ const REMARKS: Remark[] = [
     holds: (root) => root.type !== 'organization' && statusOf(root) === 'no_assets_found',
   },
   { text: 'not verified', holds: (root) => !isVerified(root) },
-  { text: 'with scanning turned off', holds: (root) => isVerified(root) && !isOn(root) },
+  { text: 'waiting for a plan', holds: (root) => isVerified(root) && lacksPlan(root) },
+  { text: 'with scanning turned off', holds: (root) => isVerified(root) && !isOn(root) && !lacksPlan(root) },
   { text: 'limited to web checks until your account is approved', holds: (root) => root.access === 'web' },
 ];
 

@@ -4,6 +4,7 @@ import type { Access, AssetType } from '@foreshore/shared/graph';
 import type { Progress, ScanningStatus } from '@foreshore/shared/schemas/progress';
 import { plural } from '@foreshore/shared/text';
 import { ago, days } from '@foreshore/shared/time';
+import { IS_BEYOND_LIMIT } from '../assets/index.ts';
 
 const STUCK_AFTER = days(7);
 
@@ -14,6 +15,8 @@ export interface RootFacts extends Omit<Progress, 'status' | 'percent' | 'note'>
   ceiling: Access;
   isExcluded: boolean;
   isDeleting: boolean;
+  isBeyondLimit: boolean;
+  isPlanExpired: boolean;
   verificationStatus: VerificationStatus;
   problem: string | null;
   graceEndsAt: Date | null;
@@ -28,6 +31,8 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
   return db.$queryRaw`
     SELECT a.id AS "assetId", a.type, a.value, a.access, a.ceiling, a.is_excluded AS "isExcluded",
            a.created_at AS "assetAddedAt", r.deleting_since IS NOT NULL AS "isDeleting",
+           ${IS_BEYOND_LIMIT} AS "isBeyondLimit",
+           (SELECT plan_expired_at IS NOT NULL FROM tenants WHERE id = r.tenant_id) AS "isPlanExpired",
            r.verification_status AS "verificationStatus", r.verification_problem AS problem,
            r.grace_ends_at AS "graceEndsAt", r.scan_enabled_at AS "scanEnabledAt", r.next_scan_at AS "nextScanAt",
            latest.ended_at AS "lastCompletedAt", latest.total, latest.unchecked,
@@ -80,6 +85,8 @@ function noteOf(root: RootFacts, status: ScanningStatus): string | null {
     return root.problem ?? (root.type === 'domain' ? 'Prove that you own it.' : 'An operator has to approve it.');
   if (root.graceEndsAt)
     return `${root.problem} Scanning stops on ${root.graceEndsAt.toISOString().slice(0, 10)} unless the proof returns.`;
+  if (root.isPlanExpired) return 'Scanning resumes when you choose a plan.';
+  if (root.isBeyondLimit) return 'The plan has no room for it.';
   if (status === 'scan_disabled') return root.isExcluded ? 'An exclusion covers it.' : null;
   if (root.unchecked) return `${plural(root.unchecked, 'task')} of the last scan could not be checked.`;
   if (root.access === 'web') return 'Until an operator approves your account, only web and TLS checks by name run.';

@@ -6,6 +6,7 @@ export {
   PRIORITY,
   queueDueScans,
   queueScan,
+  queueScans,
   requestScan,
   wakeEngine,
 } from './queue.ts';

@@ -4,6 +4,7 @@ import type { newScan, ScanView } from '@foreshore/shared/schemas/scans';
 import type { z } from 'zod';
 import { recordEvents } from '../events/index.ts';
 import { isQuietNow } from '../policy/index.ts';
+import { requirePlanFor, rootsWithScansLeft } from './plan.ts';
 import { getScan } from './read.ts';
 import { planRescans } from './schedule.ts';
 
@@ -29,8 +30,9 @@ export async function queueScans(
   const kind = { tenantId: db.tenantId, allPorts, isScheduled };
   const waiting = await db.scan.findMany({ where: { ...kind, rootAssetId: { in: rootAssetIds }, state: 'queued' } });
   const covered = new Set(waiting.map(({ rootAssetId }) => rootAssetId));
+  const allowed = await rootsWithScansLeft(db, rootAssetIds);
   await db.scan.createMany({
-    data: rootAssetIds.filter((id) => !covered.has(id)).map((rootAssetId) => ({ ...kind, rootAssetId })),
+    data: allowed.filter((id) => !covered.has(id)).map((rootAssetId) => ({ ...kind, rootAssetId })),
   });
   await planRescans(db, rootAssetIds);
   await wakeEngine(db);
@@ -63,6 +65,7 @@ export async function requestScan(db: TenantDb, { rootAssetId, ports }: z.output
   const root = await db.root.findFirst({ where: { tenantId, assetId: rootAssetId }, include: { asset: true } });
   if (!root) throw notFound('Root asset');
   if (!root.verifiedAt) throw conflict(`Verify that you own ${root.asset.value} before scanning it.`);
+  await requirePlanFor(db, root.asset, (await rootsWithScansLeft(db, [rootAssetId])).length === 0);
   if (root.asset.access === 'none') throw conflict(`Scanning is turned off for ${root.asset.value}.`);
   if ((await db.scan.count({ where: { tenantId, rootAssetId, endedAt: null } })) >= MAX_UNFINISHED_SCANS) {
     throw conflict(`${root.asset.value} has ${MAX_UNFINISHED_SCANS} scans under way. Wait for one to end.`);

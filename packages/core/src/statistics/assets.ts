@@ -31,10 +31,11 @@ export const countAssets = async (db: TenantDb, filter: AssetFilter): Promise<As
   byType(await tallyAssets(db, filter));
 
 export function assetsByDay(db: TenantDb, query: AssetHistoryQuery): Promise<Daily<AssetsByType>> {
-  const { rootAssetID, isActive } = query;
+  const { rootAssetID, isActive, isBillable } = query;
   const wanted = and(
     !!rootAssetID?.length && sql`root_asset_id = ANY(${rootAssetID}::uuid[])`,
     isActive !== undefined && sql`is_active = ${isActive}`,
+    isBillable !== undefined && sql`is_billable = ${isBillable}`,
   );
   return history<AssetTally, AssetsByType>(db, query, {
     recorded: (condition) => db.$queryRaw`

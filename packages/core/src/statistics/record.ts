@@ -1,6 +1,6 @@
 import { sql, type TenantDb } from '@foreshore/db';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
-import { assetCondition } from '../assets/filter.ts';
+import { assetCondition, isBillableSql } from '../assets/filter.ts';
 import { issueCondition, ratingFor } from '../issues/index.ts';
 import { dayOf } from './days.ts';
 import { bandOf } from './issues.ts';
@@ -15,9 +15,9 @@ export async function recordDailyTotals(db: TenantDb, moment = new Date()): Prom
   await db.$executeRaw`DELETE FROM daily_issue_counts WHERE tenant_id = ${tenant} AND day = ${day}`;
 
   await db.$executeRaw`
-    INSERT INTO daily_asset_counts (tenant_id, day, root_asset_id, type, is_active, count)
-    SELECT ${tenant}, ${day}, a.root_asset_id, a.type, a.last_seen_at >= ${ago(ACTIVE_WINDOW)}, count(*)
-    FROM assets a WHERE ${assetCondition(db, {})} GROUP BY 3, 4, 5`;
+    INSERT INTO daily_asset_counts (tenant_id, day, root_asset_id, type, is_active, is_billable, count)
+    SELECT ${tenant}, ${day}, a.root_asset_id, a.type, a.last_seen_at >= ${ago(ACTIVE_WINDOW)}, ${isBillableSql()}, count(*)
+    FROM assets a WHERE ${assetCondition(db, {})} GROUP BY 3, 4, 5, 6`;
   await db.$executeRaw`
     INSERT INTO daily_issue_counts (tenant_id, day, root_asset_id, status, rating, band, is_kev, count, score_sum)
     SELECT ${tenant}, ${day}, a.root_asset_id, i.status, ${ratingFor(sql`i.score`)}, ${bandOf(sql`i.score`)}, i.is_kev,

@@ -24,6 +24,7 @@ export type IssueHistoryQuery = z.output<typeof issueHistoryQuery>;
 export const assetHistoryQuery = period.extend({
   rootAssetID: anyOf(id),
   isActive: z.boolean().optional(),
+  isBillable: assetFilter.shape.isBillable,
 });
 export type AssetHistoryQuery = z.output<typeof assetHistoryQuery>;
 

@@ -1,0 +1,27 @@
+import type { Tenant, TenantDb } from '@foreshore/db';
+import { forbidden } from '@foreshore/shared/errors';
+
+const tenantOf = (db: TenantDb): Promise<Tenant> => db.tenant.findUniqueOrThrow({ where: { id: db.tenantId } });
+
+/** A trial scans each root once. Approval by the operator widens what a scan covers, and so gives one more. */
+export async function rootsWithScansLeft(db: TenantDb, rootIds: string[]): Promise<string[]> {
+  const { id: tenantId, kind, planStartedAt, approvedAt, createdAt } = await tenantOf(db);
+  if (kind !== 'trial') return rootIds;
+  const since = new Date(Math.max(...[createdAt, planStartedAt, approvedAt].map(Number)));
+  const used = await db.scan.findMany({
+    where: { tenantId, rootAssetId: { in: rootIds }, state: { not: 'cancelled' }, createdAt: { gte: since } },
+  });
+  return rootIds.filter((id) => !used.some(({ rootAssetId }) => rootAssetId === id));
+}
+
+/** Says why, where it is the plan that keeps an asset from being scanned on request. */
+export async function requirePlanFor(
+  db: TenantDb,
+  { id, value }: { id: string; value: string },
+  isRepeat: boolean,
+): Promise<void> {
+  const { kind, planExpiredAt } = await tenantOf(db);
+  if (planExpiredAt) throw forbidden('The subscription has expired. Choose a plan to scan again.');
+  if (await db.assetBeyondLimit.count({ where: { tenantId: db.tenantId, assetId: id } })) throw forbidden(`The plan has no room for ${value}. Choose a larger one.`);
+  if (isRepeat && kind === 'trial') throw forbidden('A trial scans once. Choose a plan to scan again.');
+}
