@@ -116,6 +116,7 @@ test.extend(withSmtp)(
     expect(await product.guest.post('/auth/token', { token })).toEqual({
       action: 'new_team_member',
       email,
+      tenantId: tenant.id,
       tenantName: 'acme.example',
       hasLogin: true,
     });

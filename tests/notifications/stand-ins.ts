@@ -1,7 +1,7 @@
 import { text as readText } from 'node:stream/consumers';
 
 /** Serves `handle({ method, path, query, headers, text })`, which returns `[status, body, headers]`, or nothing to hang. */
-function serve(lab, name, handle) {
+export function serve(lab, name, handle) {
   async function page(request, response) {
     const { pathname: path, searchParams: query } = new URL(request.url, 'https://host');
     const reply = await handle({

@@ -4,6 +4,8 @@ import { isStorable } from '@foreshore/shared/text';
 import { initTRPC, TRPCError } from '@trpc/server';
 import type { Caller, Context } from './context.ts';
 import { describeError } from './http/errors.ts';
+import { shapeOf } from './http/shapes.ts';
+import { screenFor } from './masking.ts';
 
 export interface Meta {
   /** The method and the path under `/api`, such as `GET /assets/{id}`. */
@@ -11,6 +13,8 @@ export interface Meta {
   summary?: string;
   /** The REST body is a file of these media types. It fills the input's `file`, and the rest comes in the URL. */
   upload?: { maxBytes: number; types: string[]; isStreamed?: boolean };
+  /** Its file is masked where it is made, or its portfolio reply holds only counts. See `masking.ts`. */
+  revealsNoAssets?: true;
   /** Absent for what anyone may call. */
   permission?: { action: Action; subject: Subject };
 }
@@ -69,13 +73,25 @@ export function requirePermission(caller: Caller, action: Action, subject: Subje
 
 /** A procedure for the caller's own account or the instance, with no tenant. */
 export const signedIn = (action: Action, subject: Subject) =>
-  anyone.meta({ permission: { action, subject } }).use(({ ctx: { caller, mayWrite }, type, next }) => {
+  anyone.meta({ permission: { action, subject } }).use(async ({ ctx, type, path, getRawInput, next }) => {
+    const { caller, mayWrite } = ctx;
     if (!caller) throw new UserError('UNAUTHORIZED', 'Log in, or send an API key as a bearer token.');
     if (type === 'mutation' && !mayWrite)
       throw forbidden('A change made with the session cookie needs the X-Requested-With header.');
     if (type === 'mutation' && caller.credential === 'readOnlyKey') throw forbidden('This API key is read-only.');
     requirePermission(caller, action, subject);
-    return next({ ctx: { caller } });
+
+    const screen = await screenFor(ctx, caller, async () => ({
+      subject,
+      isMutation: type === 'mutation',
+      isDeletion: action === 'delete',
+      shape: shapeOf(path),
+      input: await getRawInput(),
+    }));
+    const result = await next({ ctx: { caller: screen?.caller ?? caller } });
+    if (!screen) return result;
+    if (result.ok) return { ...result, data: screen.reply(result.data) };
+    throw result.error.cause instanceof UserError ? screen.error(result.error.cause) : result.error;
   });
 
 /** A procedure that waits on the network or a stream, and so opens its own short transactions with `inTenant`. */

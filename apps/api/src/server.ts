@@ -11,6 +11,7 @@ import { serveConsole } from './http/console.ts';
 import { describeError, headersFor } from './http/errors.ts';
 import { type Listener, listen } from './http/listen.ts';
 import { measureRequests, serveHealth } from './http/monitoring.ts';
+import { servePaymentWebhooks } from './http/payment-webhooks.ts';
 import { serveReference } from './http/reference.ts';
 import { serveRest } from './http/rest.ts';
 import { contextFor } from './http/sign-in.ts';
@@ -67,6 +68,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
     },
   } satisfies FastifyTRPCPluginOptions<AppRouter>);
   serveRest(server, runtime);
+  servePaymentWebhooks(server, runtime);
   serveReference(server);
   serveHealth(server, runtime);
   const stopFollowing = await followBlockList(runtime);

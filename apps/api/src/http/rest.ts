@@ -7,6 +7,7 @@ import { type Download, sendDownload } from './download.ts';
 import { openApiDocument } from './openapi.ts';
 import { type Operation, operationsOf } from './operations.ts';
 import { inputFromBody, inputFromParameters } from './rest-input.ts';
+import { learnShapes } from './shapes.ts';
 import { contextFor } from './sign-in.ts';
 import { serveUpload } from './upload.ts';
 
@@ -20,6 +21,7 @@ const inputOf = ({ input, upload }: Operation, { query, body, params }: RestRequ
 });
 
 const operations = operationsOf(appRouter);
+learnShapes(operations);
 
 /** Serves every procedure under `/api`, and describes them at `/api/openapi.json`. */
 export function serveRest(server: FastifyInstance, runtime: Runtime): void {

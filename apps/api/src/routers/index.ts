@@ -6,6 +6,7 @@ import * as assetDictionaries from './asset-dictionaries.ts';
 import * as assets from './assets.ts';
 import * as auditLog from './audit-log.ts';
 import * as auth from './auth.ts';
+import * as billing from './billing.ts';
 import * as changes from './changes.ts';
 import * as chat from './chat.ts';
 import * as clouds from './clouds.ts';
@@ -24,6 +25,7 @@ import * as issues from './issues.ts';
 import * as jira from './jira.ts';
 import * as misconfigurations from './misconfigurations.ts';
 import * as notifications from './notifications.ts';
+import * as plans from './plans.ts';
 import * as policy from './policy.ts';
 import * as portfolio from './portfolio.ts';
 import * as reports from './reports.ts';
@@ -52,6 +54,7 @@ export const appRouter = router({
   assets: { ...assets },
   auditLog: { ...auditLog },
   auth: { ...auth },
+  billing: { ...billing },
   changes: { ...changes },
   chat: { ...chat },
   clouds: { ...clouds },
@@ -70,6 +73,7 @@ export const appRouter = router({
   jira: { ...jira },
   misconfigurations: { ...misconfigurations },
   notifications: { ...notifications },
+  plans: { ...plans },
   policy: { ...policy },
   portfolio: { ...portfolio },
   reports: { ...reports },

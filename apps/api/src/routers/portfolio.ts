@@ -4,7 +4,11 @@ import * as schemas from '@foreshore/shared/schemas/portfolio';
 import { signedIn } from '../procedures.ts';
 
 export const customers = signedIn('view', 'Portfolio')
-  .meta({ rest: 'GET /portfolio/customers', summary: 'Your tenants, each with its open issues, trend and coverage' })
+  .meta({
+    rest: 'GET /portfolio/customers',
+    summary: 'Your tenants, each with its open issues, trend and coverage',
+    revealsNoAssets: true,
+  })
   .input(schemas.customerQuery)
   .output(pageOf(schemas.customer))
   .query(({ ctx, input }) => portfolio.listCustomers(ctx.runtime, ctx.caller, input));

@@ -9,6 +9,7 @@ import { RelativeTime } from '../ui/text.tsx';
 
 const TABS = [
   { label: 'Tenants', to: '/operator/tenants' },
+  { label: 'Plans', to: '/operator/plans' },
   { label: 'Root approvals', to: '/operator/roots' },
   { label: 'Accounts', to: '/operator/accounts' },
   { label: 'Abuse', to: '/operator/abuse' },

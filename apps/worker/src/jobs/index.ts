@@ -1,4 +1,5 @@
 import { accountJobs } from './accounts.ts';
+import { billingJobs } from './billing.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
 import { notificationJobs } from './notifications.ts';
@@ -10,6 +11,7 @@ import { upkeepJobs } from './upkeep.ts';
 
 export const jobHandlers: JobHandler[] = [
   ...accountJobs,
+  ...billingJobs,
   ...feedJobs,
   ...rootJobs,
   ...scanJobs,

@@ -22,7 +22,7 @@ export async function identify(
       staff: true,
       memberships: {
         where: { approved: true, tenantId: onlyTenantId ?? undefined },
-        include: { tenant: { select: { id: true, name: true } } },
+        include: { tenant: { select: { id: true, name: true, kind: true, planExpiredAt: true } } },
         orderBy: [{ createdAt: 'asc' }, { tenantId: 'asc' }],
       },
     },
@@ -31,7 +31,14 @@ export async function identify(
   const spansTenants = !needsTwoFactorSetup && !user.awaitsInvitation && !onlyTenantId;
   const tenants = user.memberships
     .filter(({ isStaff }) => !needsTwoFactorSetup && !(isStaff && user.awaitsInvitation))
-    .map(({ tenant, role, isMaster, isStaff }) => ({ ...tenant, role, isMaster: isMaster || isStaff, isStaff }));
+    .map(({ tenant: { kind, planExpiredAt, ...tenant }, role, isMaster, isStaff }) => ({
+      ...tenant,
+      role,
+      isMaster: isMaster || isStaff,
+      isStaff,
+      isTrial: kind === 'trial',
+      isExpired: planExpiredAt !== null,
+    }));
   return {
     id: user.id,
     email: user.email,

@@ -4,6 +4,7 @@ import { UserError } from '@foreshore/shared/errors';
 import type { AuthData, LoginForm } from '@foreshore/shared/schemas/accounts';
 import { domainOfEmail } from '@foreshore/shared/values/names';
 import { limitFailures } from '../limits/index.ts';
+import { proposalOf } from '../plans/index.ts';
 import type { Runtime } from '../runtime/index.ts';
 import { accountKey } from './api-keys.ts';
 import { identify } from './identity.ts';
@@ -37,6 +38,8 @@ async function loginOf(runtime: Runtime, user: User, sessionId: string | null): 
       user_group_id: isChild ? 2 : 1,
       master: sessionId && isChild ? await masterOf(systemDb(runtime.database), tenant.id) : null,
       is_demo: user.isDemo,
+      stripe_key: runtime.settings.STRIPE_PUBLISHABLE_KEY ?? null,
+      proposal: sessionId && tenant?.isMaster ? await runtime.database.inTenant(tenant.id, proposalOf) : null,
       service_user: tenants.some(({ isStaff }) => isStaff),
       analytics_enabled: false,
       tfa_id: user.twoFactorEnabledAt ? 1 : 0,

@@ -59,11 +59,12 @@ export async function spendToken(db: Transaction, token: string, ...purposes: To
 export async function describeToken({ database }: Runtime, token: string): Promise<TokenInfo> {
   const db = systemDb(database);
   const { purpose, email, data } = await readToken(db, token, ...(Object.keys(LIFETIMES) as TokenAction[]));
-  const tenantId = invitationData.safeParse(data).data?.tenantId;
+  const tenantId = invitationData.pick({ tenantId: true }).safeParse(data).data?.tenantId;
   const tenant = tenantId ? await db.tenant.findUnique({ where: { id: tenantId } }) : null;
   return {
     action: purpose as TokenAction,
     email,
+    tenantId: tenant?.id ?? null,
     tenantName: tenant?.name ?? null,
     hasLogin: await hasLogin(db, email),
   };

@@ -12,6 +12,8 @@ import {
   webhooksOf,
 } from '../integrations/index.ts';
 import { type MailBlock, sendMail } from '../mail/index.ts';
+import { maskedSince, maskOf } from '../masking/index.ts';
+import { publicUrlOf } from '../runtime/index.ts';
 import { commentOnTicket, openAutomaticTicket } from '../tickets/index.ts';
 import type { Digest } from './digest.ts';
 
@@ -65,8 +67,19 @@ async function through<C extends Connection>(
   }
 }
 
+/** Masking comes last, so that it also holds for what was queued earlier or is sent again. */
+function asSeenBy({ runtime, tenantId }: Place, message: Message): Promise<Message> {
+  return runtime.database.inTenant(tenantId, async (db) => {
+    if ('actionId' in message && (await maskedSince(db)))
+      throw new ServiceError('The free trial has finished, so no ticket is opened', { isFinal: true });
+    const mask = await maskOf(db, publicUrlOf(runtime.settings));
+    return mask ? { ...mask(message), recipient: message.recipient } : message;
+  });
+}
+
 /** Makes one attempt. `id` is the same in every attempt, so that a receiver can tell a repeat. */
-export async function sendMessage(place: Place, id: string, message: Message): Promise<void> {
+export async function sendMessage(place: Place, id: string, stored: Message): Promise<void> {
+  const message = await asSeenBy(place, stored);
   if (message.channel === 'jira') {
     return 'actionId' in message
       ? openAutomaticTicket(place, message.actionId)

@@ -1,6 +1,6 @@
 import { json, lockInventory, Prisma, sql } from '@foreshore/db';
 import { asTenant, systemDb } from '@foreshore/db/system';
-import { invalid, notFound } from '@foreshore/shared/errors';
+import { conflict, invalid, notFound } from '@foreshore/shared/errors';
 import { type Runtime, VERSION } from '../runtime/index.ts';
 
 const BATCH = 1000;
@@ -79,6 +79,8 @@ export async function deleteTenant(
     if (!tenant) throw notFound('Tenant');
     if (tenant.name !== name.trim()) throw invalid('name', "That is not the tenant's name.");
     await asTenant(db, { tenantId, actorId }, lockInventory);
+    if (await db.subscription.count({ where: { tenantId, isApproved: true, cancelledAt: null } }))
+      throw conflict('Cancel the subscription first, or it would go on being charged.');
     await db.tenant.delete({ where: { id: tenantId } });
   });
   log.info({ tenantId, actorId }, 'A tenant was deleted');

@@ -6,6 +6,7 @@ import { assetCondition, listAssets } from '../assets/index.ts';
 import { listCoverage, summariseCoverage } from '../coverage/index.ts';
 import { listFixActions } from '../fix-first/index.ts';
 import { ACTION_ID, getIssue } from '../issues/index.ts';
+import { maskOf } from '../masking/index.ts';
 import { figuresOf, issueSource } from './figures.ts';
 import { issueFilterOf } from './reports.ts';
 
@@ -83,7 +84,9 @@ export async function gatherContent(db: TenantDb, report: Report, brand: Brand):
   const { tenantId } = db;
   const type = reportType.parse(report.type);
   const { periodDays, comment } = reportParams.parse(report.params);
-  const filter = issueFilterOf(report);
+  const { kind } = await db.tenant.findUniqueOrThrow({ where: { id: tenantId } });
+  // A trial scans once, so after a week none of its assets would be active.
+  const filter = { ...issueFilterOf(report), ...(kind === 'trial' && { isAssetActive: undefined }) };
   const rootAssetID = filter.rootAssetID?.length ? filter.rootAssetID : undefined;
   const roots = await db.asset.findMany({
     where: { tenantId, isRoot: true, id: rootAssetID && { in: rootAssetID } },
@@ -97,7 +100,7 @@ export async function gatherContent(db: TenantDb, report: Report, brand: Brand):
     orderBy: 'state',
   });
 
-  return {
+  const content = {
     type,
     brand,
     comment,
@@ -112,4 +115,6 @@ export async function gatherContent(db: TenantDb, report: Report, brand: Brand):
     findings: type === 'all_vuln' ? await findingsOf(db, filter) : { shown: [], total: 0 },
     assets: await assetsOf(db, filter, type === 'asset_inventory'),
   };
+  const mask = await maskOf(db);
+  return mask ? { ...mask(content), brand } : content;
 }

@@ -5,6 +5,7 @@ import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
 import { accountSettings } from './account-settings.ts';
+import { billingSettings, requireWholeProviders } from './billing-settings.ts';
 import { cloudSettings } from './cloud-settings.ts';
 import { notificationSettings } from './notification-settings.ts';
 import { flag, oneOf, ranges, urlOf, wholeNumber } from './setting-types.ts';
@@ -49,6 +50,7 @@ export const settingsSchema = z.object({
 
   ...accountSettings,
   ...notificationSettings,
+  ...billingSettings,
   ...cloudSettings,
   ...trafficSettings,
 
@@ -127,6 +129,7 @@ export type Settings = z.output<typeof settingsSchema>;
 
 /** An empty variable counts as unset. The error never repeats a value, since URLs hold passwords. */
 export function readSettings(environment: Record<string, string | undefined>): Settings {
+  requireWholeProviders(environment);
   const result = settingsSchema.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
   if (result.success) return result.data;
   throw new SetupError(

@@ -22,6 +22,7 @@ export async function requirePlanFor(
 ): Promise<void> {
   const { kind, planExpiredAt } = await tenantOf(db);
   if (planExpiredAt) throw forbidden('The subscription has expired. Choose a plan to scan again.');
-  if (await db.assetBeyondLimit.count({ where: { tenantId: db.tenantId, assetId: id } })) throw forbidden(`The plan has no room for ${value}. Choose a larger one.`);
+  if (await db.assetBeyondLimit.count({ where: { tenantId: db.tenantId, assetId: id } }))
+    throw forbidden(`The plan has no room for ${value}. Choose a larger one.`);
   if (isRepeat && kind === 'trial') throw forbidden('A trial scans once. Choose a plan to scan again.');
 }

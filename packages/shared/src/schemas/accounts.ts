@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CREDENTIALS, ROLES } from '../abilities.ts';
 import { canonicalEmail } from '../values/names.ts';
+import { proposal } from './billing.ts';
 import { brand } from './branding.ts';
 import { id, timestamp } from './common.ts';
 
@@ -62,6 +63,8 @@ export const authData = z.object({
   user_group_id: z.literal([1, 2]).describe('1 for a master account, 2 for a child.'),
   master: z.object({ email: z.string() }).nullable().describe("A child account's parent."),
   is_demo: z.boolean().describe('Whether this is the demo account, which can change nothing.'),
+  stripe_key: z.string().nullable().describe("The operator's publishable key at Stripe."),
+  proposal: proposal.nullable().describe('For a master: terms that the operator offers.'),
   service_user: z.boolean().describe("Whether this is one of the provider's staff."),
   analytics_enabled: z.literal(false),
   tfa_id: z.int().describe('0 when two-factor is off.'),
@@ -74,6 +77,8 @@ const tenantChoice = z.object({
   role: z.enum(ROLES),
   isMaster: z.boolean(),
   isStaff: z.boolean(),
+  isTrial: z.boolean(),
+  isExpired: z.boolean().describe('Its trial or subscription has ended.'),
 });
 
 export const identity = z.object({
@@ -125,6 +130,7 @@ export type TokenAction = (typeof TOKEN_ACTIONS)[number];
 export const tokenInfo = z.object({
   action: z.enum(TOKEN_ACTIONS),
   email: z.string(),
+  tenantId: id.nullable().describe('The tenant that an invitation or a proposal is for.'),
   tenantName: z.string().nullable().describe('The team that an invitation is to.'),
   hasLogin: z.boolean().describe('Whether the address has an account that can be logged in to.'),
 });

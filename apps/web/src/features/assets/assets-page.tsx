@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Navigate, useLocation, useParams } from 'react-router';
 import { LIST, trpc } from '../../api/client.ts';
+import { useActiveOnly } from '../../api/plan.ts';
 import { Page } from '../../ui/page.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { AssetTable } from './asset-table.tsx';
@@ -19,7 +20,7 @@ const OTHER_VIEWS = [
 export default function AssetsPage(): ReactNode {
   const { tab = 'all' } = useParams();
   const { search } = useLocation();
-  const counts = useQuery(trpc.assets.counts.queryOptions({ isActive: true }, LIST)).data;
+  const counts = useQuery(trpc.assets.counts.queryOptions({ isActive: useActiveOnly() }, LIST)).data;
   const type = TYPES.find((candidate) => ASSET_KINDS[candidate].tab === tab || candidate === tab);
   const other = OTHER_VIEWS.find((view) => view.tab === tab);
   // What is no tab is an id, as in /assets/{id}.

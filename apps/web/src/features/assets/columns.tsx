@@ -26,6 +26,7 @@ function Name({ asset }: { asset: Asset }): ReactNode {
   return (
     <AssetName asset={asset}>
       {asset.isRoot && <Badge tone="accent">Root</Badge>}
+      {asset.isBeyondLimit && <Badge hint="The plan has no room for it">Not scanned</Badge>}
       {!asset.isActive && <Badge hint="Not seen for 7 days">Inactive</Badge>}
       {tags.length > 0 && (
         <Badge hint={tags.join(', ')}>

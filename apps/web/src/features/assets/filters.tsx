@@ -7,6 +7,7 @@ import {
 } from '@foreshore/shared/graph';
 import { CERTIFICATE_STATUSES } from '@foreshore/shared/schemas/assets';
 import type { ReactNode } from 'react';
+import { useActiveOnly, useIsTrial } from '../../api/plan.ts';
 import type { Input } from '../../api/types.ts';
 import { ChoiceFilter, DateRangeFilter, SearchFilter, TextFilter, ToggleFilter } from '../../ui/filters/index.ts';
 import { MoreFilters } from '../../ui/filters/more.tsx';
@@ -34,6 +35,7 @@ const USUAL_PORTS = [80, 443, 8080, 21, 22, 25, 53, 110, 143, 3306, 5432, 27_017
 
 export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
   const params = useViewParams();
+  const activeOnly = useActiveOnly();
   const port = params.number('port');
   const sslCertificate = {
     status: params.list('status', CERTIFICATE_STATUSES),
@@ -46,7 +48,8 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
     ...(type === 'ssl' ? { metadata: { sslCertificate } } : { valueIncludes: params.text('valueIncludes') }),
     ...(rootId ? { rootAssetID: [rootId], isRoot: false } : { rootAssetID: params.list('rootAssetID') }),
     userGroupID: params.list('userGroupID'),
-    isActive: params.text('show') !== 'all' || undefined,
+    isActive: params.text('show') === 'all' ? undefined : activeOnly,
+    isBeyondLimit: params.flag('isBeyondLimit'),
     hasIssues: params.flag('hasIssues'),
     scannableOnly: params.flag('scannableOnly'),
     tags: params.list('tags'),
@@ -65,6 +68,8 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
 /** `inactive` is how many rows the active-only filter hides. */
 export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: number }): ReactNode {
   const tags = useTagNames();
+  const isTrial = useIsTrial();
+  const isBeyondLimit = useViewParams().flag('isBeyondLimit');
   return (
     <>
       <SearchFilter name="valueIncludes" label="Search assets" width={200} />
@@ -93,13 +98,16 @@ export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: num
       {!rootId && <RootFilter />}
       {!rootId && <GroupFilter />}
       <ToggleFilter name="hasIssues" label="With issues" />
-      <ChoiceFilter
-        name="show"
-        label="Show"
-        options={{ active: 'Active only', all: 'All assets' }}
-        fallback="active"
-        note={inactive > 0 ? `${formatCount(inactive)} hidden` : undefined}
-      />
+      {isBeyondLimit && <ToggleFilter name="isBeyondLimit" label="Beyond the plan's limit" />}
+      {!isTrial && (
+        <ChoiceFilter
+          name="show"
+          label="Show"
+          options={{ active: 'Active only', all: 'All assets' }}
+          fallback="active"
+          note={inactive > 0 ? `${formatCount(inactive)} hidden` : undefined}
+        />
+      )}
       <MoreFilters>
         <ChoiceFilter isMultiple name="tags" label="Tag" options={tags.map((name) => [name, name])} />
         <DateRangeFilter name="createdAt" label="Discovered" />

@@ -14,7 +14,8 @@ import { type TokenInfo, useToken } from './use-token.ts';
 function LogIn({ token, info }: { token: string; info: TokenInfo }): ReactNode {
   async function logIn(code?: { tfa_code: string }): Promise<{ needsCode: boolean }> {
     const { auth_token: session } = await api.auth.autoLogin.mutate({ token, ...code });
-    if (session) switchTenant(undefined, info.action === 'proposal' ? '/offer' : (takeDestination() ?? '/'));
+    if (session)
+      switchTenant(info.tenantId ?? undefined, info.action === 'proposal' ? '/offer' : (takeDestination() ?? '/'));
     return { needsCode: !session };
   }
   const { data, error } = useQuery({ queryKey: ['auto-login', token], queryFn: () => logIn(), ...ONCE });

@@ -1,5 +1,6 @@
 import { Box, FormControlLabel, Switch, ToggleButton, ToggleButtonGroup } from '@mui/material';
 import type { ReactNode } from 'react';
+import { useIsTrial } from '../../api/plan.ts';
 import { useStage } from '../../api/surface.ts';
 import type { DashboardView } from '../../app/feature.ts';
 import { Lazy, useSlot } from '../../app/slots.tsx';
@@ -15,7 +16,8 @@ export default function DashboardPage(): ReactNode {
   const params = useViewParams();
   const cards = useSlot('dashboardCards');
   const stage = useStage();
-  const period = params.oneOf('period', PERIODS) ?? '7';
+  const isTrial = useIsTrial();
+  const period = isTrial ? 'all' : (params.oneOf('period', PERIODS) ?? '7');
   const days = period === 'all' ? undefined : Number(period);
   const view: DashboardView = { days, since: days && daysAgo(days), isKevOnly: params.flag('kev') ?? false };
 
@@ -38,17 +40,19 @@ export default function DashboardPage(): ReactNode {
             sx={{ mr: 1.5 }}
             control={<Switch checked={view.isKevOnly} onChange={(_, kev) => params.set({ kev })} />}
           />
-          <ToggleButtonGroup
-            aria-label="Period"
-            value={period}
-            onChange={(_, chosen: string | null) => params.set({ period: chosen ?? period })}
-          >
-            {PERIODS.map((value) => (
-              <ToggleButton key={value} value={value}>
-                {value === 'all' ? 'All time' : `${value} days`}
-              </ToggleButton>
-            ))}
-          </ToggleButtonGroup>
+          {!isTrial && (
+            <ToggleButtonGroup
+              aria-label="Period"
+              value={period}
+              onChange={(_, chosen: string | null) => params.set({ period: chosen ?? period })}
+            >
+              {PERIODS.map((value) => (
+                <ToggleButton key={value} value={value}>
+                  {value === 'all' ? 'All time' : `${value} days`}
+                </ToggleButton>
+              ))}
+            </ToggleButtonGroup>
+          )}
         </>
       }
     >

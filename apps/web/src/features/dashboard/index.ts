@@ -1,5 +1,9 @@
 import { LayoutDashboard } from 'lucide-react';
+import type { Session } from '../../api/types.ts';
 import type { Feature } from '../../app/feature.ts';
+
+/** One scan makes no history. */
+const isRescanned = ({ tenant }: Session): boolean => !tenant?.isTrial;
 
 export default {
   nav: [{ label: 'Dashboard', icon: LayoutDashboard, path: '/', order: 10, can: ['view', 'Statistics'] }],
@@ -8,8 +12,14 @@ export default {
     { label: 'Findings', order: 100, span: 12, load: () => import('./cards/findings.tsx') },
     { label: 'Fix first', order: 110, span: 8, load: () => import('./cards/fix-first.tsx') },
     { label: 'By severity', order: 120, span: 4, load: () => import('./cards/by-severity.tsx') },
-    { label: 'Over time', order: 200, span: 8, load: () => import('./cards/over-time.tsx') },
-    { label: 'What changed', order: 201, span: 4, load: () => import('./cards/what-changed.tsx') },
+    { label: 'Over time', isShown: isRescanned, order: 200, span: 8, load: () => import('./cards/over-time.tsx') },
+    {
+      label: 'What changed',
+      isShown: isRescanned,
+      order: 201,
+      span: 4,
+      load: () => import('./cards/what-changed.tsx'),
+    },
     { label: 'Recent issues', order: 220, span: 7, load: () => import('./cards/recent-issues.tsx') },
     { label: 'By score', order: 221, span: 5, load: () => import('./cards/by-score.tsx') },
     { label: 'New assets', order: 222, span: 6, load: () => import('./cards/new-assets.tsx') },

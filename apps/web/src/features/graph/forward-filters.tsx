@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useIsTrial } from '../../api/plan.ts';
 import type { Input } from '../../api/types.ts';
 import { ToggleFilter } from '../../ui/filters/index.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
@@ -8,18 +9,19 @@ export function useForwardFilters(
   showsThirdParties: boolean,
 ): [Omit<Input<'assets', 'surface'>, 'rootAssetID'>, ReactNode] {
   const params = useViewParams();
+  const isTrial = useIsTrial();
   const isOn = (name: string, usually: boolean): boolean =>
     usually ? params.text(name) !== '0' : params.flag(name) === true;
   return [
     {
       excludeCandidates: true,
       excludeFalsePositives: true,
-      excludeInactive: isOn('active', true),
+      excludeInactive: !isTrial && isOn('active', true),
       excludeDependencies: !isOn('thirdParties', showsThirdParties),
       excludeAssetType: isOn('ports', true) ? undefined : ['port'],
     },
     <>
-      <ToggleFilter isOnByDefault name="active" label="Active only" />
+      {!isTrial && <ToggleFilter isOnByDefault name="active" label="Active only" />}
       <ToggleFilter isOnByDefault name="ports" label="Ports" />
       <ToggleFilter isOnByDefault={showsThirdParties} name="thirdParties" label="Third parties" />
     </>,

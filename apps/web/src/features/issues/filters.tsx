@@ -2,6 +2,7 @@ import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES } from '@foreshore/shared/schema
 import { RATINGS } from '@foreshore/shared/severity';
 import { Box } from '@mui/material';
 import type { ReactNode } from 'react';
+import { useIsTrial } from '../../api/plan.ts';
 import type { Input } from '../../api/types.ts';
 import {
   ChoiceFilter,
@@ -112,6 +113,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
   const params = useViewParams();
   const people = useAssignees().map(({ id, email }): [string, string] => [id, email]);
   const technology = params.text('techID');
+  const isTrial = useIsTrial();
   const rule = params.text('ruleID');
   return (
     <>
@@ -143,7 +145,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
         <ToggleFilter name="isNew" label="New" />
         <ToggleFilter name="isPossiblyFixed" label="Possibly fixed" />
         <ToggleFilter name="isUnreachable" label="Unreachable" />
-        <ToggleFilter name="isAssetActive" label="Active assets only" />
+        {!isTrial && <ToggleFilter name="isAssetActive" label="Active assets only" />}
       </MoreFilters>
     </>
   );

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
 import { downloadCsv } from '../../api/download.ts';
+import { useIsTrial } from '../../api/plan.ts';
 import { useCan } from '../../api/session.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { ChoiceFilter } from '../../ui/filters/index.ts';
@@ -34,8 +35,9 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
   const paging = usePaging({ orderBy: isOneKind ? 'asset' : '-severity', columns });
 
   const chosen = { ...useIssueFilter(), ...scope };
+  const isTrial = useIsTrial();
   const usualPreset =
-    isInDrawer || chosen.lastSeenAtGte || chosen.lastSeenAtLte || chosen.isPossiblyFixed ? 'all' : '7';
+    isTrial || isInDrawer || chosen.lastSeenAtGte || chosen.lastSeenAtLte || chosen.isPossiblyFixed ? 'all' : '7';
   const preset = params.oneOf('lastSeenPreset', Object.keys(PRESETS)) ?? usualPreset;
   const since = preset === 'all' ? undefined : Math.max(daysAgo(Number(preset)), chosen.lastSeenAtGte ?? 0);
   const filter = { ...chosen, lastSeenAtGte: since ?? chosen.lastSeenAtGte };
@@ -62,13 +64,15 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
 
   const pageFilters = (
     <IssueFilters>
-      <ChoiceFilter
-        name="lastSeenPreset"
-        label="Last seen"
-        options={PRESETS}
-        fallback={usualPreset}
-        note={hidden > 0 ? `${formatCount(hidden)} hidden` : undefined}
-      />
+      {!isTrial && (
+        <ChoiceFilter
+          name="lastSeenPreset"
+          label="Last seen"
+          options={PRESETS}
+          fallback={usualPreset}
+          note={hidden > 0 ? `${formatCount(hidden)} hidden` : undefined}
+        />
+      )}
     </IssueFilters>
   );
 

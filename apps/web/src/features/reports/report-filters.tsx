@@ -2,6 +2,7 @@ import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
 import type { ReportFilter } from '@foreshore/shared/schemas/reports';
 import { RATINGS } from '@foreshore/shared/severity';
 import type { ReactNode } from 'react';
+import { useIsTrial } from '../../api/plan.ts';
 import { ChoiceFilter, DateRangeFilter, TextFilter, ToggleFilter } from '../../ui/filters/index.ts';
 import { MoreFilters } from '../../ui/filters/more.tsx';
 import { capitalised } from '../../ui/format.ts';
@@ -53,9 +54,12 @@ export const filterIn = (params: ViewParams, saved: ReportFilter): ReportFilter 
   lastSeenAtLte: params.number('lastSeenAtLte'),
 });
 
+const ActiveOnlyFilter = (): ReactNode =>
+  !useIsTrial() && <ToggleFilter isOnByDefault name="isAssetActive" label="Active assets only" />;
+
 export const ReportFilters = (): ReactNode => (
   <Row sx={{ flexWrap: 'wrap' }}>
-    <ToggleFilter isOnByDefault name="isAssetActive" label="Active assets only" />
+    <ActiveOnlyFilter />
     <RootFilter />
     <GroupFilter />
     <ChoiceFilter isMultiple name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />

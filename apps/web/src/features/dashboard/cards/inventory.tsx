@@ -2,6 +2,7 @@ import type { AssetType } from '@foreshore/shared/graph';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../../../api/client.ts';
+import { useActiveOnly } from '../../../api/plan.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { ASSET_KINDS } from '../../../widgets/asset-types.ts';
@@ -10,9 +11,10 @@ import { Figure, Figures, STATISTICS } from '../figures.tsx';
 const TYPES = Object.keys(ASSET_KINDS) as AssetType[];
 
 export default function Inventory({ since }: DashboardView): ReactNode {
-  const all = useQuery(trpc.assets.counts.queryOptions({ isActive: true }, STATISTICS)).data?.byType;
-  const added = useQuery(trpc.assets.counts.queryOptions({ isActive: true, createdAtGte: since }, STATISTICS)).data
-    ?.byType;
+  const all = useQuery(trpc.assets.counts.queryOptions({ isActive: useActiveOnly() }, STATISTICS)).data?.byType;
+  const added = useQuery(
+    trpc.assets.counts.queryOptions({ isActive: useActiveOnly(), createdAtGte: since }, STATISTICS),
+  ).data?.byType;
   return (
     <Figures label="Inventory">
       {TYPES.map((type) => {

@@ -2,6 +2,7 @@ import { minutes } from '@foreshore/shared/time';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../../api/client.ts';
+import { useActiveOnly } from '../../../api/plan.ts';
 import type { Asset } from '../../../api/types.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { useDrawer } from '../../../ui/drawer/index.ts';
@@ -27,7 +28,7 @@ export default function NewAssets({ since }: DashboardView): ReactNode {
         createdAtGte: since,
         orderBy: '-createdAt',
         size: 5,
-        isActive: true,
+        isActive: useActiveOnly(),
         withMeta: true,
       },
       { ...LIST, refetchInterval: minutes(1) },

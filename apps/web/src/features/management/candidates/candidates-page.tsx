@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../../api/client.ts';
 import { downloadCsv } from '../../../api/download.ts';
+import { useIsTrial } from '../../../api/plan.ts';
 import { useCan, useSession } from '../../../api/session.ts';
 import type { Asset } from '../../../api/types.ts';
 import { useDrawer } from '../../../ui/drawer/index.ts';
@@ -12,6 +13,7 @@ import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
 import { Muted, RelativeTime, Truncated } from '../../../ui/text.tsx';
 import { useViewParams } from '../../../ui/view-params.tsx';
 import { AssetLink, AssetName } from '../../../widgets/asset-name.tsx';
+import { HiddenCandidates } from '../../../widgets/hidden-candidates.tsx';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { RootFilter } from '../../../widgets/root-filter.tsx';
 import { ManagementPage } from '../management-page.tsx';
@@ -51,7 +53,7 @@ const DECISION: Column<Asset> = {
   ),
 };
 
-export default function CandidatesPage(): ReactNode {
+function CandidateTable(): ReactNode {
   const mayDecide = useCan()('update', 'RootAssetCandidate');
   const { isDemo } = useSession();
   const drawer = useDrawer();
@@ -65,35 +67,41 @@ export default function CandidatesPage(): ReactNode {
     rootAssetID: params.list('rootAssetID'),
   };
   return (
+    <DataTable
+      label="Candidates"
+      columns={[...COLUMNS, mayDecide && DECISION]}
+      query={useQuery(trpc.assets.list.queryOptions({ ...filter, ...paging }, LIST))}
+      paging={paging}
+      filters={
+        <>
+          <SearchFilter name="valueIncludes" label="Search candidates" />
+          {!isDemo && <TypeFilter label="Candidate type" types={TYPES} />}
+          <RootFilter />
+          <ToggleFilter name="isDeclined" label="Declined" />
+        </>
+      }
+      bulkActions={
+        mayDecide &&
+        ((selection) => (
+          <Decide
+            target={targetOf(selection, filter)}
+            what={plural(selection.count, 'candidate')}
+            isDeclined={filter.isDeclined}
+            onDone={selection.clear}
+          />
+        ))
+      }
+      onOpen={({ id }) => drawer.open('asset', id)}
+      onExport={() => downloadCsv('/assets', filter)}
+      empty={<NothingYet title="No candidates are waiting." />}
+    />
+  );
+}
+
+export default function CandidatesPage(): ReactNode {
+  return (
     <ManagementPage description="Domains and ranges that seem to have the same owner as your root assets.">
-      <DataTable
-        label="Candidates"
-        columns={[...COLUMNS, mayDecide && DECISION]}
-        query={useQuery(trpc.assets.list.queryOptions({ ...filter, ...paging }, LIST))}
-        paging={paging}
-        filters={
-          <>
-            <SearchFilter name="valueIncludes" label="Search candidates" />
-            {!isDemo && <TypeFilter label="Candidate type" types={TYPES} />}
-            <RootFilter />
-            <ToggleFilter name="isDeclined" label="Declined" />
-          </>
-        }
-        bulkActions={
-          mayDecide &&
-          ((selection) => (
-            <Decide
-              target={targetOf(selection, filter)}
-              what={plural(selection.count, 'candidate')}
-              isDeclined={filter.isDeclined}
-              onDone={selection.clear}
-            />
-          ))
-        }
-        onOpen={({ id }) => drawer.open('asset', id)}
-        onExport={() => downloadCsv('/assets', filter)}
-        empty={<NothingYet title="No candidates are waiting." />}
-      />
+      {useIsTrial() ? <HiddenCandidates /> : <CandidateTable />}
     </ManagementPage>
   );
 }

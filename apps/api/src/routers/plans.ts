@@ -1,0 +1,40 @@
+import * as billing from '@foreshore/core/billing';
+import * as schemas from '@foreshore/shared/schemas/billing';
+import { byId, done, OK, pageOf } from '@foreshore/shared/schemas/common';
+import { signedIn } from '../procedures.ts';
+
+export const list = signedIn('view', 'Instance')
+  .meta({ rest: 'GET /operator/plans', summary: 'Every tenant, with its plan and its billable assets' })
+  .input(schemas.customerPlanQuery)
+  .output(pageOf(schemas.customerPlan))
+  .query(({ ctx, input }) => billing.listCustomerPlans(ctx.runtime, input));
+
+export const setPrices = signedIn('update', 'Instance')
+  .meta({ rest: 'PUT /market_pricing/11', summary: 'Replace the price list. Subscribers keep their price' })
+  .input(schemas.priceChange)
+  .output(schemas.pricing)
+  .mutation(({ ctx, input }) => billing.setPrices(ctx.runtime, input));
+
+export const grant = signedIn('update', 'Instance')
+  .meta({ rest: 'PUT /operator/plans/{id}', summary: 'Give a tenant a free plan or a trial, in place of what it has' })
+  .input(schemas.grant)
+  .output(done)
+  .mutation(({ ctx, input }) => billing.grantPlan(ctx.runtime, ctx.caller.id, input).then(() => OK));
+
+export const recordTransfer = signedIn('update', 'Instance')
+  .meta({ rest: 'POST /operator/plans/{id}/bank-transfers', summary: 'Record a transfer that pays for one period' })
+  .input(schemas.bankTransfer)
+  .output(done)
+  .mutation(({ ctx, input }) => billing.recordBankTransfer(ctx.runtime, ctx.caller.id, input).then(() => OK));
+
+export const propose = signedIn('update', 'Instance')
+  .meta({ rest: 'PUT /operator/plans/{id}/proposal', summary: 'Offer a tenant terms of its own, and mail its masters' })
+  .input(schemas.newProposal)
+  .output(done)
+  .mutation(({ ctx, input }) => billing.makeProposal(ctx.runtime, ctx.caller.id, input).then(() => OK));
+
+export const withdraw = signedIn('update', 'Instance')
+  .meta({ rest: 'DELETE /operator/plans/{id}/proposal', summary: 'Withdraw the proposal made to a tenant' })
+  .input(byId)
+  .output(done)
+  .mutation(({ ctx, input }) => billing.withdrawProposal(ctx.runtime, ctx.caller.id, input.id).then(() => OK));

@@ -1,0 +1,67 @@
+import type { TenantDb } from '@foreshore/db';
+import { systemDb } from '@foreshore/db/system';
+import { notFound } from '@foreshore/shared/errors';
+import { formatDollars, PAYMENT_METHODS } from '@foreshore/shared/plans';
+import type { Brand } from '@foreshore/shared/schemas/branding';
+import { brandOf } from '../branding/index.ts';
+import { describePlan, invoiceNumber, toDollars } from '../plans/index.ts';
+import type { Runtime } from '../runtime/index.ts';
+import { mailMasters, mastersOf } from './change.ts';
+
+/** All that an invoice shows. */
+export interface InvoiceContent {
+  number: string;
+  paidAt: Date;
+  brand: Brand;
+  issuer: string[];
+  customer: string[];
+  description: string;
+  amount: string;
+  method: string;
+  reference: string;
+}
+
+/** Draws and stores the file, and mails it. Of two workers, only the one that stores it does. */
+export async function drawInvoice(
+  runtime: Runtime,
+  id: string,
+  render: (content: InvoiceContent) => Promise<Buffer>,
+): Promise<void> {
+  const db = systemDb(runtime.database);
+  const where = { id, pdf: null };
+  const invoice = await db.invoice.findUnique({
+    where,
+    include: { payment: { include: { subscription: { include: { tenant: true } } } } },
+  });
+  if (!invoice) return;
+
+  const { payment, tenantId } = invoice;
+  const brand = await brandOf(runtime);
+  const content = {
+    number: invoiceNumber(invoice.number),
+    paidAt: payment.createdAt,
+    brand,
+    issuer: runtime.settings.INVOICE_ISSUER?.split(/\s*;\s*/) ?? [brand.name],
+    customer: [payment.subscription.tenant.name, ...(await mastersOf(runtime, tenantId)).map(({ email }) => email)],
+    description: describePlan(payment.subscription),
+    amount: formatDollars(toDollars(payment.amountCents)),
+    method: PAYMENT_METHODS[payment.method],
+    reference: payment.reference,
+  };
+  const pdf = await render(content);
+  if ((await db.invoice.updateMany({ where, data: { pdf: new Uint8Array(pdf) } })).count === 0) return;
+
+  await mailMasters(runtime, tenantId, {
+    subject: `Invoice ${content.number}`,
+    blocks: [`We received your payment of ${content.amount}. The invoice is attached.`],
+    attachments: [
+      { filename: `${content.number}.pdf`, contentType: 'application/pdf', base64: pdf.toString('base64') },
+    ],
+  });
+}
+
+export async function invoiceFile(db: TenantDb, id: string): Promise<{ name: string; pdf: Uint8Array }> {
+  const invoice = await db.invoice.findUnique({ where: { tenantId: db.tenantId, id } });
+  if (!invoice?.pdf) throw notFound('Invoice');
+  return { name: `${invoiceNumber(invoice.number)}.pdf`, pdf: invoice.pdf };
+}

@@ -1,0 +1,37 @@
+import type { TenantDb } from '@foreshore/db';
+import { forbidden } from '@foreshore/shared/errors';
+import { createMask, type Mask } from './mask.ts';
+
+export type { Mask };
+
+/**
+ * What a tenant's plan keeps from it: in a trial the candidates, and once that has ended all but the roots. Undefined
+ * when it may see everything. Text that starts with `ownUrl` keeps that part, so that links to the console work.
+ */
+export async function maskOf(db: TenantDb, ownUrl?: string): Promise<Mask | undefined> {
+  const { tenantId } = db;
+  const { kind, planExpiredAt } = await db.tenant.findUniqueOrThrow({ where: { id: tenantId } });
+  if (kind !== 'trial') return undefined;
+
+  const isTotal = planExpiredAt !== null;
+  const candidates = { standing: 'unconfirmed', ceiling: 'none', linksIn: { some: { relation: 'suggests' } } } as const;
+  const assets = await db.asset.findMany({
+    where: { tenantId, ...(!isTotal && { OR: [{ isRoot: true }, candidates] }) },
+    select: { type: true, value: true, isRoot: true },
+  });
+  const hidden = assets.filter(({ isRoot }) => !isRoot);
+  if (!isTotal && hidden.length === 0) return undefined;
+  return createMask({ roots: assets.filter(({ isRoot }) => isRoot), hidden, isTotal, ownUrl });
+}
+
+/** When the tenant's trial ended, if its assets are masked. */
+export async function maskedSince(db: TenantDb): Promise<Date | null> {
+  const { kind, planExpiredAt } = await db.tenant.findUniqueOrThrow({ where: { id: db.tenantId } });
+  return kind === 'trial' ? planExpiredAt : null;
+}
+
+/** A file cannot be masked afterwards. */
+export async function requireMaskedFile(db: TenantDb, createdAt: Date): Promise<void> {
+  if (createdAt < ((await maskedSince(db)) ?? createdAt))
+    throw forbidden('The free trial has finished. Generate the report again for a masked file, or choose a plan.');
+}
