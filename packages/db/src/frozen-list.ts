@@ -11,10 +11,12 @@ import type { Sql } from './sql.ts';
 const ID_LENGTH = 36;
 const FETCH = Prisma.raw('FETCH 5000 FROM frozen');
 
-/** The ids of each list that is being read whole, in a file, by the text of its query. */
-type Spools = Map<string, FileHandle>;
+/** The ids of the list that is being read whole, once they are in a file. */
+interface Spool {
+  file?: FileHandle;
+}
 
-const current = new AsyncLocalStorage<Spools>();
+const current = new AsyncLocalStorage<Spool>();
 
 export interface FrozenList {
   read<T>(readPage: () => Promise<T>): Promise<T>;
@@ -26,21 +28,21 @@ export interface FrozenList {
  * at the first page, so a running scan cannot shift rows between pages, and late pages cost no more.
  */
 export function createFrozenList(): FrozenList {
-  const spools: Spools = new Map();
+  const spool: Spool = {};
   let reading: Promise<unknown> | undefined;
   return {
-    read: (readPage) => (reading = current.run(spools, readPage)),
+    read: (readPage) => (reading = current.run(spool, readPage)),
     async close() {
       await reading?.catch(() => {});
-      await Promise.allSettled([...spools.values()].map((file) => file.close()));
+      await spool.file?.close().catch(() => {});
     },
   };
 }
 
-async function spool(db: Transaction, spools: Spools, query: Sql): Promise<FileHandle> {
+async function fill(db: Transaction, spool: Spool, query: Sql): Promise<FileHandle> {
   const path = join(tmpdir(), `foreshore-list-${randomUUID()}`);
   const file = await open(path, 'ax+', 0o600);
-  spools.set(query.text, file);
+  spool.file = file;
   // With no name, the file goes when it is closed or the process dies.
   await rm(path);
   await db.$executeRaw`SET LOCAL cursor_tuple_fraction = 1`;
@@ -57,9 +59,9 @@ export async function frozenPage(
   query: Sql,
   wanted: Paging,
 ): Promise<{ ids: string[]; total: number } | undefined> {
-  const spools = current.getStore();
-  if (!spools) return undefined;
-  const file = spools.get(query.text) ?? (await spool(db, spools, query));
+  const spool = current.getStore();
+  if (!spool) return undefined;
+  const file = spool.file ?? (await fill(db, spool, query));
   const page = Buffer.alloc(wanted.size * ID_LENGTH);
   const { bytesRead } = await file.read(page, 0, page.length, offsetOf(wanted) * ID_LENGTH);
   const ids = Array.from({ length: bytesRead / ID_LENGTH }, (_, index) =>

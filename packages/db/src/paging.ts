@@ -3,8 +3,6 @@ import type { Transaction } from './database.ts';
 import { frozenPage } from './frozen-list.ts';
 import { sql, type Sql } from './sql.ts';
 
-export { createFrozenList } from './frozen-list.ts';
-
 interface PagedQuery<Field extends string> {
   /** All that follows FROM: the tables and the WHERE clause. */
   source: Sql;

@@ -16,8 +16,7 @@ const SORT_KEYS = {
   lastSeenAt: sql`a.last_seen_at`,
   lastScannedAt: sql`coalesce(a.last_scanned_at, '-infinity')`,
   confidence: CONFIDENCE,
-  directVulnerabilitiesCount: sql`(
-    SELECT count(*) FROM issues i WHERE i.tenant_id = a.tenant_id AND i.asset_id = a.id AND i.status = 'open')`,
+  directVulnerabilitiesCount: sql`coalesce(tally.count, 0)`,
   notValidAfter: CERTIFICATE_END,
 };
 
@@ -30,7 +29,10 @@ const BY_NUMBER = sql`CASE
 
 /** `narrower` is a further condition on `assets a`. */
 export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql): Promise<Page<AssetView>> {
-  const source = sql`assets a WHERE ${and(assetCondition(db, query), narrower)}`;
+  // Postgres leaves the join out unless the order needs it.
+  const source = sql`
+    assets a LEFT JOIN asset_tallies tally ON tally.tenant_id = a.tenant_id AND tally.asset_id = a.id
+    WHERE ${and(assetCondition(db, query), narrower)}`;
   const isAddresses = !!query.assetType?.length && query.assetType.every((type) => ADDRESS_TYPES.has(type));
   const sortKeys = isAddresses ? { ...SORT_KEYS, value: BY_NUMBER } : SORT_KEYS;
   const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys }, query);

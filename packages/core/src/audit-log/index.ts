@@ -15,11 +15,11 @@ interface Row extends Omit<Event, 'tenantId' | 'data'> {
 async function entriesWhere(db: TenantDb, runtime: Runtime, condition: Sql, limit: number): Promise<AuditEntry[]> {
   const rows = await db.$queryRaw<Row[]>`
     SELECT e.id, e.action, e.level, e.actor_id AS "actorId", e.asset_id AS "assetId", e.asset_value AS "assetValue",
-           e.issue_id AS "issueId", e.data, e.created_at AS "createdAt", a.type AS "assetType", d.name AS "issueName"
+           e.issue_id AS "issueId", e.data, e.created_at AS "createdAt",
+           (SELECT type FROM assets WHERE tenant_id = e.tenant_id AND id = e.asset_id) AS "assetType",
+           (SELECT (SELECT name FROM definitions WHERE id = i.definition_id) FROM issues i
+            WHERE tenant_id = e.tenant_id AND id = e.issue_id) AS "issueName"
     FROM (SELECT * FROM events WHERE tenant_id = ${db.tenantId}::uuid AND ${condition} ORDER BY id DESC LIMIT ${limit}) e
-    LEFT JOIN assets a ON a.tenant_id = e.tenant_id AND a.id = e.asset_id
-    LEFT JOIN issues i ON i.tenant_id = e.tenant_id AND i.id = e.issue_id
-    LEFT JOIN definitions d ON d.id = i.definition_id
     ORDER BY e.id DESC`;
   const emails = await emailsOf(runtime, unique(rows.flatMap(({ actorId }) => actorId ?? [])));
   return rows.map(

@@ -46,11 +46,25 @@ function through(column: Sql, rows: Sql, conditions: Condition[]): Condition {
   return conditions.some(Boolean) ? sql`${column} IN (${rows} AND ${and(...conditions)})` : undefined;
 }
 
+const namedAs = (filter: KindFilter): Condition[] => [
+  filter.nameExact ? sql`d.name = ${filter.nameExact}` : undefined,
+  like(sql`d.name || ' ' || d.id`, filter.nameIncludes, '%'),
+  like(sql`d.name`, filter.nameStartsWith, ''),
+];
+
+const FEW_NAMES = 200;
+
+/** Postgres cannot tell how few issues a name will match, and reads them all. Told their definitions, it reads only those. */
+export async function withNamesResolved<Filter extends IssueFilter>(db: TenantDb, filter: Filter): Promise<Filter> {
+  if (filter.alertId?.length || !namedAs(filter).some(Boolean)) return filter;
+  const named = await db.$queryRaw<{ id: string }[]>`
+    SELECT d.id FROM definitions d WHERE ${and(...namedAs(filter))} LIMIT ${FEW_NAMES}`;
+  return named.length < FEW_NAMES ? { ...filter, alertId: named.map(({ id }) => id) } : filter;
+}
+
 const ofDefinition = (filter: KindFilter): Condition =>
   through(sql`i.definition_id`, sql`SELECT d.id FROM definitions d WHERE true`, [
-    filter.nameExact ? sql`d.name = ${filter.nameExact}` : undefined,
-    like(sql`d.name || ' ' || d.id`, filter.nameIncludes, '%'),
-    like(sql`d.name`, filter.nameStartsWith, ''),
+    ...namedAs(filter),
     among(sql`d.type`, filter.type, 'issue_type'),
     among(sql`d."group"`, filter.group, 'text'),
     ...between(sql`d.epss_score`, filter.epssScoreGte, filter.epssScoreLte),

@@ -2,7 +2,7 @@ import { type IssueType, pageOfIds, sql, type Sql, type TenantDb } from '@foresh
 import { notFound } from '@foreshore/shared/errors';
 import { type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
-import { issueCondition } from './filter.ts';
+import { issueCondition, withNamesResolved } from './filter.ts';
 import { retestOf } from './retest.ts';
 import { issueCount } from './tallies.ts';
 import { issueViews } from './view.ts';
@@ -31,7 +31,7 @@ function joinFor(order: IssueQuery['orderBy']): Sql {
 }
 
 export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<IssueView>> {
-  const condition = issueCondition(db, query);
+  const condition = issueCondition(db, await withNamesResolved(db, query));
   const { ids, total } = await pageOfIds(
     db,
     {

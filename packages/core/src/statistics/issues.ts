@@ -2,7 +2,7 @@ import { and, sql, type Sql, type TenantDb } from '@foreshore/db';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import type { Daily, IssueHistoryQuery } from '@foreshore/shared/schemas/statistics';
 import type { Rating } from '@foreshore/shared/severity';
-import { issueCondition, ratingFor } from '../issues/index.ts';
+import { countedIssues, ratingFor } from '../issues/index.ts';
 import { history } from './days.ts';
 
 /** Issues that no chart tells apart. */
@@ -19,8 +19,8 @@ export const bandOf = (score: Sql): Sql => sql`least(floor(${score}), 9)::int`;
 export function tallyIssues(db: TenantDb, filter: IssueFilter): Promise<IssueTally[]> {
   return db.$queryRaw`
     SELECT ${ratingFor(sql`i.score`)} AS rating, ${bandOf(sql`i.score`)} AS band, i.is_kev AS "isKev",
-           count(*)::int AS count, count(*) * i.score AS "scoreSum"
-    FROM issues i WHERE ${issueCondition(db, filter)} GROUP BY i.score, i.is_kev`;
+           sum(i.count)::int AS count, sum(i.count) * i.score AS "scoreSum"
+    FROM ${countedIssues(db, filter)} GROUP BY i.score, i.is_kev HAVING sum(i.count) > 0`;
 }
 
 export function issuesByDay<Figures>(
