@@ -14,7 +14,7 @@ const SCANNABLE = sql`(a.is_root OR (a.standing = 'inventory' AND NOT a.is_exclu
   WHEN 'domain' THEN a.value NOT LIKE '*.%' ELSE a.ceiling = 'full' END))`;
 
 export const HAS_OPEN_ISSUES = sql`EXISTS (
-  SELECT FROM issues i WHERE i.tenant_id = a.tenant_id AND i.asset_id = a.id AND i.status = 'open')`;
+  SELECT FROM asset_tallies WHERE tenant_id = a.tenant_id AND asset_id = a.id AND count > 0)`;
 
 const HAS_SCREENSHOT = sql`EXISTS (
   SELECT FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'screenshot')`;
@@ -67,7 +67,7 @@ export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
     is(filter.isActive, isActiveSql()),
     is(filter.isBillable, isBillableSql()),
     is(filter.isBeyondLimit, IS_BEYOND_LIMIT),
-    is(filter.hasIssues, HAS_OPEN_ISSUES),
+    filter.hasIssues !== undefined && (filter.hasIssues ? HAS_OPEN_ISSUES : sql`NOT ${HAS_OPEN_ISSUES}`),
     is(filter.hasScreenshot, HAS_SCREENSHOT),
     is(filter.hasMaliciousTrafficHits, sql`a.malicious_hit_at IS NOT NULL`),
     filter.scannableOnly && SCANNABLE,

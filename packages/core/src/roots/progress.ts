@@ -39,8 +39,7 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
            (SELECT min(started_at) FROM scans x WHERE ${ofRoot}) AS "scanStartedAt",
            EXISTS (SELECT FROM scans x WHERE ${ofRoot} AND ended_at IS NULL) AS "isScanning",
            (SELECT min(created_at) FROM assets x WHERE ${ofRoot} AND NOT is_root AND standing = 'inventory') AS "assetsFoundAt",
-           (SELECT min(i.created_at) FROM assets x JOIN issues i ON i.tenant_id = x.tenant_id AND i.asset_id = x.id
-            WHERE ${ofRoot}) AS "vulnsFoundAt"
+           (SELECT min(first_found_at) FROM issue_tallies x WHERE ${ofRoot}) AS "vulnsFoundAt"
     FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
     LEFT JOIN LATERAL (
       SELECT ended_at, total, unchecked FROM scans x WHERE ${ofRoot} AND state = 'completed' ORDER BY created_at DESC LIMIT 1
