@@ -1,3 +1,4 @@
+import { startCollector } from '@foreshore/core/collector';
 import { announceWorker, followBlockList } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
 import { checks } from './checks/index.ts';
@@ -25,9 +26,10 @@ export async function startWorker(
     { ...DEFAULT_TIMING, ...timing },
   );
   const stopJobs = await startJobs(runtime, jobHandlers);
+  const stopCollecting = await startCollector(runtime);
   return {
     async stop() {
-      await Promise.all([stopEngine(), stopJobs()]);
+      await Promise.all([stopEngine(), stopJobs(), stopCollecting()]);
       stopFollowing();
       await signOff();
     },

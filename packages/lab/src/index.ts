@@ -2,6 +2,7 @@ export type { CertificateOptions, IssuedCertificate } from './authority.ts';
 export { cpeName, type LabCve, nvdRecord } from './feed-records.ts';
 export { type FeedContent, type FeedPublishers, publishFeeds } from './feeds.ts';
 export type { Host } from './host.ts';
+export { type IndicatorContent, LAB_ABUSECH_KEY, publishIndicators } from './indicators.ts';
 export { type Lab, LAB_NETWORKS, startLab } from './lab.ts';
 export { type MmdbValue, writeMmdb } from './mmdb.ts';
 export { type Issue, serveRevocation } from './revocation.ts';

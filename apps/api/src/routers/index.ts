@@ -20,6 +20,7 @@ import * as feeds from './feeds.ts';
 import * as fixFirst from './fix-first.ts';
 import * as groups from './groups.ts';
 import * as health from './health.ts';
+import * as indicators from './indicators.ts';
 import * as instance from './instance.ts';
 import * as issues from './issues.ts';
 import * as jira from './jira.ts';
@@ -43,6 +44,8 @@ import * as team from './team.ts';
 import * as technologies from './technologies.ts';
 import * as templates from './templates.ts';
 import * as tenant from './tenant.ts';
+import * as trafficDictionaries from './traffic-dictionaries.ts';
+import * as traffic from './traffic.ts';
 import * as userSettings from './user-settings.ts';
 import * as webhooks from './webhooks.ts';
 
@@ -68,6 +71,7 @@ export const appRouter = router({
   fixFirst: { ...fixFirst },
   groups: { ...groups },
   health: { ...health },
+  indicators: { ...indicators },
   instance: { ...instance },
   issues: { ...issues },
   jira: { ...jira },
@@ -91,6 +95,8 @@ export const appRouter = router({
   technologies: { ...technologies },
   tenant: { ...tenant },
   templates: { ...templates },
+  traffic: { ...traffic },
+  trafficDictionaries: { ...trafficDictionaries },
   userSettings: { ...userSettings },
   webhooks: { ...webhooks },
 });

@@ -38,9 +38,10 @@ export function EmptyState({
   );
 }
 
-export const Loading = (): ReactNode => (
-  <Box sx={{ display: 'grid', placeItems: 'center', height: '100%', minHeight: 120 }}>
+export const Loading = ({ label }: { label?: string }): ReactNode => (
+  <Box sx={{ display: 'grid', placeItems: 'center', alignContent: 'center', gap: 1, height: '100%', minHeight: 120 }}>
     <CircularProgress size={20} aria-label="Loading..." />
+    {label && <Typography color="textSecondary">{label}</Typography>}
   </Box>
 );
 

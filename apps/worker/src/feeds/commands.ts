@@ -74,5 +74,5 @@ export async function importFeeds(runtime: Runtime, command: FeedCommand): Promi
       data: { state: 'ok', problem: null },
     });
   });
-  await matchIfChanged(runtime, namesOf(chosen), signal);
+  await matchIfChanged(runtime, chosen, signal);
 }

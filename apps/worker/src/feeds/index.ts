@@ -3,6 +3,7 @@ import { endOfLife } from './end-of-life.ts';
 import { epss } from './epss.ts';
 import { euvd } from './euvd.ts';
 import type { Feed } from './framework/feed.ts';
+import { indicatorFeeds } from './indicators/index.ts';
 import { kev } from './kev.ts';
 import { nvd } from './nvd/index.ts';
 import { debianFixes, ubuntuFixes } from './osv/index.ts';
@@ -20,4 +21,5 @@ export const feeds: Feed[] = [
   recog,
   retireJs,
   ...discoveryFeeds,
+  ...indicatorFeeds,
 ];

@@ -2,6 +2,7 @@ import { accountJobs } from './accounts.ts';
 import { billingJobs } from './billing.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
+import { monitoringJobs } from './monitoring.ts';
 import { notificationJobs } from './notifications.ts';
 import { reportJobs } from './reports.ts';
 import { rootJobs } from './roots.ts';
@@ -16,6 +17,7 @@ export const jobHandlers: JobHandler[] = [
   ...rootJobs,
   ...scanJobs,
   ...reportJobs,
+  ...monitoringJobs,
   ...notificationJobs,
   ...templateJobs,
   ...upkeepJobs,

@@ -1,5 +1,5 @@
 import { parseEndpoint } from '@foreshore/shared/values/addresses';
-import { wordOf } from '../imports/index.ts';
+import { wordOf } from '../imports/headings.ts';
 import { Damage, type Flow, hasPorts } from './flow.ts';
 import type { Clock } from './times.ts';
 import { isAbsent, readAddress, readBytes, readDuration, readPort, readProtocol } from './values.ts';

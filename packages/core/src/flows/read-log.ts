@@ -100,7 +100,8 @@ export async function readLog(
       if (open.length > 0) {
         open.push(text);
         abandonOpenRow(line);
-      } else if (!takeHeader(text)) reject(line, error.reason);
+      } else if (text !== text.normalize('NFKC')) takeLine(text.normalize('NFKC'), line);
+      else if (!takeHeader(text)) reject(line, error.reason);
     }
   }
 

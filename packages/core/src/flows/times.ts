@@ -9,6 +9,10 @@ const EARLIEST = Date.UTC(1990, 0, 1);
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
 const EPOCH = /^\d{9,19}(?:[.,]\d+)?$/;
+
+/** A spreadsheet's own form: days since the end of 1899. */
+const SERIAL = /^\d{5}[.,]\d+$/;
+const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 const DATE_AND_TIME =
   /^(.{6,30}?),?[T\s]\s*(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?\s*(?:([ap])\.?m\.?)?\s*(z|utc|gmt)?\s*(?:([+-])(\d\d):?(\d\d)?)?$/i;
 
@@ -73,7 +77,14 @@ export function createClock({ timeZone, dateOrder }: LogOptions): Clock {
     );
   });
 
+  function fromWallClock(shown: number): number {
+    if (offsetAt) return shown - offsetAt(shown - offsetAt(shown));
+    clock.hasAssumedUtc = true;
+    return shown;
+  }
+
   function fromCalendar(text: string): number {
+    if (SERIAL.test(text)) return fromWallClock(SERIAL_EPOCH + Math.round(days(Number(text.replace(',', '.')))));
     const [, date, hour, minute, second = 0, fraction = '0', half, utc, sign, zoneHour, zoneMinute = 0] =
       DATE_AND_TIME.exec(text.length <= 10 ? `${text} 00:00` : text.slice(0, 80)) ?? [];
     if (!date || Number(hour) > (half ? 12 : 23) || Number(minute) > 59 || Number(second) > 60) return Number.NaN;
@@ -81,10 +92,7 @@ export function createClock({ timeZone, dateOrder }: LogOptions): Clock {
     const seconds = Number(second) + Number(fraction.replace(',', '.'));
     const shown = dayOf(date) + minutes(hourOfDay * 60 + Number(minute)) + Math.round(seconds * 1000);
     if (sign) return shown - minutes(Number(zoneHour) * 60 + Number(zoneMinute)) * (sign === '-' ? -1 : 1);
-    if (utc || Number.isNaN(shown)) return shown;
-    if (offsetAt) return shown - offsetAt(shown - offsetAt(shown));
-    clock.hasAssumedUtc = true;
-    return shown;
+    return utc || Number.isNaN(shown) ? shown : fromWallClock(shown);
   }
 
   const clock: Clock = {

@@ -26,7 +26,7 @@ export function readAddress(text: string, what: string): string {
 }
 
 /** A whole number, also as a spreadsheet writes it: `1,234`, `1 234`, `1234.0` or `1.234E+03`. Otherwise NaN. */
-function wholeNumber(text: string): number {
+export function wholeNumber(text: string): number {
   if (/^\d{1,20}$/.test(text)) return Number(text);
   const grouped = /^([1-9]\d{0,2}([,.'’\s])\d{3}(?:\2\d{3}){0,5})(?:(?!\2)[.,]0+)?$/.exec(text)?.[1];
   if (grouped) return Number(grouped.replaceAll(/\D/g, ''));

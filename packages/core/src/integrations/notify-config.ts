@@ -14,6 +14,7 @@ const BUILT_IN: NotifySettings = {
   minVulnRating: 'high',
   scanner: true,
   assets: false,
+  threats: true,
   health: true,
   recipients: [],
 };

@@ -20,6 +20,9 @@ function isWanted({ type, issue, asset, isOfFirstScan }: Notice, settings: Notif
     case 'asset.discovered':
       // Certificates are renewed all the time.
       return settings.assets && !isOfFirstScan && asset?.type !== 'ssl';
+    case 'traffic.malicious':
+    case 'asset.listed':
+      return settings.threats;
     case 'scan.progress':
       return settings.scanner;
     case 'root.unproved':

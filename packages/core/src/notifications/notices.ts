@@ -5,6 +5,7 @@ import type { NoticeType } from '@foreshore/shared/schemas/notifications';
 import { ACTION_ID, RATING } from '../issues/index.ts';
 import type { Notice } from './notice.ts';
 import { scanNotices } from './scan-notices.ts';
+import { threatNotices } from './threat-notices.ts';
 
 const MAX_EVENTS = 50_000;
 const EXPIRING_CERTIFICATE = 'tls-certificate-expiring';
@@ -99,7 +100,10 @@ function noticeOf(event: TakenEvent): Notice[] {
 /** Takes the tenant's waiting events, and returns what they have to tell, most severe first. */
 export async function takeNotices(db: TenantDb): Promise<Notice[]> {
   const events = await takeEvents(db);
-  const notices = uniqueBy(events.flatMap(noticeOf), ({ type, path, text }) => `${type} ${path} ${text}`);
+  const notices = uniqueBy(
+    [...events.flatMap(threatNotices), ...events.flatMap(noticeOf)],
+    ({ type, path, text }) => `${type} ${path} ${text}`,
+  );
   for (const { action, data } of events) {
     if (data.scanId && (action === 'scan-started' || action === 'scan-completed'))
       notices.push(...(await scanNotices(db, data.scanId, action)));

@@ -5,6 +5,8 @@ import { rating } from './issues.ts';
 
 /** Everything that people can be told of, by the name that a webhook gives it. */
 export const NOTICE_TYPES = {
+  'traffic.malicious': 'Malicious traffic',
+  'asset.listed': 'Assets listed as indicators of compromise',
   'issue.kev': 'Now known to be exploited',
   'issue.opened': 'New issues',
   'issue.reopened': 'Issues that came back',
@@ -34,6 +36,7 @@ export const notifySettings = z.object({
   minVulnRating: rating.describe('The floor for new, returning and overdue issues.'),
   scanner: z.boolean().describe("Email only: the start and end of a root's first scan."),
   assets: z.boolean().describe("New assets and ports, after a root's first scan."),
+  threats: z.boolean().describe('Malicious traffic, and assets that are listed as indicators of compromise.'),
   health: z
     .boolean()
     .describe(

@@ -6,7 +6,9 @@ import {
   SCAN_MODES,
 } from '@foreshore/shared/graph';
 import { CERTIFICATE_STATUSES } from '@foreshore/shared/schemas/assets';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { trpc } from '../../api/client.ts';
 import { useActiveOnly, useIsTrial } from '../../api/plan.ts';
 import type { Input } from '../../api/types.ts';
 import { ChoiceFilter, DateRangeFilter, SearchFilter, TextFilter, ToggleFilter } from '../../ui/filters/index.ts';
@@ -51,6 +53,7 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
     isActive: params.text('show') === 'all' ? undefined : activeOnly,
     isBeyondLimit: params.flag('isBeyondLimit'),
     hasIssues: params.flag('hasIssues'),
+    hasMaliciousTrafficHits: params.flag('hasMaliciousTrafficHits'),
     scannableOnly: params.flag('scannableOnly'),
     tags: params.list('tags'),
     scanMode: params.list('scanMode', SCAN_MODES),
@@ -68,6 +71,7 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
 /** `inactive` is how many rows the active-only filter hides. */
 export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: number }): ReactNode {
   const tags = useTagNames();
+  const isMonitored = useQuery(trpc.userSettings.get.queryOptions()).data?.isTrafficMonitoringEnabled;
   const isTrial = useIsTrial();
   const isBeyondLimit = useViewParams().flag('isBeyondLimit');
   return (
@@ -98,6 +102,9 @@ export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: num
       {!rootId && <RootFilter />}
       {!rootId && <GroupFilter />}
       <ToggleFilter name="hasIssues" label="With issues" />
+      {isMonitored && (type === 'ipv4' || type === 'ipv6') && (
+        <ToggleFilter name="hasMaliciousTrafficHits" label="Malicious traffic" />
+      )}
       {isBeyondLimit && <ToggleFilter name="isBeyondLimit" label="Beyond the plan's limit" />}
       {!isTrial && (
         <ChoiceFilter

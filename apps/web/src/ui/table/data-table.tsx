@@ -40,6 +40,8 @@ interface Props<Row> {
   onExport?: () => unknown;
   /** Shown when there are no rows and no filter is to blame. */
   empty?: ReactNode;
+  /** Said while the first rows load. */
+  loading?: string;
   /** Drops the frame, for use inside a `Card`. */
   isBare?: boolean;
   footer?: ReactNode;
@@ -79,7 +81,7 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
   const minWidth = columns.reduce((sum, { width }) => sum + (width ?? FLEXIBLE_COLUMN_WIDTH), 0);
 
   function placeholder(): ReactNode {
-    if (!given) return query?.error ? <Failure query={query} /> : <Loading />;
+    if (!given) return query?.error ? <Failure query={query} /> : <Loading label={props.loading} />;
     if (!filters || !params.filters) return props.empty ?? <EmptyState title="No data" />;
     return (
       <EmptyState

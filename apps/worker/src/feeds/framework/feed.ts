@@ -1,4 +1,4 @@
-import type { Settings } from '@foreshore/core/runtime';
+import type { Runtime, Settings } from '@foreshore/core/runtime';
 import type { Transaction } from '@foreshore/db';
 import type { FeedFile } from './file.ts';
 
@@ -41,6 +41,8 @@ export interface FeedDescription {
   isOff?(settings: Settings): boolean;
   /** A change makes the stored inventory be matched again. */
   affectsMatching?: boolean;
+  /** Does that matching, when it is not of software against vulnerabilities. */
+  match?: (runtime: Runtime, signal: AbortSignal) => Promise<void>;
 }
 
 export interface Feed<Fetched = unknown, Cursor = unknown> extends FeedDescription {

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { matchInventories } from '@foreshore/core/feeds';
 import { isOutage } from '@foreshore/core/outages';
-import type { Runtime } from '@foreshore/core/runtime';
+import { type Runtime, sparingMemory } from '@foreshore/core/runtime';
 import { json } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { messageOf } from '@foreshore/shared/errors';
@@ -21,18 +20,6 @@ const TIME_LIMIT = hours(2);
 /** Each holds a connection of the system's small pool for as long as it writes. */
 const inTurn = pLimit(2);
 const matchingInTurn = pLimit(1);
-
-let storing = 0;
-
-/** V8 lets the heap grow to four times what is in use before it collects, and a large feed makes garbage that fast. */
-async function sparingMemory<T>(work: () => Promise<T>): Promise<T> {
-  if (storing++ === 0) setFlagsFromString('--heap-growing-percent=50');
-  try {
-    return await work();
-  } finally {
-    if (--storing === 0) setFlagsFromString('--heap-growing-percent=0');
-  }
-}
 
 /** Brings one feed up to date from a source. The data and the cursor change together or not at all. */
 export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource, signal: AbortSignal): Promise<void> {
@@ -64,14 +51,16 @@ export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource,
 }
 
 /** Matches the inventory again if any of these feeds has changed since that was last done to its end. */
-export async function matchIfChanged(runtime: Runtime, names: string[], signal: AbortSignal): Promise<void> {
+export async function matchIfChanged(runtime: Runtime, feeds: readonly Feed[], signal: AbortSignal): Promise<void> {
+  const names = feeds.map(({ name }) => name);
   const { feed } = systemDb(runtime.database);
   const changed = await feed.findMany({
     where: { name: { in: names }, needsMatching: true },
     select: { name: true, revision: true },
   });
   if (changed.length === 0) return;
-  await matchingInTurn(() => matchInventories(runtime, signal));
+  const matchers = changed.map(({ name }) => feeds[names.indexOf(name)]?.match ?? matchInventories);
+  for (const match of new Set(matchers)) await matchingInTurn(() => match(runtime, signal));
   await feed.updateMany({ where: { OR: changed }, data: { needsMatching: false } });
 }
 
@@ -85,7 +74,7 @@ async function tryFeed(runtime: Runtime, feed: Feed, stopping: AbortSignal): Pro
   const timer = setTimeout(() => run.abort(new Error('It did not finish in two hours')), TIME_LIMIT);
   try {
     await loadFeed(runtime, feed, remoteSource({ fetch, folder, mirror, signal }), signal);
-    await matchIfChanged(runtime, [feed.name], signal);
+    await matchIfChanged(runtime, [feed], signal);
     return { problem: null };
   } catch (error) {
     const problem = truncate(storable(messageOf(error).trim()), 500);

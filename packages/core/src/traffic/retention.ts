@@ -1,0 +1,27 @@
+import type { TenantDb } from '@foreshore/db';
+import { ago, days, hours } from '@foreshore/shared/time';
+import type { Settings } from '../runtime/index.ts';
+
+/** Age counts from arrival, so that the log of an old incident can be loaded and looked at. Returns whether any went. */
+export async function pruneTraffic(db: TenantDb, settings: Settings): Promise<boolean> {
+  const { tenantId } = db;
+  const cutOff = ago(days(settings.TRAFFIC_RETENTION_DAYS));
+  const files = await db.trafficSource.deleteMany({
+    where: {
+      tenantId,
+      exporterAddress: null,
+      // One that is still being read after this long belongs to a process that died.
+      OR: [{ createdAt: { lt: cutOff } }, { isReading: true, createdAt: { lt: ago(hours(12)) } }],
+    },
+  });
+  const aged = await db.trafficRecord.deleteMany({
+    where: { tenantId, lastAt: { lt: cutOff }, source: { exporterAddress: { not: null } } },
+  });
+  const surplus = await db.$executeRaw`
+    DELETE FROM traffic_records WHERE tenant_id = ${tenantId}::uuid AND hour <= (
+      SELECT max(hour) FROM (
+        SELECT hour, sum(count(*)) OVER (ORDER BY hour DESC) AS newer FROM traffic_records
+        WHERE tenant_id = ${tenantId}::uuid GROUP BY hour) counted
+      WHERE newer > ${settings.TRAFFIC_MAX_RECORDS})`;
+  return files.count + aged.count + surplus > 0;
+}

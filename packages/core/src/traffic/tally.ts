@@ -1,0 +1,96 @@
+import { sql, type TenantDb } from '@foreshore/db';
+import { chunks } from '@foreshore/shared/collections';
+import { hours } from '@foreshore/shared/time';
+import { detached, type Flow } from '../flows/index.ts';
+import type { OwnAddresses } from './own-addresses.ts';
+
+const HOUR = hours(1);
+const ROWS_PER_STATEMENT = 10_000;
+
+/** A row of `traffic_records`. A port is 0 where that has null. */
+export interface HourlyRecord {
+  hour: number;
+  localIp: string;
+  remoteIp: string;
+  isInbound: boolean;
+  protocol: number;
+  servicePort: number;
+  srcPort: number;
+  dstPort: number;
+  hits: number;
+  bytes: number;
+  firstAt: number;
+  lastAt: number;
+}
+
+/** Flows summed in memory until they are written. */
+export type Tally = Map<string, HourlyRecord>;
+
+/** A flow of one way does not say which end is the server. Clients take high ports, so the lower one stands for it. */
+function servicePortOf({ srcPort, dstPort, isConnection }: Flow): number {
+  if (isConnection || srcPort === 0) return dstPort;
+  return dstPort === 0 ? srcPort : Math.min(srcPort, dstPort);
+}
+
+/** Returns whether the flow touches the tenant. One between two of its addresses counts as inbound. */
+export function tallyFlow(tally: Tally, flow: Flow, own: OwnAddresses): boolean {
+  const receiver = own(flow.dstIp);
+  const localIp = receiver ?? own(flow.srcIp);
+  if (!localIp) return false;
+  const { protocol, srcPort, dstPort, bytes, start, end } = flow;
+  const isInbound = receiver !== null;
+  const remoteIp = isInbound ? flow.srcIp : flow.dstIp;
+  const hour = Math.floor(start / HOUR);
+  const servicePort = servicePortOf(flow);
+  const key = `${localIp} ${remoteIp} ${hour} ${isInbound ? '<' : '>'} ${protocol} ${servicePort}`;
+
+  const record = tally.get(key);
+  if (record) {
+    record.hits++;
+    record.bytes += bytes;
+    if (record.srcPort !== srcPort) record.srcPort = 0;
+    if (record.dstPort !== dstPort) record.dstPort = 0;
+    if (start < record.firstAt) record.firstAt = start;
+    if (end > record.lastAt) record.lastAt = end;
+  } else {
+    const kept = detached(key);
+    tally.set(kept, {
+      hour,
+      localIp: kept.slice(0, localIp.length),
+      remoteIp: kept.slice(localIp.length + 1, localIp.length + 1 + remoteIp.length),
+      isInbound,
+      protocol,
+      servicePort,
+      srcPort,
+      dstPort,
+      hits: 1,
+      bytes,
+      firstAt: start,
+      lastAt: end,
+    });
+  }
+  return true;
+}
+
+/** Adds records to what a source has stored. */
+export async function writeRecords(db: TenantDb, sourceId: string, records: HourlyRecord[]): Promise<void> {
+  for (const some of chunks(records, ROWS_PER_STATEMENT)) {
+    // An array as text costs a fraction of what the driver takes to send one.
+    const column = (name: keyof HourlyRecord): string => `{${some.map((record) => record[name]).join()}}`;
+    await db.$executeRaw(sql`
+      INSERT INTO traffic_records AS r (tenant_id, source_id, hour, local_ip, remote_ip, is_inbound, protocol, service_port,
+                                        src_port, dst_port, hits, bytes, first_at, last_at)
+      SELECT ${db.tenantId}::uuid, ${sourceId}::uuid, to_timestamp(hour * 3600), local_ip, remote_ip, is_inbound, protocol, service_port,
+             nullif(src_port, 0), nullif(dst_port, 0), hits, bytes, to_timestamp(first_at / 1000), to_timestamp(last_at / 1000)
+      FROM unnest(${column('hour')}::text::float8[], ${column('localIp')}::text::inet[], ${column('remoteIp')}::text::inet[],
+                  ${column('isInbound')}::text::bool[], ${column('protocol')}::text::int[], ${column('servicePort')}::text::int[],
+                  ${column('srcPort')}::text::int[], ${column('dstPort')}::text::int[], ${column('hits')}::text::bigint[],
+                  ${column('bytes')}::text::float8[], ${column('firstAt')}::text::float8[], ${column('lastAt')}::text::float8[])
+        AS given(hour, local_ip, remote_ip, is_inbound, protocol, service_port, src_port, dst_port, hits, bytes, first_at, last_at)
+      ON CONFLICT ON CONSTRAINT traffic_records_pkey DO UPDATE
+      SET hits = r.hits + excluded.hits, bytes = r.bytes + excluded.bytes,
+          src_port = CASE WHEN r.src_port = excluded.src_port THEN r.src_port END,
+          dst_port = CASE WHEN r.dst_port = excluded.dst_port THEN r.dst_port END,
+          first_at = least(r.first_at, excluded.first_at), last_at = greatest(r.last_at, excluded.last_at)`);
+  }
+}
