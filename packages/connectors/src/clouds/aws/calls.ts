@@ -73,9 +73,13 @@ function faultOf(reply: Reply): { code: string; message: string } {
   return { code: textOf('Code'), message: textOf('Message').replace(/ ?Encoded authorization failure.*/s, '') };
 }
 
+/** By RFC 3986, as AWS asks. */
+const escaped = (text: string): string =>
+  encodeURIComponent(text).replaceAll(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+
 const encoded = (parameters: Parameters): string =>
   Object.entries(parameters)
-    .flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${encodeURIComponent(value)}`]))
+    .flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${escaped(value)}`]))
     .join('&');
 
 async function send({ client, keys }: Aws, { permission, region, url, headers, body }: Call): Promise<Reply> {
