@@ -127,9 +127,23 @@ function asOwnName(node: GraphNode, rules: ReachRules): Reach | undefined {
   };
 }
 
+const isIssuer = ({ link }: Parent): boolean => link.relation === 'wasIssued';
+
+/** A cloud account gave it up, and no other account or range holds it. A name that still points there proves nothing. */
+const isReleased = (parents: Parent[]): boolean =>
+  parents.some(({ link }) => link.relation === 'contains') &&
+  parents.every(({ link }) => link.isGone || (link.relation !== 'contains' && link.relation !== 'spans'));
+
+/** Only its account decides about a name that a cloud issued, or about an address that it released. */
+function deciding(parents: Parent[]): Parent[] {
+  if (parents.some(isIssuer)) return parents.filter(isIssuer);
+  return isReleased(parents) ? parents.filter(({ link }) => link.relation === 'contains') : parents;
+}
+
 function standingOutsideRoots(node: GraphNode, parents: Parent[], { isTrial }: ReachRules): Standing {
   const isOnlyInRange = parents.length > 0 && parents.every(({ link }) => link.relation === 'spans');
   if (isOnlyInRange && !node.isConfirmed) return 'unconfirmed';
+  if (parents.some(isIssuer)) return node.isConfirmed ? 'inventory' : 'unconfirmed';
   if (node.type !== 'domain' && node.type !== 'cidr') return 'inventory';
   if (node.standing === 'declined') return 'declined';
   if (!parents.some(({ link }) => link.relation === 'suggests')) return 'dependency';
@@ -177,7 +191,7 @@ function asInherited(node: GraphNode, parents: Parent[], rules: ReachRules): Rea
 /** `parents` are those that a root leads to. This runs for every asset of a tenant, so it copies no objects. */
 export function reachOf(node: GraphNode, parents: Parent[], rules: ReachRules): Reach {
   if (node.isRoot) return reachOfRoot(node, rules);
-  const found = (node.type === 'domain' && asOwnName(node, rules)) || asInherited(node, parents, rules);
+  const found = (node.type === 'domain' && asOwnName(node, rules)) || asInherited(node, deciding(parents), rules);
   const isReached = parents.length > 0;
   found.isExcluded ||= rules.isExcluded(node);
   found.isFalsePositive =
