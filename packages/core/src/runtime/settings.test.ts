@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSettings, settingsSchema } from './settings.ts';
 
@@ -14,6 +17,15 @@ test('an error names each bad setting, and repeats no password', () => {
   );
 });
 
+test('a setting can come from a file', ({ onTestFinished }) => {
+  const folder = mkdtempSync(join(tmpdir(), 'foreshore-settings-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const PORT_FILE = join(folder, 'port');
+  expect(() => readSettings({ PORT_FILE })).toThrow('PORT_FILE cannot be read: ENOENT');
+  writeFileSync(PORT_FILE, '81\n');
+  expect([readSettings({ PORT_FILE, PORT: '' }).PORT, readSettings({ PORT_FILE, PORT: '82' }).PORT]).toEqual([81, 82]);
+});
+
 test('the manual lists every setting', async () => {
   const rows = Object.entries(settingsSchema.shape).map(([name, schema]) => {
     const fallback = name === 'DATA_DIR' ? '' : String(schema.parse(undefined) ?? '');
@@ -22,7 +34,7 @@ test('the manual lists every setting', async () => {
   const page = [
     '# Settings',
     '',
-    'Foreshore reads these environment variables at start. An empty one counts as unset.',
+    'Foreshore reads these environment variables at start. An empty one counts as unset. Any of them can be read from a file instead: `DATABASE_URL_FILE` names a file that holds `DATABASE_URL`.',
     '',
   ];
   const table = ['| Variable | Default | Meaning |', '|---|---|---|', ...rows, ''];

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { SetupError } from '@foreshore/shared/errors';
+import { messageOf, SetupError } from '@foreshore/shared/errors';
 import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
@@ -127,10 +128,25 @@ export const settingsSchema = z.object({
 
 export type Settings = z.output<typeof settingsSchema>;
 
+/** `NAME_FILE` keeps a secret out of the environment, as container platforms prefer. */
+function fromFiles(environment: Record<string, string | undefined>): [string, string][] {
+  return Object.keys(settingsSchema.shape).flatMap((name) => {
+    const file = environment[`${name}_FILE`];
+    try {
+      return file && !environment[name] ? [[name, readFileSync(file, 'utf8').trim()]] : [];
+    } catch (error) {
+      throw new SetupError(`${name}_FILE cannot be read: ${messageOf(error)}`);
+    }
+  });
+}
+
 /** An empty variable counts as unset. The error never repeats a value, since URLs hold passwords. */
 export function readSettings(environment: Record<string, string | undefined>): Settings {
-  requireWholeProviders(environment);
-  const result = settingsSchema.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  const given = Object.fromEntries(
+    [...Object.entries(environment), ...fromFiles(environment)].filter(([, value]) => value),
+  );
+  requireWholeProviders(given);
+  const result = settingsSchema.safeParse(given);
   if (result.success) return result.data;
   throw new SetupError(
     `${result.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`).join('; ')}.`,
