@@ -1,6 +1,7 @@
-import { type Mask, maskOf } from '@foreshore/core/masking';
+import { isMaskedRun, type Mask, maskOf } from '@foreshore/core/masking';
 import type { Subject } from '@foreshore/shared/abilities';
 import { forbidden, UserError } from '@foreshore/shared/errors';
+import { byId, id } from '@foreshore/shared/schemas/common';
 import type { Caller, Context } from './context.ts';
 import type { Download } from './http/download.ts';
 import type { Shape } from './http/shapes.ts';
@@ -48,8 +49,17 @@ function refuseWhatReveals({ subject, isMutation, isDeletion, shape, input }: Ca
     PLAIN_FILTERS.has(name) || (SUBJECTS_WITH_NAMES.has(subject) && /^name(Exact|Includes|StartsWith)$/.test(name));
   const search = shape.textInputs.find((name) => !isPlain(name) && valueAt(input, name));
   if (search) throw forbidden(`${ENDED} Choose a plan to search your assets (${search}).`);
-  if (shape.fileType && shape.fileType !== 'application/x-ndjson' && !shape.revealsNoAssets)
-    throw forbidden(`${ENDED} Choose a plan to see this file.`);
+}
+
+const reportFile = byId.extend({ runID: id.optional() });
+
+/** Of the files that are not text, only a report generated since the trial ended may be had. */
+async function refuseFile({ runtime }: Context, tenantId: string, { subject, shape, input }: Call): Promise<void> {
+  if (!shape.fileType || shape.fileType === 'application/x-ndjson') return;
+  const run = subject === 'Report' && reportFile.safeParse(input).data;
+  if (!run) throw forbidden(`${ENDED} Choose a plan to see this file.`);
+  if (!(await runtime.database.inTenant(tenantId, (db) => isMaskedRun(db, run.id, run.runID))))
+    throw forbidden(`${ENDED} Generate the report again for a masked file, or choose a plan.`);
 }
 
 /** Each chunk is whole lines of JSON. */
@@ -72,7 +82,7 @@ export interface Screen {
  * Undefined when there is nothing to hide.
  */
 export async function screenFor(
-  { runtime }: Context,
+  context: Context,
   caller: Caller,
   describe: () => Promise<Call>,
 ): Promise<Screen | undefined> {
@@ -88,9 +98,12 @@ export async function screenFor(
   const { tenant } = caller;
   if (!tenant?.isTrial) return undefined;
   if (subject === 'RootAssetCandidate') throw forbidden('Root assets candidates are not visible for trial accounts.');
-  if (isMasked(tenant)) refuseWhatReveals(call);
+  if (isMasked(tenant)) {
+    refuseWhatReveals(call);
+    await refuseFile(context, tenant.id, call);
+  }
 
-  const mask = await runtime.database.inTenant(tenant.id, maskOf);
+  const mask = await context.runtime.database.inTenant(tenant.id, maskOf);
   return (
     mask && {
       caller,

@@ -13,7 +13,7 @@ export interface Meta {
   summary?: string;
   /** The REST body is a file of these media types. It fills the input's `file`, and the rest comes in the URL. */
   upload?: { maxBytes: number; types: string[]; isStreamed?: boolean };
-  /** Its file is masked where it is made, or its portfolio reply holds only counts. See `masking.ts`. */
+  /** For the portfolio: its reply holds only counts, so it may cover trials that have ended. */
   revealsNoAssets?: true;
   /** Absent for what anyone may call. */
   permission?: { action: Action; subject: Subject };

@@ -1,5 +1,4 @@
 import type { TenantDb } from '@foreshore/db';
-import { forbidden } from '@foreshore/shared/errors';
 import { createMask, type Mask } from './mask.ts';
 
 export type { Mask };
@@ -30,8 +29,9 @@ export async function maskedSince(db: TenantDb): Promise<Date | null> {
   return kind === 'trial' ? planExpiredAt : null;
 }
 
-/** A file cannot be masked afterwards. */
-export async function requireMaskedFile(db: TenantDb, createdAt: Date): Promise<void> {
-  if (createdAt < ((await maskedSince(db)) ?? createdAt))
-    throw forbidden('The free trial has finished. Generate the report again for a masked file, or choose a plan.');
+/** Whether a run of a report, or its latest, was masked when it was made. A file cannot be masked afterwards. */
+export async function isMaskedRun(db: TenantDb, reportId: string, runId?: string): Promise<boolean> {
+  const since = await maskedSince(db);
+  const made = { tenantId: db.tenantId, reportId, id: runId, pdf: { not: null } };
+  return since !== null && (await db.reportRun.count({ where: { ...made, createdAt: { gte: since } } })) > 0;
 }
