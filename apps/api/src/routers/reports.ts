@@ -1,5 +1,6 @@
 import { checkRecipients } from '@foreshore/core/integrations';
 import { listIssues } from '@foreshore/core/issues';
+import { countAttempt } from '@foreshore/core/limits';
 import * as reports from '@foreshore/core/reports';
 import { byId, done, id, OK, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import { issue } from '@foreshore/shared/schemas/issues';
@@ -10,10 +11,14 @@ import {
   reportChange,
   reportOutput,
   reportRun,
+  reportSchedule,
   reportType,
 } from '@foreshore/shared/schemas/reports';
+import { hours } from '@foreshore/shared/time';
 import { downloadOf } from '../http/download.ts';
 import { permitted, permittedInSteps } from '../procedures.ts';
+
+const SENDINGS = { name: 'report-sendings', count: 20, window: hours(1) };
 
 export const types = permitted('view', 'Report')
   .meta({ rest: 'GET /reports/types', summary: 'List the types of report' })
@@ -72,6 +77,17 @@ export const run = permitted('update', 'Report')
   .mutation(({ ctx, input }) =>
     reports.startRun(ctx.db, ctx.runtime.jobs, input.id).then(() => reports.getReport(ctx.db, input.id)),
   );
+
+export const send = permittedInSteps('update', 'Report')
+  .meta({ rest: 'POST /reports/{id}/send', summary: 'Generate the report and mail it, at most 20 times an hour' })
+  .input(byId.extend({ recipients: reportSchedule.shape.recipients }))
+  .output(done)
+  .mutation(async ({ ctx, input }) => {
+    await checkRecipients(ctx, input.recipients);
+    await countAttempt(ctx.runtime, SENDINGS, ctx.tenantId);
+    await ctx.inTenant((db) => reports.sendRun(db, ctx.runtime.jobs, input.id, input.recipients));
+    return OK;
+  });
 
 export const runs = permitted('view', 'Report')
   .meta({ rest: 'GET /reports/{id}/runs', summary: "List a report's runs, newest first" })

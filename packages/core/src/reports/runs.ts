@@ -1,4 +1,5 @@
 import type { Report, ReportRun, TenantDb } from '@foreshore/db';
+import { unique } from '@foreshore/shared/collections';
 import { conflict, messageOf } from '@foreshore/shared/errors';
 import { renderReportJob } from '@foreshore/shared/jobs/reports';
 import { reportOutput, type ReportOutput, reportSchedule } from '@foreshore/shared/schemas/reports';
@@ -33,6 +34,12 @@ export async function startRun(db: TenantDb, jobs: Jobs, reportId: string): Prom
   await requireReport(db, reportId);
   if (!(await db.reportRun.count({ where: { tenantId: db.tenantId, reportId, endedAt: null } })))
     await queueRun(db, jobs, reportId, []);
+}
+
+/** Generates the report afresh and mails it. */
+export async function sendRun(db: TenantDb, jobs: Jobs, reportId: string, recipients: string[]): Promise<void> {
+  await requireReport(db, reportId);
+  await queueRun(db, jobs, reportId, unique(recipients));
 }
 
 export async function startDueRuns(db: TenantDb, jobs: Jobs): Promise<void> {

@@ -1,7 +1,7 @@
 import { MAX_COMMENT, REPORT_TYPES, reportParams } from '@foreshore/shared/schemas/reports';
 import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
@@ -12,6 +12,7 @@ import { Row, Section } from '../../ui/layout.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { generate, type Report } from './generate.ts';
 import { filterIn, paramsOf, ReportFilters } from './report-filters.tsx';
+import { SendModal, splitAddresses } from './send-modal.tsx';
 
 const PERIODS = [7, 14, 30, 90];
 const SCHEDULES = { never: 'Never', week: 'Every Monday', month: 'On the first of each month' };
@@ -39,12 +40,14 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
   const showSaved = useEffectEvent(() => params.setFilters(paramsOf(saved)));
   useEffect(() => showSaved(), []);
 
+  const [isSending, setSending] = useState(false);
+
   const save = useMutation({
     mutationFn({ type, every, recipients, comment, ...values }: ReturnType<typeof valuesOf>) {
       const fields = {
         name: values.name,
         params: { filter: filterIn(params, saved), periodDays: Number(values.period) || null, comment },
-        schedule: every === 'never' ? null : { every, recipients: recipients.split(/[\s,;]+/).filter(Boolean) },
+        schedule: every === 'never' ? null : { every, recipients: splitAddresses(recipients) },
       };
       return report
         ? api.reports.change.mutate({ id: report.id, ...fields })
@@ -61,44 +64,57 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
     .map((days): [string, string] => [String(days), `The last ${days} days`]);
 
   return (
-    <Form form={form} onSubmit={async (values) => run.mutate(await save.mutateAsync(values))}>
-      <Row sx={{ alignItems: 'start' }}>
-        <TextInput name="name" label="Report name" />
-        <SelectInput name="type" label="Report type" options={REPORT_TYPES} disabled={Boolean(report)} />
-      </Row>
-      <Section title="Filters">
-        <ReportFilters />
-      </Section>
-      <Row sx={{ alignItems: 'start' }}>
-        <SelectInput
-          name="period"
-          label="Compare a period with the one before"
-          options={{ 0: 'No period', ...Object.fromEntries(lengths) }}
-        />
-        <SelectInput name="every" label="Send by mail" options={SCHEDULES} />
-      </Row>
-      {chosenEvery !== 'never' && <TextInput name="recipients" label="Recipients" hint="Separated by commas." />}
-      <TextInput
-        multiline
-        minRows={3}
-        name="comment"
-        label="Analyst's comment"
-        hint="For the first page."
-        inputProps={{ maxLength: MAX_COMMENT }}
-      />
-      {useCan()('update', 'Report') && (
-        <Row>
-          <Button type="submit" variant="contained" disabled={!name.trim()} loading={save.isPending || run.isPending}>
-            Generate PDF
-          </Button>
-          <Button
-            disabled={!name.trim() || save.isPending}
-            onClick={form.handleSubmit((values) => save.mutate(values))}
-          >
-            Save
-          </Button>
+    <>
+      {' '}
+      <Form form={form} onSubmit={async (values) => run.mutate(await save.mutateAsync(values))}>
+        <Row sx={{ alignItems: 'start' }}>
+          <TextInput name="name" label="Report name" />
+          <SelectInput name="type" label="Report type" options={REPORT_TYPES} disabled={Boolean(report)} />
         </Row>
+        <Section title="Filters">
+          <ReportFilters />
+        </Section>
+        <Row sx={{ alignItems: 'start' }}>
+          <SelectInput
+            name="period"
+            label="Compare a period with the one before"
+            options={{ 0: 'No period', ...Object.fromEntries(lengths) }}
+          />
+          <SelectInput name="every" label="Send by mail" options={SCHEDULES} />
+        </Row>
+        {chosenEvery !== 'never' && <TextInput name="recipients" label="Recipients" hint="Separated by commas." />}
+        <TextInput
+          multiline
+          minRows={3}
+          name="comment"
+          label="Analyst's comment"
+          hint="For the first page."
+          inputProps={{ maxLength: MAX_COMMENT }}
+        />
+        {useCan()('update', 'Report') && (
+          <Row>
+            <Button type="submit" variant="contained" disabled={!name.trim()} loading={save.isPending || run.isPending}>
+              Generate PDF
+            </Button>
+            <Button
+              disabled={!name.trim() || save.isPending}
+              onClick={form.handleSubmit((values) => save.mutate(values))}
+            >
+              Save
+            </Button>
+            <Button disabled={!name.trim() || save.isPending} onClick={() => setSending(true)}>
+              Send now
+            </Button>
+          </Row>
+        )}
+      </Form>
+      {isSending && (
+        <SendModal
+          usual={form.getValues('recipients')}
+          save={() => save.mutateAsync(form.getValues())}
+          onClose={() => setSending(false)}
+        />
       )}
-    </Form>
+    </>
   );
 }
