@@ -98,6 +98,12 @@ test('every filter lists its issues, and every total agrees with the list', asyn
 test('history has the days on record and a live today', async ({ product, tenant, scene }) => {
   const record = (count) => product.runtime.database.inTenant(tenant.id, (db) => recordDailyTotals(db, daysAgo(count)));
   const fix = (filter) => tenant.post('/vuln-bulk-actions/update-status', { filter, status: 'fixed' });
+  const groupOf = async (value) =>
+    (await tenant.post('/groups', { name: value, assets: [{ id: scene.ids[value], includeChildren: true }] })).id;
+  // Both lead to 192.0.2.1, whose issues must count once.
+  const [www, staging] = [await groupOf('www.acme.example'), await groupOf('staging.acme.example')];
+  await product.db.group.update({ where: { id: www }, data: { createdAt: daysAgo(8) } });
+  await product.db.group.update({ where: { id: staging }, data: { createdAt: daysAgo(2) } });
   await Promise.all([record(7), record(7)]);
   await fix({ isKev: true });
   await record(1);
@@ -109,6 +115,8 @@ test('history has the days on record and a live today', async ({ product, tenant
   expect(await totals('vulnerabilities?status=fixed')).toEqual([0, 2, 4]);
   expect(await totals(`vulnerabilities/by-score?rootAssetID=${scene.ids['other.example']}`)).toEqual([1, 1, 1]);
   expect(await totals(`vulnerabilities/total-score?start=${epoch(-3)}&end=${epoch(-1)}`)).toEqual([7]);
+  expect(await totals(`vulnerabilities?userGroupID=${www}`)).toEqual([5, 4, 3]);
+  expect(await totals(`vulnerabilities?userGroupID=${www},${staging}`)).toEqual([6, 4]);
   expect(await totals('by-asset-type?isActive=true')).toEqual([10, 10, 10]);
   expect(await totals(`assets-discovered?start=${epoch(-1)}&assetType=port`)).toEqual([3]);
   expect((await tenant.get('/stats/vulnerabilities/by-rating'))[0]).toEqual({
@@ -143,4 +151,17 @@ test('fix first ranks actions, and says why', async ({ tenant, scene }) => {
   await tenant.post('/vuln-bulk-actions/update-status', { filter: { actionID: actions[0].id }, status: 'accepted' });
   expect((await tenant.list('/fix-first'))[0]).toMatchObject({ rank: 1, id: actions[1].id });
   expect(await tenant.list(`/fix-first?rootAssetID=${scene.ids['other.example']}`)).toEqual([]);
+});
+
+test('addresses and ports sort by number', async ({ product, tenant, scene }) => {
+  const sorted = {
+    port: ['192.0.2.1:443', '192.0.2.2:22', '192.0.2.2:443', '192.0.2.2:1433', '192.0.2.10:80', '[2001:db8::9]:80'],
+    ipv4: ['192.0.2.1', '192.0.2.2', '192.0.2.10'],
+    cidr: ['192.0.2.16/28', '192.0.2.128/25', '2001:db8::/64'],
+  };
+  for (const [type, values] of Object.entries(sorted)) {
+    const data = values.map((value) => ({ tenantId: tenant.id, type, value, rootAssetId: scene.ids['acme.example'] }));
+    await product.db.asset.createMany({ data, skipDuplicates: true });
+    expect((await tenant.assets(`assetType=${type}&orderBy=value`)).map(({ value }) => value)).toEqual(values);
+  }
 });

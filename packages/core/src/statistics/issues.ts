@@ -3,7 +3,7 @@ import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import type { Daily, IssueHistoryQuery } from '@foreshore/shared/schemas/statistics';
 import type { Rating } from '@foreshore/shared/severity';
 import { countedIssues, ratingFor } from '../issues/index.ts';
-import { history } from './days.ts';
+import { dayOf, history } from './days.ts';
 
 /** Issues that no chart tells apart. */
 export interface IssueTally {
@@ -23,23 +23,33 @@ export function tallyIssues(db: TenantDb, filter: IssueFilter): Promise<IssueTal
     FROM ${countedIssues(db, filter)} GROUP BY i.score, i.is_kev HAVING sum(i.count) > 0`;
 }
 
-export function issuesByDay<Figures>(
+/** Before a group was made nothing was counted for it, which is not the same as none. */
+async function sinceGroupsExist(db: TenantDb, { userGroupID }: IssueHistoryQuery): Promise<string> {
+  const where = { tenantId: db.tenantId, id: { in: userGroupID } };
+  const newest = userGroupID?.length ? await db.group.findFirst({ where, orderBy: { createdAt: 'desc' } }) : null;
+  return newest ? dayOf(newest.createdAt) : '';
+}
+
+export async function issuesByDay<Figures>(
   db: TenantDb,
   query: IssueHistoryQuery,
   summarise: (tallies: IssueTally[]) => Figures,
 ): Promise<Daily<Figures>> {
-  const { rootAssetID, status, rating, isKev } = query;
+  const { rootAssetID, userGroupID, status, rating, isKev } = query;
   const wanted = and(
     sql`status = ANY(${status}::issue_status[])`,
     !!rootAssetID?.length && sql`root_asset_id = ANY(${rootAssetID}::uuid[])`,
+    !!userGroupID?.length && sql`group_ids && ${userGroupID}::uuid[]`,
     !!rating?.length && sql`rating = ANY(${rating}::text[])`,
     isKev !== undefined && sql`is_kev = ${isKev}`,
   );
-  return history<IssueTally, Figures>(db, query, {
+  const firstDay = await sinceGroupsExist(db, query);
+  const days = await history<IssueTally, Figures>(db, query, {
     recorded: (condition) => db.$queryRaw`
       SELECT day::text AS date, rating, band, is_kev AS "isKev", sum(count)::int AS count, sum(score_sum) AS "scoreSum"
       FROM daily_issue_counts WHERE ${condition} AND ${wanted} GROUP BY day, rating, band, is_kev`,
     live: () => tallyIssues(db, query),
     summarise,
   });
+  return days.filter(({ date }) => date >= firstDay);
 }

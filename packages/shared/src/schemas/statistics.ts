@@ -15,6 +15,7 @@ export const issueStatsFilter = issueFilter.extend({ status: openByDefault });
 
 export const issueHistoryQuery = period.extend({
   rootAssetID: anyOf(id),
+  userGroupID: anyOf(id).describe('The days on record start when the newest of these groups was made.'),
   status: openByDefault,
   rating: anyOf(rating),
   isKev: z.boolean().optional(),

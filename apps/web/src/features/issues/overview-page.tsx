@@ -51,15 +51,25 @@ const CHARTS = { display: 'grid', gap: 1.5, gridTemplateColumns: { xs: '1fr', lg
 
 const NONE = <NothingYet title="No open issues" />;
 
+/** They follow the filters that the days on record know too, so that all three tell of the same issues. */
 function Charts(): ReactNode {
-  const byRating = useQuery(trpc.stats.byRating.queryOptions({}, LIST));
-  const byScore = useQuery(trpc.stats.byScore.queryOptions({}, LIST));
+  const { rootAssetID, userGroupID, isKev } = useIssueFilter();
+  const filter = { rootAssetID, userGroupID, isKev };
+  const linkTo = (more: Record<string, string | number | undefined>): string =>
+    listLink('open', '', {
+      rootAssetID: rootAssetID?.join(),
+      userGroupID: userGroupID?.join(),
+      kev: isKev ? 1 : undefined,
+      ...more,
+    });
+  const byRating = useQuery(trpc.stats.byRating.queryOptions(filter, LIST));
+  const byScore = useQuery(trpc.stats.byScore.queryOptions(filter, LIST));
   return (
     <Box sx={CHARTS}>
       <Card title="By severity">
         <Loaded query={byRating}>
           {({ total, counts }) =>
-            total === 0 ? NONE : <SeverityPie counts={counts} linkTo={(rating) => listLink('open', '', { rating })} />
+            total === 0 ? NONE : <SeverityPie counts={counts} linkTo={(rating) => linkTo({ rating })} />
           }
         </Loaded>
       </Card>
@@ -72,13 +82,13 @@ function Charts(): ReactNode {
               <ScoreBars
                 bands={bands}
                 height={218}
-                linkTo={({ severityGte, severityLte }) => listLink('open', '', { severityGte, severityLte })}
+                linkTo={({ severityGte, severityLte }) => linkTo({ severityGte, severityLte })}
               />
             )
           }
         </Loaded>
       </Card>
-      <SeverityTrend />
+      <SeverityTrend filter={filter} />
     </Box>
   );
 }
