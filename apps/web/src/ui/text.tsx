@@ -1,6 +1,6 @@
 import { Link, styled } from '@mui/material';
 import { ExternalLink as ExternalIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { formatDateTime, formatRelative, type Moment } from './format.ts';
 import { colour, HAIRLINE, MONO } from './theme/colours.ts';
 
@@ -16,7 +16,7 @@ export const Truncated = styled('span')({
   whiteSpace: 'nowrap',
 });
 
-export const CodeBlock = styled('pre')({
+const Pre = styled('pre')({
   margin: 0,
   padding: '10px 12px',
   maxHeight: 360,
@@ -29,6 +29,9 @@ export const CodeBlock = styled('pre')({
   borderRadius: 6,
   backgroundColor: colour.subtle,
 });
+
+/** It can scroll, so a keyboard must be able to reach it. */
+export const CodeBlock = (props: ComponentProps<typeof Pre>): ReactNode => <Pre tabIndex={0} {...props} />;
 
 /** Stands for a value that is not known. */
 export const Unknown = (): ReactNode => <Muted>–</Muted>;

@@ -107,7 +107,7 @@ export function columnsFor(type: AssetType | undefined, isNarrow: boolean, isDem
     },
     !isNarrow && {
       header: 'Root asset',
-      width: 140,
+      width: 164,
       cell: ({ rootAsset }) => (rootAsset ? <Mono title={rootAsset.value}>{rootAsset.value}</Mono> : <Unknown />),
     },
     isScanned &&

@@ -24,7 +24,7 @@ function DnsProvider({ spareDomain }: { spareDomain: string }): ReactNode {
     <Card title="Verify a new domain" description="This form stands in for your DNS provider.">
       <Box component="ol" sx={{ mt: 0, pl: 2.5, '& li': { mb: 0.5 } }}>
         <li>
-          <Link component={RouterLink} to="/management/root-assets/new/domain">
+          <Link underline="always" component={RouterLink} to="/management/root-assets/new/domain">
             Add the root asset
           </Link>{' '}
           <Mono>{spareDomain}</Mono>.
@@ -32,7 +32,7 @@ function DnsProvider({ spareDomain }: { spareDomain: string }): ReactNode {
         <li>Copy its TXT record, and publish it here.</li>
         <li>
           Press Verify in{' '}
-          <Link component={RouterLink} to="/management/root-assets">
+          <Link underline="always" component={RouterLink} to="/management/root-assets">
             Management
           </Link>
           , and watch the scan.

@@ -12,7 +12,7 @@ export type GraphNode = Graph['nodes'][number];
 const HEIGHT = 26;
 const ROW_PITCH = 34;
 const GAP = 44;
-const LABELLED_GAP = 150;
+const LABELLED_GAP = 140;
 const CHARACTER_WIDTH = 7.2;
 const ICON_AND_PADDING = 40;
 

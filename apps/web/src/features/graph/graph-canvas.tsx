@@ -9,6 +9,10 @@ import { stylesheetOf } from './drawing.ts';
 const PADDING = 32;
 const READABLE_ZOOM = 0.85;
 
+/** A discovery path tells nothing without both its ends, so a small graph may shrink further. */
+const FEW_BOXES = 20;
+const LEGIBLE_ZOOM = 0.5;
+
 export interface CanvasControl {
   recentre: () => void;
   picture: () => Blob | undefined;
@@ -18,7 +22,7 @@ export interface CanvasControl {
 function frame(view: Core): void {
   view.resize().fit(undefined, PADDING);
   if (view.zoom() > 1.1) view.zoom(1.1).center();
-  if (view.zoom() >= READABLE_ZOOM || view.nodes().empty()) return;
+  if (view.zoom() >= (view.nodes().length <= FEW_BOXES ? LEGIBLE_ZOOM : READABLE_ZOOM) || view.nodes().empty()) return;
   const marked = view.nodes('.marked');
   view.zoom(READABLE_ZOOM).center(marked.empty() ? undefined : marked.first());
   const isWider = view.nodes().renderedBoundingBox().w + 2 * PADDING > view.width();

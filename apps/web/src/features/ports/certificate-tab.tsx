@@ -28,7 +28,7 @@ function Issuer(issuer: CertificateDetails): ReactNode {
       <AccordionDetails>
         <Stack spacing={1.5}>
           <KeyValues items={{ ...identityOf(issuer), ...keyOf(issuer) }} />
-          <CodeBlock tabIndex={0}>{issuer.PEM}</CodeBlock>
+          <CodeBlock>{issuer.PEM}</CodeBlock>
         </Stack>
       </AccordionDetails>
     </Accordion>
@@ -59,7 +59,7 @@ export default function CertificateTab({ asset }: { asset: Asset }): ReactNode {
         ))}
       </Section>
       <Section title="PEM" actions={<CopyButton text={PEM} label="Copy PEM" />}>
-        <CodeBlock tabIndex={0}>{PEM}</CodeBlock>
+        <CodeBlock>{PEM}</CodeBlock>
       </Section>
     </>
   );

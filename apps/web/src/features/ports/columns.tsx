@@ -53,7 +53,7 @@ export const portColumns = (isNarrow: boolean): (Column<Asset> | false)[] => [
   },
   !isNarrow && {
     header: 'Root asset',
-    width: 140,
+    width: 164,
     cell: ({ rootAsset }) => (rootAsset ? <Mono title={rootAsset.value}>{rootAsset.value}</Mono> : <Unknown />),
   },
   {

@@ -1,4 +1,5 @@
 import { type SslConnection, TLS_PROTOCOLS, type TlsProtocol } from '@foreshore/shared/schemas/tls';
+import { Box, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
 import type { Asset } from '../../api/types.ts';
 import { Badge } from '../../ui/chips.tsx';
@@ -35,31 +36,40 @@ export default function ConnectionTab({ asset }: { asset: Asset }): ReactNode {
   const newestFirst = TLS_PROTOCOLS.toReversed();
   return (
     <>
-      <Facts
-        title={`Protocols on port ${connection.port}${connection.isStartTls ? ', after STARTTLS' : ''}`}
-        items={Object.fromEntries(newestFirst.map((protocol) => [protocol, acceptance(connection, protocol)]))}
-      />
-      <Facts
-        title="Handshake"
-        items={{
-          'Named groups': commaSeparated(...connection.namedGroups) || <Unknown />,
-          'Diffie-Hellman prime': diffieHellmanBits !== null && `${diffieHellmanBits} bits`,
-          ALPN: commaSeparated(...connection.alpnProtocols) || 'None',
-          NPN: commaSeparated(...connection.npnProtocols) || 'None',
-          'SNI required': yesOrNo(connection.sniRequired),
-          'Secure renegotiation': yesOrNo(connection.renegotiationSupport, false),
-          'Downgrade protection': yesOrNo(connection.preventsDowngrade),
-          Compression: yesOrNo(connection.compression, true),
-          'Session resumption': yesOrNo(connection.sessionResumption),
-          'Session tickets': yesOrNo(connection.sessionTickets),
-          'Zero round trip': yesOrNo(connection.zeroRtt),
-          'OCSP stapling': yesOrNo(connection.ocspStapling),
-          'Stapled status': ocspStaplingStatus && REVOCATION[ocspStaplingStatus],
-          'AEAD ciphers': yesOrNo(connection.supportsAead, false),
-          'CBC ciphers': yesOrNo(connection.supportsCbc),
-          'RC4 ciphers': yesOrNo(connection.supportsRc4, true),
-        }}
-      />
+      <Box sx={{ display: 'grid', gap: 3, gridTemplateColumns: { md: '2fr 3fr' } }}>
+        <Stack spacing={3}>
+          <Facts
+            title={`Protocols on port ${connection.port}${connection.isStartTls ? ', after STARTTLS' : ''}`}
+            items={Object.fromEntries(newestFirst.map((protocol) => [protocol, acceptance(connection, protocol)]))}
+          />
+          <Facts
+            title="Ciphers"
+            items={{
+              'AEAD ciphers': yesOrNo(connection.supportsAead, false),
+              'CBC ciphers': yesOrNo(connection.supportsCbc),
+              'RC4 ciphers': yesOrNo(connection.supportsRc4, true),
+            }}
+          />
+        </Stack>
+        <Facts
+          title="Handshake"
+          items={{
+            'Named groups': commaSeparated(...connection.namedGroups) || <Unknown />,
+            'Diffie-Hellman prime': diffieHellmanBits !== null && `${diffieHellmanBits} bits`,
+            ALPN: commaSeparated(...connection.alpnProtocols) || 'None',
+            NPN: commaSeparated(...connection.npnProtocols) || 'None',
+            'SNI required': yesOrNo(connection.sniRequired),
+            'Secure renegotiation': yesOrNo(connection.renegotiationSupport, false),
+            'Downgrade protection': yesOrNo(connection.preventsDowngrade),
+            Compression: yesOrNo(connection.compression, true),
+            'Session resumption': yesOrNo(connection.sessionResumption),
+            'Session tickets': yesOrNo(connection.sessionTickets),
+            'Zero round trip': yesOrNo(connection.zeroRtt),
+            'OCSP stapling': yesOrNo(connection.ocspStapling),
+            'Stapled status': ocspStaplingStatus && REVOCATION[ocspStaplingStatus],
+          }}
+        />
+      </Box>
       <Section title="Cipher suites">
         <DataTable
           label="Cipher suites"

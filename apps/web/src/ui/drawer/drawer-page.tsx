@@ -64,6 +64,7 @@ export function DrawerPage({ kind, title, link, actions, summary, tabs = [], chi
         {current && (
           <Tabs
             value={current.label}
+            slotProps={{ list: { style: { gap: offered.length > 10 ? 14 : undefined } } }}
             onChange={(_, label: string) => setChosen(label)}
             sx={{ position: 'sticky', top: 0, zIndex: 3, bgcolor: 'background.paper', borderBottom: HAIRLINE }}
           >

@@ -57,7 +57,7 @@ export const surfaces: ThemeOptions['components'] = {
         })),
       },
       icon: { fontSize: 18, marginRight: 10, paddingTop: 9 },
-      message: { overflowWrap: 'anywhere' },
+      message: { overflowWrap: 'anywhere', '& .MuiLink-root': { color: 'inherit', textDecoration: 'underline' } },
       action: { alignItems: 'center', paddingTop: 0, marginRight: -4 },
     },
   },

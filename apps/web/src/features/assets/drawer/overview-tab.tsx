@@ -23,7 +23,7 @@ function factsOf(asset: Asset): Record<string, ReactNode> {
   const { port, whoisRecord: whois, subnetwork, traffic } = asset.metadata ?? {};
   const { rootVulnerabilityStats: underRoot } = asset;
   return {
-    'Open issues': <AssetHealth asset={asset} />,
+    'Open issues': (asset.isScannable || asset.directVulnerabilitiesCount > 0) && <AssetHealth asset={asset} />,
     'On all its assets': underRoot && Object.values(underRoot).some(Boolean) && <SeverityCounts counts={underRoot} />,
     'Assets found': asset.descendantsCount !== null && asset.lastScannedAt && formatCount(asset.descendantsCount),
     Service: port?.service && `${port.service}${port.isTls ? ' over TLS' : ''}`,
@@ -31,7 +31,9 @@ function factsOf(asset: Asset): Record<string, ReactNode> {
     Server: port?.extraInfo.server,
     'Device type': port?.deviceType,
     OS: port?.os,
-    'Extra info': port?.extraInfo.data && <CodeBlock>{port.extraInfo.data}</CodeBlock>,
+    'Extra info': port?.extraInfo.data && port.extraInfo.data !== port.extraInfo.server && (
+      <CodeBlock>{port.extraInfo.data}</CodeBlock>
+    ),
     Registrar: whois?.registrarName,
     Registered: whois?.createdDateNormalized && formatDate(whois.createdDateNormalized),
     Expires: whois?.expiresDateNormalized && formatDate(whois.expiresDateNormalized),

@@ -24,7 +24,7 @@ const COLUMNS: Column<Issue>[] = [
       </Row>
     ),
   },
-  { header: 'Asset', width: 180, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
+  { header: 'Asset', width: 216, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
 ];
 
 export default function RecentIssues({ since, isKevOnly }: DashboardView): ReactNode {

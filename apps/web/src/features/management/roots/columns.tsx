@@ -37,10 +37,10 @@ const count = (root: Asset, value: number | null): ReactNode =>
 
 export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
   { header: 'Root asset', sort: 'value', cell: (root) => <AssetName asset={root} /> },
-  { header: 'Ownership', width: 244, cell: (root) => <Ownership root={root} /> },
+  { header: 'Ownership', width: 228, cell: (root) => <Ownership root={root} /> },
   {
     header: 'Status',
-    width: 200,
+    width: 222,
     cell: ({ id }) => <ProgressSummary progress={progress.find(({ assetId }) => assetId === id)} />,
   },
   { header: 'Assets', width: 70, align: 'right', cell: (root) => count(root, root.descendantsCount) },
