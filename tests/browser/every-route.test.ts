@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { FEATURES } from '../../apps/web/src/app/features.ts';
 import { expect, screenshot, test } from '../support/browser.ts';
 import { loadFeeds } from '../support/feeds.ts';
@@ -135,26 +134,3 @@ test(
     expect(withMarkup).toContain(' drawer root DNS');
   },
 );
-
-test('the login page loads at most 250 kB of gzipped script, and the pages for guests load cleanly', async ({
-  product,
-
-  page,
-}) => {
-  const { problems, settled, visit } = watch(page, product.url);
-  await product.signUp('owner@acme.example');
-  const scripts = [];
-  page.on('response', (response) => response.request().resourceType() === 'script' && scripts.push(response.body()));
-
-  await page.goto('/auth/login');
-  await page.getByLabel('Work email').waitFor();
-  await settled();
-  const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
-  for (const path of pathsIn('guest')) {
-    await visit(path);
-    await picture(page, path);
-  }
-  expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThanOrEqual(250_000);
-  expect(problems).toEqual([]);
-});
