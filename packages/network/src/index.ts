@@ -1,7 +1,7 @@
 export { createResolver, type DnsAnswer, type DnsRecord, type DnsRecordType, type Resolver } from './dns/resolver.ts';
 export { type BrowserProxy, openBrowserProxy } from './browser-proxy.ts';
 export { transferZone } from './dns/transfer.ts';
-export { Forbidden, isExhaustion, isPortClosed, isTimeout, TimedOut } from './errors.ts';
+export { Forbidden, isExhaustion, isPortClosed, isTimeout } from './errors.ts';
 export type { HttpClient, HttpRequest, HttpResponse } from './http/client.ts';
 export { createNetwork, type Fetch, type Network, type NetworkPolicy } from './network.ts';
 export { receiveDatagrams } from './receive.ts';

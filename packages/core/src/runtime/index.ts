@@ -2,6 +2,6 @@ export type { Demo } from './demo.ts';
 export type { Jobs } from './jobs.ts';
 export { type Log, openNetwork, openRuntime, type Runtime } from './runtime.ts';
 export { digestOf, KEY_FILE, keyFileIn, randomToken, SEALED, type Secrets, secretsIn, setKeyAside } from './secrets.ts';
-export { publicUrlOf, readSettings, type Settings, settingsSchema } from './settings.ts';
+export { publicUrlOf, readSettings, type Settings } from './settings.ts';
 export { VERSION } from './version.ts';
 export { sparingMemory } from './memory.ts';

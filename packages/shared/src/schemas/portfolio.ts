@@ -89,7 +89,6 @@ const queueFilter = issueFilter
     createdAtGte: true,
   })
   .extend(customers);
-export type QueueFilter = z.output<typeof queueFilter>;
 
 export const queueQuery = queueFilter.extend({
   ...paging.shape,

@@ -1,6 +1,6 @@
 import { join, Malformed, type Reader, reader, uint } from './bytes.ts';
 
-export const [INTEGER, BIT_STRING, OCTETS, OID, ENUMERATED, SEQUENCE] = [0x02, 0x03, 0x04, 0x06, 0x0a, 0x30];
+export const [INTEGER, OCTETS, ENUMERATED, SEQUENCE] = [0x02, 0x04, 0x0a, 0x30];
 
 /** One ASN.1 value, decoded no deeper than asked, so that a revocation list of many megabytes stays cheap. */
 export interface Element {
