@@ -1,6 +1,6 @@
 import { startApi, startMonitor } from '@foreshore/api';
 import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
-import { publicUrlOf, type Runtime } from '@foreshore/core/runtime';
+import { publicUrlOf, type Runtime, sparingMemory } from '@foreshore/core/runtime';
 import { expectFeeds, startWorker } from '@foreshore/worker';
 import { openInstallation, prepareDatabase, requireSharedDatabase } from './installation.ts';
 import { type Lifetime, withLifetime } from './lifetime.ts';
@@ -49,7 +49,7 @@ export const runWorker = (): Promise<void> =>
     lifetime.onStop(() => worker.stop());
     await monitor(lifetime, runtime, 'worker');
     runtime.log.info('The worker is running');
-    await lifetime.stopAsked;
+    await sparingMemory(() => lifetime.stopAsked);
   });
 
 export const runMigrations = (): Promise<void> =>

@@ -1,13 +1,22 @@
 import { setFlagsFromString } from 'node:v8';
 
-let running = 0;
+const wishes = new Set<{ growthPercent: number }>();
 
-/** V8 lets the heap grow to four times what is in use before it collects, and a large file makes garbage that fast. */
+/** The strictest wish holds. Zero is V8's own rule. */
+function apply(): void {
+  const percents = [...wishes].map(({ growthPercent }) => growthPercent);
+  setFlagsFromString(`--heap-growing-percent=${percents.length > 0 ? Math.min(...percents) : 0}`);
+}
+
+/** V8 lets the heap grow to four times what is in use before it collects. A large file or scan makes garbage that fast. */
 export async function sparingMemory<T>(work: () => Promise<T>, growthPercent = 50): Promise<T> {
-  if (running++ === 0) setFlagsFromString(`--heap-growing-percent=${growthPercent}`);
+  const wish = { growthPercent };
+  wishes.add(wish);
+  apply();
   try {
     return await work();
   } finally {
-    if (--running === 0) setFlagsFromString('--heap-growing-percent=0');
+    wishes.delete(wish);
+    apply();
   }
 }
