@@ -5,9 +5,7 @@ import { writeFileSync } from 'node:fs';
 import http, { type RequestListener } from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
-import { createAuthority } from '../../packages/lab/src/authority.ts';
-import { dnsServer } from '../../packages/lab/src/dns-server.ts';
-import { Zone } from '../../packages/lab/src/zone.ts';
+import { createAuthority, dnsServer, Zone } from '@foreshore/lab';
 import { type Company, RESOLVER, sitesOf } from './company.ts';
 
 const [authorityFile = '', described = ''] = process.argv.slice(2);

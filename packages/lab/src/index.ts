@@ -1,4 +1,5 @@
-export type { CertificateOptions, IssuedCertificate } from './authority.ts';
+export { type CertificateOptions, createAuthority, type IssuedCertificate } from './authority.ts';
+export { dnsServer } from './dns-server.ts';
 export { cpeName, type LabCve, nvdRecord } from './feed-records.ts';
 export { type FeedContent, type FeedPublishers, publishFeeds } from './feeds.ts';
 export type { Host } from './host.ts';
@@ -8,4 +9,4 @@ export { type MmdbValue, writeMmdb } from './mmdb.ts';
 export { type Issue, serveRevocation } from './revocation.ts';
 export { serveCertificateLog, serveRegistry, serveServices, type Service } from './services.ts';
 export type { Page, Site } from './web.ts';
-export type { Records } from './zone.ts';
+export { type Records, Zone } from './zone.ts';
