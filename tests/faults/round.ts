@@ -66,7 +66,6 @@ export async function playRound(site, scene, name, disturb) {
   ]);
   const [owner, large, small] = ['owner', 'large', 'small'].map((who) => client(api.url, scene.keys[who]));
 
-  await owner.post('/scans', { rootAssetId: scene.rootAssetId });
   const { id: report } = await small.put('/reports', { name: 'Monthly', type: 'executive_summary' });
   await small.post(`/reports/${report}`);
   const names = await large.list('/assets?assetType=domain&isRoot=false&valueStartsWith=host-2');
@@ -74,8 +73,13 @@ export async function playRound(site, scene, name, disturb) {
     ids: names.map(({ id }) => id),
     falsePositive: true,
   });
-  await expect.poll(() => scene.waits.reached).toEqual(new Set(['download', 'scan']));
   await expect.poll(async () => (await sql(WAITING)).map(({ on }) => on)).toEqual(['a row', 'cves', 'default_style']);
+  // This scan cannot begin while the cascade holds its tenant's inventory, and must not keep the next one waiting.
+  await sql('INSERT INTO scans (tenant_id, root_asset_id) SELECT tenant_id, asset_id FROM roots WHERE tenant_id = $1', [
+    scene.large.tenantId,
+  ]);
+  await owner.post('/scans', { rootAssetId: scene.rootAssetId });
+  await expect.poll(() => scene.waits.reached).toEqual(new Set(['download', 'scan']));
 
   async function resume() {
     scene.waits.open();

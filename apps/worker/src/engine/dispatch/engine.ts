@@ -21,6 +21,10 @@ const QUEUE = 'lanes';
 /** Retries and expired leases come due with no notification. */
 const POLL = seconds(0.5);
 
+/** How long dealing waits for one tenant's scans to start or end, and for how many tenants it may leave that running. */
+const PATIENCE = seconds(0.25);
+const MOST_ADVANCING = 3;
+
 const offerSchema = z.object({ lane: z.string(), tenantId: z.string(), isAddress: z.boolean() });
 
 /** Starts dealing due work to the queue, and taking it from there. Returns how to stop. */
@@ -45,16 +49,24 @@ export async function startEngine(
     supervise: createSupervisor(runtime),
   };
 
+  // A tenant's inventory can be locked for minutes, as by a cascade, and the other tenants must not wait for that.
+  const advancing = new Map<string, Promise<void>>();
+  async function advance(tenantId: string): Promise<void> {
+    if (advancing.has(tenantId) || advancing.size >= MOST_ADVANCING) return;
+    const work = database
+      .inTenant(tenantId, (tenant) => advanceScans(tenant, catalogue.probes))
+      .catch((error: unknown) => log.error({ err: error, tenantId }, 'Could not start or end a scan'))
+      .finally(() => advancing.delete(tenantId));
+    advancing.set(tenantId, work);
+    await Promise.race([work, sleep(PATIENCE)]);
+  }
+
   async function dispatch(): Promise<void> {
     const waiting = await db.$queryRaw<{ tenantId: string }[]>`
       SELECT DISTINCT tenant_id AS "tenantId" FROM scans s
       WHERE ended_at IS NULL
         AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)`;
-    for (const { tenantId } of waiting) {
-      await database
-        .inTenant(tenantId, (tenant) => advanceScans(tenant, catalogue.probes))
-        .catch((error: unknown) => log.error({ err: error, tenantId }, 'Could not start or end a scan'));
-    }
+    for (const { tenantId } of waiting) await advance(tenantId);
     for (const offer of await offerLanes(db)) {
       await queues.queue(QUEUE).add('slice', offer, { attempts: 1, removeOnComplete: true, removeOnFail: true });
     }
@@ -84,5 +96,6 @@ export async function startEngine(
     shutdown.abort();
     waker.wake();
     await Promise.all([dispatching, stopListening(), stopWorking()]);
+    await Promise.all(advancing.values());
   };
 }
