@@ -8,13 +8,15 @@ const MAY_IMPORT = {
   'packages/core': ['shared', 'db', 'network', 'connectors'],
   'apps/api': ['shared', 'db', 'core'],
   'apps/worker': ['shared', 'db', 'network', 'core'],
-  'apps/cli': ['shared', 'db', 'network', 'core', 'api', 'worker'],
+  'apps/demo': ['shared', 'db', 'lab', 'core', 'api', 'worker'],
+  'apps/cli': ['shared', 'db', 'network', 'core', 'api', 'worker', 'demo'],
   'apps/web': ['shared'],
 };
 
 /** Where the handle that sees every tenant may be used: sign-in, dispatch, feeds and the operator's pages. */
 const SYSTEM_CODE = [
   'packages/core/src/{accounts,billing,teams,limits,mail,branding,contact,integrations,notifications,portfolio,operator,feeds,indicators,collector,sources,templates}/**',
+  'apps/demo/src/seed/**',
   'apps/worker/src/{feeds,jobs,engine/dispatch}/**',
 ];
 

@@ -23,7 +23,9 @@ test('the company is there to be seen, and its history leads up to today', { tim
   const lists = `/assets?isRootCandidate=true /assets?isDeclined=true&isRootCandidate=true /assets?isFalsePositive=true
     /vulnerabilities?isKev=true&status=open /vulnerabilities?status=fixed /vulnerabilities?status=accepted
     /vulnerabilities?status=fp /vulnerabilities?isPossiblyFixed=true /audit-log?level=error /exclusions /issue-rules
-    /dependencies /webhooks`.split(/\s+/);
+    /traffic/malicious /ioc-db /dependencies /webhooks /cloud-accounts?state=synced /assets?discoveryMethod=do_scan`.split(
+    /\s+/,
+  );
   for (const list of lists) expect(await visitor.get(list), list).not.toEqual([]);
   expect((await visitor.get('/portfolio/customers')).map(({ open }) => open > 0)).toEqual([true, true]);
   const report = (await visitor.get('/reports')).find(({ scanned }) => scanned);
@@ -95,7 +97,7 @@ test('the read-only account logs in with one click, and is shown nothing that it
     await page.getByRole('button', { name: 'Log in' }).click();
     await page.getByRole('note').getByText('sample data').waitFor();
 
-    for (const path of ['/account', '/onboarding', '/management/root-assets/new']) {
+    for (const path of ['/account', '/onboarding', '/offer', '/management/root-assets/new']) {
       await visit(path);
       await expect.poll(() => new URL(page.url()).pathname, { message: path }).toBe('/');
       await settled();

@@ -94,6 +94,33 @@ export const ENTITIES = {
       vulnerabilitiesCount supported createdAt lastSeenAt`,
   },
   'Audit log entry': { from: ['/audit-log'], fields: 'messageId action isSystem asset timestamp level' },
+  'Traffic record': {
+    from: ['/traffic?size=1000', '/traffic/malicious'],
+    fields: `totalHits srcIp srcPort dstIp dstPort direction protocol threatType firstSeen lastSeen
+      malwareData{malware malwarePrintable malwareAlias confidenceLevel reference tags sources}`,
+  },
+  'IoC record': {
+    from: ['/ioc-db'],
+    fields: 'assetId assetValue threatTypes sources derivedFrom{domain source} firstSeen lastSeen',
+  },
+  Subscription: {
+    from: ['/v2/subscription'],
+    fields: `subscription_id price price_desc plan_desc proposal trial archived archived_at cancelled charge_at refill_at
+      state{name color credits_available}`,
+  },
+  'Subscription status': {
+    from: ['/v2/subscription/status'],
+    fields: 'isTrial isPaid isAddedByAdmin isSubscriptionActive isSubscriptionExpired trialAssetsLimit',
+  },
+  Proposal: { from: ['/proposal'], fields: 'name proposal_type{name} key price plan_id' },
+  'Price list': {
+    from: ['/market_pricing/11'],
+    fields: `plan_schema{${each('monthly yearly', '{price_list{key value}}')}}`,
+  },
+  Payment: {
+    from: ['/v2/payment'],
+    fields: 'payment_id created_at amount payment_method state{name color reason} invoice{id}',
+  },
   'Notification config': { from: ['/notify/cfg'], fields: 'channel enabled vulns scanner minVulnRating' },
   'Slack integration': { from: ['/slack-settings'], fields: 'channel' },
   'Jira settings': { from: ['/jira-settings'], fields: 'url username apiToken projectKey issueType' },
@@ -114,7 +141,8 @@ export const ENTITIES = {
   'Sign-up': { from: [], fields: 'user_details' },
   'Style config': { from: ['/style-cfg'], fields: 'isActive logo' },
   ...Object.fromEntries(
-    `root-asset-names vulnerable-asset-names ssl-certificate-statuses tech-categories audit-actions discovery-methods`
+    `root-asset-names vulnerable-asset-names ssl-certificate-statuses tech-categories audit-actions discovery-methods
+     traffic-directions threat-types net-protocols ioc-db-sources`
       .split(/\s+/)
       .map((name) => [`Dictionary ${name}`, { from: [`/dictionaries/${name}`], fields: 'id name' }]),
   ),
@@ -132,10 +160,18 @@ export const NOT_FILLED = {
     ENTITIES['Cloud credentials'].fields,
   ),
   ...because('Secrets are never sent back.', 'Jira settings', 'apiToken'),
-  ...because('The demo takes no payments.', 'Auth data', 'stripe_key proposal'),
+  ...because('The demo has no payment provider. The billing tests cover it.', 'Auth data', 'stripe_key proposal'),
+  ...because('A proposal needs a payment provider. The billing tests cover it.', 'Proposal', ENTITIES.Proposal.fields),
+  ...because("The demo's one payment, a bank transfer, did not fail.", 'Payment', 'state{reason}'),
   ...because('Checks only read, so their HTTP requests have no body.', 'Issue', 'requests{requestBody}'),
   ...because("None of the demo's reports fails.", 'Report', 'status{errors}'),
   ...because("The demo's servers are Node's, which has dropped NPN.", 'SSL connection', 'npnProtocols'),
   ...because("None of the demo's servers staples. The TLS tests cover it.", 'SSL connection', 'ocspStaplingStatus'),
+  ...because(
+    "The demo's one plan was paid by bank transfer, and has not ended.",
+    'Subscription',
+    'archived_at charge_at',
+  ),
+  ...because("ThreatFox's stand-in gives no aliases.", 'Traffic record', 'malwareData{malwareAlias}'),
   ...because("The demo keeps the product's own look.", 'Style config', 'logo'),
 };

@@ -1,6 +1,7 @@
 import { startApi } from '@foreshore/api';
 import { type Demo, openRuntime, publicUrlOf, randomToken, readSettings, type Runtime } from '@foreshore/core/runtime';
-import { type Lab, LAB_NETWORKS, startLab } from '@foreshore/lab';
+import { type Lab, LAB_ABUSECH_KEY, LAB_NETWORKS, startLab } from '@foreshore/lab';
+import { minutes } from '@foreshore/shared/time';
 import { expectFeeds, startWorker } from '@foreshore/worker';
 import { practiceOn } from './practice.ts';
 import { createAccounts, OWNER, VISITOR } from './seed/accounts.ts';
@@ -32,6 +33,7 @@ export interface RunningDemo {
 const SETTINGS = {
   ALLOWED_NETWORKS: LAB_NETWORKS.join(),
   INTEGRATION_NETWORKS: LAB_NETWORKS.join(),
+  ABUSECH_AUTH_KEY: LAB_ABUSECH_KEY,
   SCAN_PACE: 'fast',
   DNS_RATE: '1000000',
   LOG_LEVEL: 'error',
@@ -52,6 +54,8 @@ export async function startDemo({ databaseUrl, dataDir, settings }: DemoOptions)
   try {
     const lab = await startLab();
     steps.push(() => lab.close());
+    const forgetting = setInterval(() => lab.forget(), minutes(1));
+    steps.push(() => clearInterval(forgetting));
     const world = await buildWorld(lab);
 
     const read = readSettings({ ...SETTINGS, ...settings, DATA_DIR: dataDir });

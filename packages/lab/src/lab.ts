@@ -27,6 +27,8 @@ export interface Lab {
   host(names: string | string[], address?: string): Host;
   /** A machine that answers DNS on port 53, and transfers `openZones` to anyone. */
   nameServer(name: string, openZones?: string[]): Host;
+  /** Empties the records of what was dialled, asked and requested, which otherwise grow for as long as it runs. */
+  forget(): void;
   close(): void;
 }
 
@@ -89,6 +91,10 @@ export async function startLab(): Promise<Lab> {
     nameServer(name, openZones) {
       const own = dnsServer(dns, () => {}, openZones);
       return host(name).tcp(53, (socket) => own.serveStream(socket));
+    },
+    forget() {
+      const records = [...hosts.values()].flatMap(({ contacts, requests }) => [contacts, requests]);
+      for (const record of [dialled, questions, ...records]) record.length = 0;
     },
     close: () => [tarpit, ...hosts.values()].forEach((machine) => machine.close()),
   };

@@ -1,4 +1,3 @@
-import { directClient } from '@foreshore/api';
 import { days, fromNow } from '@foreshore/shared/time';
 import { assetId, issueIds, type Scene, until } from './scene.ts';
 
@@ -58,11 +57,6 @@ export async function failToVerify(scene: Scene): Promise<void> {
   const { id } = await api.roots.add({ type: 'domain', value: 'halcyon-air.example' });
   await api.roots.verify({ id, method: 'dns' });
   await until(scene, 'a proof', async () => (await api.assets.get({ id })).rootVerificationStatus !== 'running');
-}
-
-export async function writeToProvider({ runtime, halcyon, people }: Scene): Promise<void> {
-  const message = 'Our Singapore range shows as a candidate. What do you need from us to approve it?';
-  await directClient(runtime, people.engineer, halcyon.id).contact.send({ channel: 'service', message });
 }
 
 export async function makeReports(scene: Scene): Promise<void> {

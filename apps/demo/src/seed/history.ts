@@ -95,6 +95,7 @@ export async function generateHistory({ runtime, halcyon, brightwell }: Scene, r
       await moveAssetsBack(db);
       await moveIssuesBack(db);
       await moveEventsBack(db, repairsBegan);
+      for (const tenantId of tenantIds) await db.$executeRaw`CALL recount_issues(${tenantId}::uuid)`;
       await db.tenant.updateMany(beginning);
       await db.group.updateMany(beginning);
       await recordPastTotals(db, tenantIds, HISTORY_DAYS);

@@ -1,10 +1,13 @@
-import { failToVerify, makeReports, organiseAssets, triageIssues, writeToProvider } from './decisions.ts';
+import { failToVerify, makeReports, organiseAssets, triageIssues } from './decisions.ts';
 import { generateHistory } from './history.ts';
 import { connectIntegrations, openTickets } from './integrations.ts';
+import { setUpProvider } from './provider.ts';
 import { makePastRepairs, runFirstScan } from './scan.ts';
 import type { Scene } from './scene.ts';
+import { loadTraffic } from './traffic.ts';
 
 export async function seed(scene: Scene): Promise<void> {
+  await setUpProvider(scene);
   await runFirstScan(scene);
   await organiseAssets(scene);
   await connectIntegrations(scene);
@@ -13,7 +16,7 @@ export async function seed(scene: Scene): Promise<void> {
   await generateHistory(scene, repairsBegan);
   await triageIssues(scene);
   await openTickets(scene);
-  await writeToProvider(scene);
+  await loadTraffic(scene);
   await failToVerify(scene);
   await makeReports(scene);
 }

@@ -39,6 +39,7 @@ export async function runFirstScan(scene: Scene): Promise<void> {
     authorisedBy: 'Anna Example, head of IT',
     contractReference: 'HF-2291',
   });
+  await api.clouds.addDigitalOcean({ apiKey: 'sample-token' });
   await proveByDns(scene, brightwell, await assetId(brightwell, 'brightwell.example'));
   await untilScanned(scene, halcyon);
   await untilScanned(scene, brightwell);

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
-import { type Lab, type MmdbValue, publishFeeds, serveServices, writeMmdb } from '@foreshore/lab';
+import { type Lab, type MmdbValue, publishFeeds, publishIndicators, serveServices, writeMmdb } from '@foreshore/lab';
 import { type Block, BLOCKS, CDN_RANGE } from '../world/places.ts';
 import { CVES, LIFECYCLES } from './cves.ts';
+import { INDICATORS } from './threats.ts';
 
 /** Every provider must list something, so those that host nothing of the companies' list addresses that are unused. */
 const UNUSED = '192.0.2.248/29';
@@ -45,6 +46,7 @@ export function serveFeeds(lab: Lab): void {
     }),
     '/bitquark/dnspop/master/results/bitquark_20160227_subdomains_popular_10000': 'www\nmail\ndurban\nedi\n',
   });
+  publishIndicators(lab, INDICATORS);
   serveLocations(lab);
   serveServices(lab, {
     'www.cloudflare.com': ({ path }) => ({ text: path === '/ips-v4' ? CDN_RANGE : '2001:db8:cd::/48' }),

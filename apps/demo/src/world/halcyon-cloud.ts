@@ -1,5 +1,5 @@
 import { type Machine, under } from './machine.ts';
-import { redis, ssh } from './servers.ts';
+import { mariaDb, redis, ssh } from './servers.ts';
 import { json, landing, type Look, plain, redirectToHttps, script, secure, signIn } from './sites.ts';
 
 export const LOOK: Look = { brand: 'Halcyon Freight', colour: '#0b6e99' };
@@ -44,6 +44,14 @@ const RELAYS: [label: string, address: string, age?: number][] = [
   ['relay-za1', '203.0.113.195', 1],
 ];
 
+/** By their names at DigitalOcean. The last has no name in DNS, so only the account leads to it. */
+export const DROPLETS = {
+  grafana: '198.51.100.100',
+  status: '198.51.100.103',
+  relay: '198.51.100.110',
+  'hackathon-2024': '198.51.100.111',
+};
+
 /** What Halcyon Freight rents from hosting companies. */
 export const HALCYON_CLOUD: Machine[] = [
   ...RELAYS.map(([label, address, age]): Machine => ({
@@ -53,7 +61,7 @@ export const HALCYON_CLOUD: Machine[] = [
     serve: ({ host }) => host.tcp(22, ssh('OpenSSH_10.0')),
   })),
   {
-    address: '198.51.100.103',
+    address: DROPLETS.status,
     names: names('status'),
     age: 4,
     serve: async ({ host, certificate }) =>
@@ -61,6 +69,12 @@ export const HALCYON_CLOUD: Machine[] = [
         headers: { Server: 'Caddy' },
         pages: { '/': landing({ ...LOOK, colour: '#15803d' }, 'All systems running', 'No incidents in 30 days.') },
       }),
+  },
+  {
+    address: DROPLETS['hackathon-2024'],
+    names: [],
+    age: 22,
+    serve: ({ host }) => host.tcp(22, ssh('OpenSSH_8.9')).tcp(3306, mariaDb),
   },
   { address: '198.51.100.10', names: names('@', 'www'), serve: website },
   { address: '2001:db8:10::10', names: names('www'), age: 33, serve: website },
@@ -160,7 +174,7 @@ export const HALCYON_CLOUD: Machine[] = [
     serve: ({ host, has }) => (has('redis') ? host.tcp(6379, redis) : host).tcp(22, ssh('OpenSSH_10.0')),
   },
   {
-    address: '198.51.100.100',
+    address: DROPLETS.grafana,
     names: names('grafana'),
     age: 20,
     faults: { grafana: { action: 'Upgrade Grafana', alertId: 'CVE-2021-43798', repairedDaysAgo: 3 } },

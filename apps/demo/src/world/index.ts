@@ -1,5 +1,6 @@
 import { type IssuedCertificate, type Lab, serveRevocation } from '@foreshore/lab';
 import { notFound } from '@foreshore/shared/errors';
+import { serveCloud } from '../stand-ins/cloud.ts';
 import { serveFeeds } from '../stand-ins/feeds.ts';
 import { serveIntegrations } from '../stand-ins/integrations.ts';
 import { serveRegistries } from '../stand-ins/registries.ts';
@@ -47,6 +48,7 @@ export async function buildWorld(lab: Lab): Promise<World> {
   publishZones(lab);
   serveFeeds(lab);
   serveRegistries(lab);
+  serveCloud(lab);
   serveIntegrations(lab);
   serveSources(lab, [...MACHINES.flatMap(({ names }) => names), ...ZONE_NAMES.filter((name) => !name.startsWith('_'))]);
 
