@@ -69,21 +69,3 @@ export function buildAcme(lab) {
   lab.host('vpn.acme.example').banner(22, 'SSH-2.0-OpenSSH_8.9\r\n');
   return lab.host(names).https({ ...site('Acme', 'nginx'), certificate: { names: [...names, ...others] } });
 }
-
-const PLACES = [
-  { city: 'Frankfurt', country: 'DE', lat: 50.11, lng: 8.68 },
-  { city: 'Ashburn', country: 'US', lat: 39.04, lng: -77.49 },
-  { city: 'Frankfurt', country: 'DE', lat: 50.11, lng: 8.68 },
-  { city: 'Singapore', country: 'SG', lat: 1.29, lng: 103.85 },
-];
-
-/** Documentation addresses are nowhere, and the map needs them somewhere. */
-export async function placeAddresses(product, tenant) {
-  const data = (await tenant.assets('assetType=ipv4&orderBy=value')).map(({ id }, index) => ({
-    tenantId: tenant.id,
-    assetId: id,
-    kind: 'geoip',
-    data: { ...PLACES[index % PLACES.length], asn: 64_500, asName: 'Example Hosting' },
-  }));
-  await product.db.assetMetadata.createMany({ data, skipDuplicates: true });
-}

@@ -1,136 +1,185 @@
+import { systemDb } from '@foreshore/db/system';
 import { FEATURES } from '../../apps/web/src/app/features.ts';
-import { expect, screenshot, test } from '../support/browser.ts';
-import { loadFeeds } from '../support/feeds.ts';
-import { buildAcme, CVES, MARKUP, placeAddresses } from './acme.ts';
+import { expect, test as base } from '../demo/support.ts';
+import { openPage, screenshot } from '../support/browser.ts';
+import { auditor } from './accessibility.ts';
+import { pathsIn } from './routes.ts';
 import { watch } from './support.ts';
 
-const routes = FEATURES.flatMap((feature) => feature.routes ?? []);
-const redirects = FEATURES.flatMap((feature) => Object.keys(feature.redirects ?? {}));
+const test = base.extend({ page: ({ demo }, provide) => openPage(demo.url, provide) });
 
-/** Routes with a required parameter are reached through the tabs of the pages before them. */
-const pathsIn = (...layouts) =>
-  routes
-    .filter(({ layout = 'shell' }) => layouts.includes(layout))
-    .map(({ path }) => path.replaceAll(/\/:\w+\?/g, ''))
-    .filter((path) => !path.includes(':'));
+const REDIRECTS = {
+  '/account': '/account/general',
+  '/assets': '/assets/all',
+  '/auth/login': '/',
+  '/events': '/events/error',
+  '/issues': '/issues/overview',
+  '/management': '/management/root-assets',
+  '/monitoring': '/monitoring/network-traffic',
+  '/network-traffic': '/monitoring/network-traffic',
+  '/technologies': '/technologies/detected',
+};
+
+/** What each role is turned away from. The demo is sent to the dashboard, and the others are told. */
+const CLOSED = {
+  admin: [],
+  editor: ['/events/error', '/integrations'],
+  viewer: ['/events/error', '/integrations', '/management/root-assets/new'],
+  demo: ['/account', '/onboarding', '/offer', '/management/root-assets/new'],
+};
+
+const STARTS = [
+  ...FEATURES.flatMap((feature) => Object.keys(feature.redirects ?? {})).filter((path) => !path.startsWith('/auth')),
+  ...pathsIn('shell', 'plain'),
+  ...['domain', 'organization', 'ipAddress', 'cidr', 'aws', 'gcp', 'azure', 'digitalOcean', 'success'].map(
+    (type) => `/management/root-assets/new/${type}`,
+  ),
+  '/reports/new',
+];
 
 const pathsOf = (links) => links.evaluateAll((all) => all.map(({ pathname }) => pathname));
 
-/** Set `PICTURES=1` to save every screen in both themes. */
-async function picture(page, name) {
-  if (!process.env.PICTURES || /^ (editor|viewer)/.test(name)) return;
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    await page.waitForTimeout(300);
-    await screenshot(page, `screens/${colorScheme}${name.replaceAll(/\W+/g, '-')}`);
-  }
+/** A link to one record for each kind of drawer page, and for each kind of asset that has tabs of its own. */
+async function recordsOf(page) {
+  const first = async (route) => (await (await page.request.get(`/api${route}`)).json()).data[0].id;
+  const asset = (query) => first(`/assets?orderBy=-directVulnerabilitiesCount&${query}`);
+  return {
+    root: `/management/root-assets/${await asset('isRoot=true&assetType=domain')}`,
+    candidate: `/management/root-asset-candidates/${await asset('isRootCandidate=true')}`,
+    archived: `/management/archived-assets/${await asset('isFalsePositive=true')}`,
+    domain: `/assets/domain/${await asset('assetType=domain&isRoot=false')}`,
+    address: `/assets/${await asset('assetType=ipv4')}`,
+    port: `/ports/${await asset('port=443')}`,
+    certificate: `/assets/ssl/${await asset('assetType=ssl')}`,
+    email: `/assets/email/${await asset('assetType=email')}`,
+    cve: `/issues/open/${await first('/vulnerabilities?isKev=true&status=open')}`,
+    check: `/issues/vulnerabilities/${await first('/vulnerabilities?type=dast')}`,
+    technology: `/technologies/detected/${await first('/techs')}`,
+    report: `/reports/${await first('/reports')}`,
+  };
 }
 
-test(
-  'every screen and drawer tab loads cleanly, and shows scanned markup as text',
-  { timeout: 600_000 },
-  async ({ lab, product, tenant, signedInPage: page }) => {
-    buildAcme(lab);
-    await loadFeeds(lab, tenant, { cves: CVES });
-    await tenant.scan();
-    await placeAddresses(product, tenant);
-    const { problems, settled, visit } = watch(page, product.url);
-    const withMarkup = [];
+/** Each link on the dashboard that shows a count, with that count. */
+const countedLinks = (page) =>
+  page.locator('main section a[href^="/"]').evaluateAll((links) =>
+    links.flatMap((link) => {
+      const count = /(?:^|View all |Closes )([\d,]+)(?:$| new| issue)/m.exec(
+        link.innerText.replace(/^\d\n(?=.*Closes)/s, ''),
+      );
+      return count ? [[link.getAttribute('href'), count[1]]] : [];
+    }),
+  );
 
-    async function inspect(name) {
+test(
+  'every screen loads cleanly for every role, and each number on the dashboard is the length of its list',
+  { timeout: 900_000 },
+  async ({ demo, page }) => {
+    const { problems, settled, visit } = watch(page, demo.url);
+    const audit = auditor(page);
+    const here = () => new URL(page.url()).pathname;
+    const isRefused = async () => (await page.getByText('You have no access to this page').count()) > 0;
+
+    /** Saves those of the admin's screens whose name matches `PICTURES`, in both themes. */
+    async function inspect(role, name) {
+      const label = `${role} ${name}`;
       const text = await page.locator('body').innerText();
-      expect(text, name).not.toMatch(/Something went wrong|Page not found|could not be loaded|no access to this page/);
-      expect(await page.locator('img[src=x]').count(), name).toBe(0);
-      if (text.includes(MARKUP)) withMarkup.push(name);
-      await picture(page, name);
+      expect.soft(text, label).not.toMatch(/Something went wrong|Page not found|could not be loaded/);
+      problems.push(...(await audit()).map((finding) => `${label}: ${finding}`));
+      const isWanted = role === 'admin' && process.env.PICTURES && new RegExp(process.env.PICTURES).test(name);
+      for (const colorScheme of isWanted ? ['dark', 'light'] : []) {
+        await page.emulateMedia({ colorScheme });
+        await page.waitForTimeout(300);
+        await screenshot(page, `screens/${colorScheme}${name.replaceAll(/\W+/g, '-')}`);
+      }
     }
 
-    /** Visits the paths, and every tab that they show. Returns where that led. */
-    async function crawl(starts) {
-      const paths = new Set(starts);
+    /** Visits every route, and every tab that those show. */
+    async function crawl(role) {
+      const paths = new Set(STARTS);
       const seen = new Set();
       for (const path of paths) {
         if (seen.has(path)) continue;
         await visit(path);
-        const { pathname } = new URL(page.url());
-        if (seen.has(pathname)) continue;
-        seen.add(pathname);
-        await inspect(pathname);
-        expect(await page.title(), path).toMatch(/. \| Foreshore$/);
+        if (seen.has(here())) continue;
+        seen.add(here());
+        await inspect(role, here());
+        expect.soft(await page.title(), path).toMatch(/. \| Foreshore$/);
+        if (role === 'admin') expect.soft(await isRefused(), path).toBe(false);
         for (const tab of await pathsOf(page.locator('a[role=tab]'))) paths.add(tab);
       }
-      return [...seen];
+      expect(seen.size).toBeGreaterThan(40);
     }
 
-    await page.goto('/');
-    await page.getByRole('region', { name: 'Inventory' }).waitFor();
-    await settled();
-    const figures = await page
-      .locator('[aria-label=Findings] a:not(:last-child), [aria-label=Inventory] a')
-      .evaluateAll((links) => links.map((link) => [link.getAttribute('href'), Number(/^\d+$/m.exec(link.innerText))]));
-    const counted = figures.filter(([, count]) => count > 0);
-    expect(counted.length).toBeGreaterThan(8);
-    for (const [href, count] of counted) {
-      await visit(href);
-      await expect
-        .poll(() => page.locator('main output').last().innerText(), { message: href })
-        .toMatch(new RegExp(` of ${count}$`));
-    }
-
-    const starts = [...redirects.filter((path) => !path.startsWith('/auth')), ...pathsIn('shell', 'plain')];
-    expect((await crawl(starts)).length).toBeGreaterThan(30);
-
-    const assets = await tenant.assets('orderBy=value');
-    const ofType = (wanted) => assets.find(({ type }) => type === wanted);
-    const opened = {
-      root: `/management/root-assets/${assets.find(({ isRoot }) => isRoot).id}`,
-      domain: `/assets/domain/${(await tenant.asset('staging.acme.example')).id}`,
-      address: `/assets/${ofType('ipv4').id}`,
-      port: `/assets/port/${ofType('port').id}`,
-      certificate: `/assets/ssl/${ofType('ssl').id}`,
-      issue: `/issues/vulnerabilities/${(await tenant.issues('orderBy=-severity'))[0].id}`,
-    };
-    for (const [name, path] of Object.entries(opened)) {
-      await visit(path);
-      // `/assets/{id}` moves on to a list.
-      await page.waitForURL((url) => url.pathname.split('/').length === 4);
-      await settled();
-      const tabs = page.getByRole('dialog', { name: 'Details' }).getByRole('tab');
-      await tabs.first().waitFor();
-      for (const tab of await tabs.all()) {
-        await tab.dispatchEvent('click');
-        await settled();
-        await inspect(` drawer ${name} ${await tab.innerText()}`);
-      }
-    }
-
-    // A server's CVEs sit on its port, and must show on the name and the address too.
-    const legacy = await tenant.asset('legacy.acme.example');
-    const address = await tenant.asset(legacy.vulnerablePorts[0].value.replace(':80', ''));
-    for (const { id, portVulnerabilityStats } of [legacy, address]) {
-      expect(portVulnerabilityStats.critical).toBe(3);
-      await visit(`/assets/all/${id}`);
-      await page.getByRole('tab', { name: 'Issues' }).click();
-      await page.getByRole('row', { name: /CVE-2021-41773/ }).waitFor();
-    }
-
-    await product.db.user.updateMany({ data: { isOperator: false } });
-    for (const role of ['editor', 'viewer']) {
-      await product.db.membership.updateMany({ data: { role, isMaster: false } });
-      await page.goto('/account');
-      await settled();
-      const offered = await pathsOf(page.getByRole('navigation', { name: 'Main' }).getByRole('link'));
-      expect(offered).not.toContain('/events');
-      // The other tabs differ only in their rows.
-      for (const path of [...offered, opened.root, opened.issue]) {
+    /** The tabs differ little between roles, so only some open them all. */
+    async function openRecords(role, opensTabs) {
+      for (const [name, path] of Object.entries(await recordsOf(page))) {
         await visit(path);
-        await inspect(` ${role} ${path}`);
+        const drawer = page.getByRole('dialog', { name: 'Details' });
+        await drawer.getByRole('heading', { level: 2 }).waitFor();
+        await settled();
+        await inspect(role, ` ${name}`);
+        for (const tab of opensTabs ? (await drawer.getByRole('tab').all()).slice(1) : []) {
+          await tab.dispatchEvent('click');
+          await settled();
+          await inspect(role, ` ${name} ${await tab.innerText()}`);
+        }
       }
     }
-    await visit('/assets/all');
-    expect(await page.getByRole('checkbox').count()).toBe(0);
 
+    async function followNumbers() {
+      const counts = new Map();
+      for (const view of ['/', '/?period=30&kev=1']) {
+        await visit(view);
+        for (const [href, count] of await countedLinks(page)) {
+          expect.soft(count, href).toBe(counts.get(href) ?? count);
+          counts.set(href, count);
+        }
+      }
+      const lists = [...counts].filter(([, count]) => count !== '0');
+      expect(lists.length).toBeGreaterThan(40);
+      for (const [href, count] of lists) {
+        await visit(href);
+        // A list keeps the rows before until the new ones arrive.
+        await expect
+          .poll(() => page.locator('main output').allInnerTexts(), { message: href })
+          .toEqual([expect.stringMatching(` of ${count}$`)]);
+      }
+    }
+
+    const { email, password } = demo.credentials;
+    const db = systemDb(demo.runtime.database);
+    const { passwordHash } = await db.user.findUniqueOrThrow({ where: { email } });
+    await db.user.updateMany({ data: { passwordHash } });
+    const members = await db.membership.findMany({ include: { user: true }, orderBy: { createdAt: 'asc' } });
+    const roleOf = ({ role, user }) => (user.isDemo ? 'demo' : role);
+
+    for (const [role, closed] of Object.entries(CLOSED)) {
+      const { user } = members.find((member) => roleOf(member) === role);
+      await page.goto('about:blank');
+      await page.request.post('/api/auth/login', { data: { email: user.email, password } });
+      await page.emulateMedia({ colorScheme: role === 'demo' ? 'dark' : 'light' });
+      await page.goto('/');
+      await settled();
+
+      await crawl(role);
+      await openRecords(role, role === 'admin' || role === 'demo');
+      for (const path of closed) {
+        await visit(path);
+        await expect.poll(() => (role === 'demo' ? here() === '/' : isRefused()), { message: path }).toBe(true);
+      }
+      await visit('/issues/open');
+      await page.getByRole('table', { name: 'Issues: open' }).waitFor();
+      expect
+        .soft((await page.getByRole('checkbox').count()) > 0, `${role} selects rows`)
+        .toBe(role === 'admin' || role === 'editor');
+      if (role !== 'admin') continue;
+
+      await followNumbers();
+      for (const [from, to] of Object.entries(REDIRECTS)) {
+        await visit(from);
+        await expect.poll(here, { message: from }).toBe(to);
+      }
+    }
     expect(problems).toEqual([]);
-    expect(withMarkup).toContain(' drawer root DNS');
   },
 );
