@@ -9,6 +9,16 @@ const shared = {
   hookTimeout: 120_000,
 };
 
+const onProduct = {
+  ...shared,
+  setupFiles: [...shared.setupFiles, 'tests/support/quick-hashing.ts'],
+  globalSetup: ['tests/support/postgres.ts'],
+  expect: { poll: { timeout: 60_000, interval: 150 } },
+};
+
+/** The tours of the console and the demo. With them `npm test` would not end in ten minutes. */
+const TOURS = ['tests/browser/!(main-job).test.ts', 'tests/demo/*.test.ts'];
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
@@ -16,16 +26,13 @@ export default defineConfig({
       { test: { ...shared, name: 'unit', include: ['{apps,packages}/*/src/**/*.test.{ts,tsx}'] } },
       {
         test: {
-          ...shared,
-
+          ...onProduct,
           name: 'product',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/samples/**', 'tests/faults/**'],
-          setupFiles: [...shared.setupFiles, 'tests/support/quick-hashing.ts'],
-          globalSetup: ['tests/support/postgres.ts'],
-          expect: { poll: { timeout: 60_000, interval: 150 } },
+          exclude: ['tests/samples/**', 'tests/faults/**', ...TOURS],
         },
       },
+      { test: { ...onProduct, name: 'console', include: TOURS } },
       {
         test: {
           ...shared,

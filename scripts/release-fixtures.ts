@@ -38,7 +38,9 @@ await exitAfter(() =>
     ).data;
     const totals: Record<string, number> = {};
     for (const route of LISTS)
-      totals[route] = list.parse(await call(route, { headers: { Authorization: `Bearer ${apiKey}` } })).pagination.totalItems;
+      totals[route] = list.parse(
+        await call(route, { headers: { Authorization: `Bearer ${apiKey}` } }),
+      ).pagination.totalItems;
     const description = JSON.stringify(await call('/openapi.json'));
     await demo.stop();
 

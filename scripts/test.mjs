@@ -3,4 +3,6 @@ import { prepare, run, tool } from './prepare.mjs';
 
 prepare('build');
 const env = { CHROMIUM_PATH: await ensureChromium() };
-run(tool('vitest'), ['run', '--project=unit', '--project=product', ...process.argv.slice(2)], { env });
+const args = process.argv.slice(2);
+const projects = args.some((arg) => arg.startsWith('--project')) ? [] : ['--project=unit', '--project=product'];
+run(tool('vitest'), ['run', ...projects, ...args], { env });

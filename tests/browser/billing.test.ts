@@ -1,7 +1,7 @@
+import { namesOf, optionsFor, withBilling } from '../billing/support.ts';
 import { expect, screenshot, test as base } from '../support/browser.ts';
 import { PASSWORD } from '../support/client.ts';
 import { writtenMail } from '../support/mail.ts';
-import { namesOf, optionsFor, withBilling } from './support.ts';
 
 const names = namesOf(62);
 const test = base.extend({ ...withBilling, options: optionsFor(names) });

@@ -1,9 +1,9 @@
+import { startProvider } from '../accounts/identity-provider.ts';
+import { codeOf, LOGO } from '../accounts/support.ts';
 import { setScene } from '../issues/support.ts';
 import { expect, screenshot, test as base } from '../support/browser.ts';
 import { PASSWORD } from '../support/client.ts';
 import { linkIn, withSmtp } from '../support/mail.ts';
-import { startProvider } from './identity-provider.ts';
-import { codeOf, LOGO } from './support.ts';
 
 const OWNER = 'owner@acme.example';
 const settings = { TERMS_URL: 'https://provider.example/terms', KNOWLEDGE_BASE_URL: 'https://provider.example/help' };
