@@ -1,6 +1,8 @@
 // Uploads a generated VPC flow log of 1 GB to the built API, in a process of its own so that its memory is the product's alone.
 import { execFileSync, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import { startApi } from '@foreshore/api';
+import type { Runtime } from '@foreshore/core/runtime';
 import { megabytes } from '@foreshore/shared/bytes';
 import type { LogImport } from '@foreshore/shared/schemas/traffic';
 import { withInstallation } from './support/installation.ts';
@@ -31,8 +33,32 @@ function* logOf(start: number): Iterable<Uint8Array> {
 
 execFileSync(process.execPath, ['build.mjs'], { cwd: 'apps/cli' });
 
-await withInstallation(async ({ runtime: { settings } }) => {
-  const { DATA_DIR, DATABASE_URL } = settings;
+async function call<Reply>(method: string, url: string, body: RequestInit['body'], key?: string): Promise<Reply> {
+  const headers = { 'Content-Type': 'application/json', ...(key && { Authorization: `Bearer ${key}` }) };
+  const reply = await fetch(url, { method, headers, body, duplex: 'half' });
+  if (!reply.ok) throw new Error(await reply.text());
+  return ((await reply.json()) as { data: Reply }).data;
+}
+
+/** In this process, since hashing a password takes more memory than the upload. Returns the API key. */
+async function signUp(runtime: Runtime): Promise<string> {
+  const api = await startApi(runtime);
+  const url = `http://127.0.0.1:${api.port}/api`;
+  const login = { email: 'owner@acme.example', password: 'a long enough password' };
+  await call(
+    'POST',
+    `${url}/auth/signup`,
+    JSON.stringify({ ...login, user_details: [{ name: 'First Name', value: 'Test' }] }),
+  );
+  const { api_key: key } = await call<{ api_key: string }>('POST', `${url}/auth/login`, JSON.stringify(login));
+  await call('PUT', `${url}/traffic/settings`, JSON.stringify({ localNetworks: [{ range: '203.0.113.0/24' }] }), key);
+  await api.stop();
+  return key;
+}
+
+await withInstallation(async ({ runtime }) => {
+  const key = await signUp(runtime);
+  const { DATA_DIR, DATABASE_URL } = runtime.settings;
   const api = spawn(process.execPath, ['--import', PRINT_USAGE, 'apps/cli/dist/foreshore.js', 'api'], {
     env: { DATA_DIR, DATABASE_URL, PORT: '0', FEEDS_OFF: 'all', LOG_LEVEL: 'error' },
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -48,27 +74,9 @@ await withInstallation(async ({ runtime: { settings } }) => {
 
   try {
     const url = await printed(/http:\S+/);
-    const headers = new Headers({ 'Content-Type': 'application/json' });
-    async function call<Reply>(method: string, path: string, body: RequestInit['body']): Promise<Reply> {
-      const reply = await fetch(`${url}/api${path}`, { method, headers, body, duplex: 'half' });
-      if (!reply.ok) throw new Error(await reply.text());
-      return ((await reply.json()) as { data: Reply }).data;
-    }
-    const login = { email: 'owner@acme.example', password: 'a long enough password' };
-    await call(
-      'POST',
-      '/auth/signup',
-      JSON.stringify({ ...login, user_details: [{ name: 'First Name', value: 'Test' }] }),
-    );
-    headers.set(
-      'Authorization',
-      `Bearer ${(await call<{ api_key: string }>('POST', '/auth/login', JSON.stringify(login))).api_key}`,
-    );
-    await call('PUT', '/traffic/settings', JSON.stringify({ localNetworks: [{ range: '203.0.113.0/24' }] }));
-
     const began = performance.now();
     const log = ReadableStream.from(logOf(Math.floor(Date.now() / 1000) - 86_400));
-    const { kept } = await call<LogImport>('POST', '/traffic/import', log);
+    const { kept } = await call<LogImport>('POST', `${url}/api/traffic/import`, log, key);
     const took = (performance.now() - began) / 1000;
     report(`loading 1 GB, ${kept.toLocaleString('en')} flows`, took, 's');
     report('by the clock', kept / took, 'flows a second');

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 const wishes = new Set<{ growthPercent: number }>();
 
@@ -19,4 +20,10 @@ export async function sparingMemory<T>(work: () => Promise<T>, growthPercent = 5
     wishes.delete(wish);
     apply();
   }
+}
+
+/** The limit that `sparingMemory` sets holds only from the next collection. This one pauses the process for a moment. */
+export function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('gc') as () => void)();
 }

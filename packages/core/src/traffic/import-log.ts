@@ -4,7 +4,7 @@ import type { LogImport, LogOptions } from '@foreshore/shared/schemas/traffic';
 import { ago, hours } from '@foreshore/shared/time';
 import { recordEvents } from '../events/index.ts';
 import { type Bytes, type Flow, readLog } from '../flows/index.ts';
-import { sparingMemory } from '../runtime/memory.ts';
+import { collectGarbage, sparingMemory } from '../runtime/memory.ts';
 import { readOwnAddresses } from './own-addresses.ts';
 import { turnOnMonitoring } from './settings.ts';
 import { type Tally, tallyFlow, writeRecords } from './tally.ts';
@@ -58,6 +58,7 @@ export async function importLog(
   }
 
   async function write(): Promise<void> {
+    if (written === 0 && tally.size >= RECORDS_IN_MEMORY) collectGarbage();
     const records = [...tally.values()];
     tally.clear();
     await inTenant(async (db) => {

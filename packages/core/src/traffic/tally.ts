@@ -5,7 +5,9 @@ import { detached, type Flow } from '../flows/index.ts';
 import type { OwnAddresses } from './own-addresses.ts';
 
 const HOUR = hours(1);
-const ROWS_PER_STATEMENT = 10_000;
+
+/** Prisma keeps the parameters of its last hundred statements for its error reports, so they must be small. */
+const ROWS_PER_STATEMENT = 1000;
 
 /** A row of `traffic_records`. A port is 0 where that has null. */
 export interface HourlyRecord {
