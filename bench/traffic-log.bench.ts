@@ -14,7 +14,13 @@ const SIZE = megabytes(1024);
 const LINES_IN_STRETCH = 100_000;
 const PEERS_IN_STRETCH = 10_000;
 
-const PRINT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
+/** On Linux `maxRSS` starts from the parent's size, so the process's own high-water mark is read instead. */
+const PRINT_USAGE = `data:text/javascript,${encodeURIComponent(`
+  import { existsSync, readFileSync } from 'node:fs';
+  process.on('exit', () => {
+    const own = existsSync('/proc/self/status') && /VmHWM:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'));
+    console.log(JSON.stringify({ ...process.resourceUsage(), ...(own && { maxRSS: Number(own[1]) }) }));
+  });`)}`;
 
 function* logOf(start: number): Iterable<Uint8Array> {
   for (let line = 0, size = 0; size < SIZE;) {
