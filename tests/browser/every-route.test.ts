@@ -129,7 +129,9 @@ test(
     async function followNumbers() {
       const counts = new Map();
       for (const view of ['/', '/?period=30&kev=1']) {
-        await visit(view);
+        // Cards keep their old numbers until the new ones arrive, so each view is loaded afresh.
+        await page.goto(view);
+        await settled();
         for (const [href, count] of await countedLinks(page)) {
           expect.soft(count, href).toBe(counts.get(href) ?? count);
           counts.set(href, count);

@@ -22,7 +22,7 @@ export function watch(page, origin) {
     do {
       await page.waitForFunction(
         () =>
-          document.querySelector(`[data-path="${location.pathname}"] main`) &&
+          document.querySelector('[data-path]:has(main)')?.dataset.path === location.pathname + location.search &&
           !document.querySelector('[aria-label^=Loading], [aria-busy=true]'),
       );
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));

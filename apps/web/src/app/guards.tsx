@@ -2,7 +2,7 @@ import { Button } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { Navigate, Outlet, useLocation, useSearchParams } from 'react-router';
+import { Navigate, Outlet, useLocation, useNavigate, useNavigation } from 'react-router';
 import { trpc } from '../api/client.ts';
 import { SessionContext, useCan, useSession } from '../api/session.ts';
 import { chosenTenant, switchTenant } from '../api/tenant.ts';
@@ -12,13 +12,21 @@ import { useRoute } from './use-route.ts';
 
 /** Keeps the address and the tenant in step: a link to another tenant loads that one, and the address names this one. */
 function TenantInUrl({ session: { tenant, tenants } }: { session: Session }): ReactNode {
-  const [search, setSearch] = useSearchParams();
-  const named = search.get('tenant');
+  const shown = useLocation();
+  const navigate = useNavigate();
+  const isLeaving = useNavigation().state !== 'idle';
   useEffect(() => {
+    // The address changes before the screen does. Building on the screen's would undo a navigation that is under way.
+    if (isLeaving) return;
+    const search = new URLSearchParams(location.search);
+    const named = search.get('tenant');
     if (named && named !== (tenant?.id ?? chosenTenant)) switchTenant(named, location.href);
     else if (!named && chosenTenant && !tenant) switchTenant(undefined, location.href);
-    else if (!named && tenant && tenants.length > 1) setSearch([...search, ['tenant', tenant.id]], { replace: true });
-  }, [named, tenant, tenants, search, setSearch]);
+    else if (!named && tenant && tenants.length > 1) {
+      search.set('tenant', tenant.id);
+      void navigate({ pathname: location.pathname, search: `${search}` }, { replace: true });
+    }
+  }, [shown, isLeaving, tenant, tenants, navigate]);
   return null;
 }
 

@@ -8,7 +8,7 @@ import { useRoute } from './use-route.ts';
 export function Root(): ReactNode {
   const { title } = useRoute();
   const isLoading = useNavigation().state !== 'idle';
-  const { pathname } = useLocation();
+  const { pathname, search } = useLocation();
   const name = useBrand()?.name;
   useEffect(() => {
     document.title = [title, name].filter(Boolean).join(' | ');
@@ -23,7 +23,7 @@ export function Root(): ReactNode {
         />
       )}
       {/* The address changes before the page does. This says which page is on show. */}
-      <div data-path={pathname} style={{ display: 'contents' }}>
+      <div data-path={pathname + search} style={{ display: 'contents' }}>
         <Outlet />
       </div>
       <ToastHost />
