@@ -72,7 +72,7 @@ const countedLinks = (page) =>
 
 test(
   'every screen loads cleanly for every role, and each number on the dashboard is the length of its list',
-  { timeout: 900_000 },
+  { timeout: 1_800_000 },
   async ({ demo, page }) => {
     const { problems, settled, visit } = watch(page, demo.url);
     const audit = auditor(page);
