@@ -4,6 +4,7 @@ import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Company, NETWORK, RESOLVER } from './company.ts';
+import { NGINX, startWebServer } from './web-server.ts';
 
 export interface SealedNetwork {
   folder: string;
@@ -18,12 +19,12 @@ function runAgainSealed(): never {
   const asUser = process.getuid?.() === 0 ? [] : ['--map-current-user', '--keep-caps'];
   const namespaces = ['--net', '--mount', '--pid', '--mount-proc', '--fork', '--kill-child', ...asUser];
   const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
-  const { status, error } = spawnSync('unshare', [...namespaces, ...command], {
-    stdio: 'inherit',
-    env: { ...process.env, [INSIDE]: '1' },
-  });
-  if (error) console.log('  Left out: it needs Linux, with unshare and ip.');
-  process.exit(error ? 0 : (status ?? 1));
+  if (['unshare', 'ip', NGINX].some((program) => spawnSync(program, ['-V']).error)) {
+    console.log('  Left out: it needs Linux, with unshare, ip and nginx.');
+    process.exit(0);
+  }
+  const env = { ...process.env, [INSIDE]: '1' };
+  process.exit(spawnSync('unshare', [...namespaces, ...command], { stdio: 'inherit', env }).status ?? 1);
 }
 
 /** Serves the companies on real sockets, in a network with no route out, whose system resolver knows only them. */
@@ -41,15 +42,14 @@ export async function withSealedNetwork(
   execFileSync('ip', ['link', 'set', 'lo', 'up']);
   execFileSync('ip', ['address', 'add', NETWORK, 'dev', 'lo']);
 
-  const authority = join(folder, 'authority.pem');
-  const servers = fork(new URL('servers.ts', import.meta.url), [authority, JSON.stringify(companies)], {
+  const nameServer = fork(new URL('name-server.ts', import.meta.url), [JSON.stringify(companies)], {
     execArgv: ['--import', 'tsx'],
   });
   try {
-    await once(servers, 'message');
+    const [authority] = await Promise.all([startWebServer(folder, companies), once(nameServer, 'message')]);
     await work({ folder, authority });
   } finally {
-    servers.kill();
+    nameServer.kill();
     rmSync(folder, { recursive: true, force: true });
   }
 }
