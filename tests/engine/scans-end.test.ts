@@ -133,6 +133,34 @@ test('tenants take turns on an address that they share', async ({ start }) => {
   expect(crowds).toEqual([1, 1]);
 });
 
+test('a large scan leaves room for a small one', async ({ lab, start }) => {
+  const { open, opened } = gate();
+  const names = Array.from({ length: 30 }, (_, index) => `host-${index}.acme.example`);
+  let held = 0;
+  const visit = probe('visit', {
+    accepts: ['ipv4'],
+    mode: 'active',
+    observe: (_, { root }) => (root.value === 'acme.example' ? (held++, opened) : Promise.resolve()),
+  });
+  const { product, tenant } = await start({
+    settings: { SCAN_CONCURRENCY: '16' },
+    catalogue: catalogueWith(names, [visit]),
+  });
+  for (const name of [...names, 'small.example']) lab.host(name);
+  const other = await product.signUp('owner@small.example');
+  await product.db.tenant.updateMany({ data: { approvedAt: new Date(), mayScanAllowedNetworks: true } });
+  await other.verify('small.example');
+
+  const large = await tenant.startScan();
+  await expect.poll(() => held).toBeGreaterThanOrEqual(12);
+  expect(await other.scan()).toMatchObject({ state: 'completed' });
+  expect(held).toBe(12);
+
+  open();
+  await tenant.untilScanned(large.id);
+  expect(held).toBe(31);
+});
+
 // CI installs Redis, so there it always runs.
 test.runIf(hasRedis || process.env.CI)(
   'on Redis, a scan survives its restarting empty',

@@ -125,6 +125,50 @@ test('bodies that never end, drip or inflate are cut off and marked', async ({ l
   expect(await http('http://acme.example/latin')).toMatchObject({ body: 'Café', isTruncated: false });
 });
 
+test('runs share their idle connections, which the guard still rules', async ({ lab, network, open }) => {
+  const host = lab
+    .host('acme.example')
+    .https()
+    .http({ port: 8080, pages: { '/stuck': () => {} } });
+  const connections = network.connections();
+  async function run(url, grant) {
+    const ending = new AbortController();
+    const { http } = open(host, { connections, signal: ending.signal, ...grant });
+    return http(url).finally(() => ending.abort());
+  }
+
+  await run('https://acme.example/');
+  await run('https://acme.example/other');
+  await run('http://acme.example:8080/');
+  expect(host.contacts).toEqual([443, 8080]);
+  await expect(run('http://acme.example:8080/', { ports: 'web' })).rejects.toThrow(Forbidden);
+
+  const ending = new AbortController();
+  const stuck = open(host, { connections, signal: ending.signal }).http('http://acme.example:8080/stuck');
+  await expect.poll(() => host.requests).toHaveLength(4);
+  ending.abort(new Error('Revoked'));
+  await expect(stuck).rejects.toThrow('Revoked');
+
+  connections.close();
+  await run('https://acme.example/');
+  expect(host.contacts).toEqual([443, 8080, 443]);
+});
+
+test('a request is sent again if the server drops a reused connection, and a header stays in its line', async ({
+  lab,
+  open,
+}) => {
+  const host = lab
+    .host('acme.example')
+    .tcp(80, (socket) =>
+      socket.once('data', () => socket.once('data', () => socket.destroy()).write('HTTP/1.1 204 Empty\r\n\r\n')),
+    );
+  const { http } = open(host);
+  for (const path of ['/a', '/b']) expect((await http(`http://acme.example${path}`)).status).toBe(204);
+  await expect(http('http://acme.example/', { headers: { Origin: 'a\r\nHost: b' } })).rejects.toThrow(/Invalid/);
+  expect(host.connections).toBe(2);
+});
+
 test('DNS tells "none" from "unknown", and fetches long answers over TCP', async ({ lab, open }) => {
   const texts = Array.from({ length: 20 }, (_, index) => `${index}`.padEnd(300, 'x'));
   lab.zone('acme.example', { TXT: texts });

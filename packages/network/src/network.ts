@@ -2,6 +2,7 @@ import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
 import { createResolver } from './dns/resolver.ts';
 import { createThrottle } from './dns/throttle.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
+import { type Connections, createConnections } from './http/connections.ts';
 import { createFetch, type Fetch } from './http/fetch.ts';
 import { watchingForOutages } from './outages.ts';
 import { createPacers } from './pacer.ts';
@@ -9,6 +10,7 @@ import { type Grant, openScanNetwork, type ScanNetwork, type Shared } from './sc
 import { createBudgets } from './socket-budget.ts';
 import { lenientTls } from './tls.ts';
 import type { Transport } from './transport.ts';
+import { createTurnstile } from './turnstile.ts';
 
 export type { Fetch };
 
@@ -27,6 +29,8 @@ export interface NetworkPolicy {
 export interface Network {
   /** The network for one run of a probe. `onOutage` tells that it met a stopped resolver, or a lack of descriptors. */
   open(grant: Grant, onOutage?: () => void): ScanNetwork;
+  /** For runs to share, until it is closed. */
+  connections(): Connections;
   /** Why a tenant may not scan an address, or undefined when it may. */
   refusalOf(address: string, tenant: Pick<Grant, 'mayScanAllowedNetworks'>): string | undefined;
   /** Replaces the operator's block list. It holds from the next connection on. */
@@ -68,12 +72,14 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
     secure: lenientTls(transport),
     pacerOf: createPacers(),
     budgets: createBudgets(),
+    turnstile: createTurnstile(),
     fetch: data.fetch,
     userAgent: policy.userAgent,
   };
 
   return {
     open: (grant, onOutage) => openScanNetwork(onOutage ? watchingForOutages(shared, onOutage) : shared, grant),
+    connections: () => createConnections(shared.budgets.conversations.isMostlyFree),
     refusalOf: (address, tenant) => refusalOf(address, rulesFor(tenant)),
     block: (ranges) => void (blocked = ranges),
     capRate(perSecond) {

@@ -10,14 +10,16 @@ import type { Resolver } from './dns/resolver.ts';
 import type { Throttle } from './dns/throttle.ts';
 import { EXHAUSTION, Forbidden } from './errors.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
-import { createHttpClient, hostOf, type HttpClient, type HttpResponse } from './http/client.ts';
+import { createHttpClient, hostOf, type HttpClient, type HttpResponse, portOf } from './http/client.ts';
+import { type Connections, createConnections, type Loan } from './http/connections.ts';
 import type { Fetch } from './http/fetch.ts';
 import { knockWithin } from './knock.ts';
 import type { Pacer } from './pacer.ts';
 import { measureRoundTrips } from './round-trip.ts';
-import type { Budget, Budgets } from './socket-budget.ts';
+import type { Budgets } from './socket-budget.ts';
 import type { Secure, TlsOptions } from './tls.ts';
 import type { Transport } from './transport.ts';
+import type { Turnstile } from './turnstile.ts';
 
 const WEB_PORTS = new Set([80, 443]);
 
@@ -35,8 +37,12 @@ export interface Grant {
   };
   mayScanAllowedNetworks: boolean;
   pace: Pace;
-  /** Aborting it closes every connection of the run. */
+  /** Aborting it closes every connection of the run, except those left idle in `connections`. */
   signal: AbortSignal;
+  /** Whose share of a busy worker it uses. */
+  tenantId?: string;
+  /** Shared with the tenant's other runs on the same address. */
+  connections?: Connections;
 }
 
 /** The network as a probe sees it. */
@@ -70,6 +76,7 @@ export interface Shared {
   /** The operator's cap on all addresses together. */
   overall?: Throttle;
   budgets: Budgets;
+  turnstile: Turnstile;
   rulesFor(grant: Grant): AddressRules;
   fetch: Fetch;
   userAgent: string;
@@ -93,12 +100,15 @@ function pauseAskedBy({ headers }: HttpResponse): number {
 }
 
 export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
-  const { transport, dns, secure, userAgent, budgets } = shared;
-  const { signal, pace } = grant;
+  const { transport, dns, secure, userAgent, budgets, turnstile } = shared;
+  const { signal, pace, tenantId = '', connections = createConnections(() => false) } = grant;
   const sockets = new Set<Socket>();
   const ports = new WeakMap<Conversation, number>();
   setMaxListeners(0, signal);
-  signal.addEventListener('abort', () => sockets.forEach((socket) => socket.destroy()), { once: true });
+  signal.addEventListener('abort', () => {
+    for (const socket of sockets) socket.destroy();
+    connections.endRun(signal);
+  });
 
   const roundTrips = measureRoundTrips();
   let admitted: { address: string; blocked: AddressRules['blocked'] } | undefined;
@@ -113,10 +123,11 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
   }
 
   /** Every socket of a scan passes here first. The result must be called when the socket is done with. */
-  async function admit(address: string, budget: Budget): Promise<() => void> {
+  async function admit(address: string, effort: 'knock' | 'connection'): Promise<() => void> {
     guard(address);
-    const release = await budget();
+    const release = await (effort === 'knock' ? budgets.knocks : budgets.conversations).take();
     try {
+      await turnstile(tenantId, effort);
       signal.throwIfAborted();
       if (shared.overall) await shared.overall.turn();
       await shared.pacerOf(address).turn('connections', pace, signal);
@@ -130,7 +141,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
   }
 
   async function open(address: string, port: number, timeout?: number): Promise<Socket> {
-    const release = await admit(address, budgets.conversations);
+    const release = await admit(address, 'connection');
     let socket: Socket;
     try {
       socket = await dial(transport, { address, port }, timeout);
@@ -138,7 +149,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       release();
       throw error;
     }
-    sockets.add(socket.once('close', () => sockets.delete(socket) && release()));
+    sockets.add(socket.once('close', release).once('close', () => sockets.delete(socket)));
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();
     return socket;
@@ -154,13 +165,27 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     return dialFirst(addresses, (address) => open(address, port));
   };
 
+  /** `via` tells apart the routes to an origin, so that a connection is reused only where it would have been allowed. */
+  const lender =
+    (route: Route, via: () => string) =>
+    (url: URL): Promise<Loan> =>
+      connections.borrow(`${via()} ${url.origin}`, signal, async () => {
+        const [host, isTls] = [hostOf(url), url.protocol === 'https:'];
+        if (isTls) await turnstile(tenantId, 'handshake');
+        const plain = await route(host, portOf(url));
+        const socket = isTls ? await secure(plain, { host, ALPNProtocols: ['http/1.1'], ignoresTrust: true }) : plain;
+        signal.throwIfAborted();
+        sockets.delete(plain);
+        return socket;
+      });
+
   return {
     dns,
     backOff,
 
     async knock(port, timeout) {
       const { address } = requireTarget(grant, port);
-      const release = await admit(address, budgets.knocks);
+      const release = await admit(address, 'knock');
       const start = performance.now();
       const code = await knockWithin(transport.knock, { address, port }, timeout ?? roundTrips.timeout());
       release();
@@ -176,7 +201,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       const { address, ports: allowed } = requireTarget(grant);
       if (allowed === 'web') throw new Forbidden(`Only the web ports of ${address} may be checked`);
       refuseWritesToPrinters(port);
-      const release = await admit(address, budgets.conversations);
+      const release = await admit(address, 'connection');
       try {
         const socket = transport.connectUdp({ address, port });
         return await exchangeDatagram(socket, message, { timeout: timeout ?? roundTrips.timeout(), signal });
@@ -193,24 +218,26 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
 
     async startTls(plain, options) {
       refuseWritesToPrinters(ports.get(plain) ?? 0);
+      await turnstile(tenantId, 'handshake');
       const socket = await secure(plain.socket, { host: grant.target?.name, ...options });
       return Object.assign(converse(socket), { socket });
     },
 
     http: createHttpClient({
-      secure,
       userAgent,
-      async route(_, port) {
-        refuseWritesToPrinters(port);
-        return openTarget(port);
-      },
+      borrow: lender(
+        (_, port) => openTarget(port),
+        () => requireTarget(grant).address,
+      ),
       async beforeRequest(url, method) {
-        const { address, name, ports: allowed } = requireTarget(grant);
+        const { address, name, ports: allowed } = requireTarget(grant, portOf(url));
+        refuseWritesToPrinters(portOf(url));
         const host = hostOf(url);
         if (host !== name && (host !== address || allowed === 'web'))
           throw new Forbidden(`${host} is not being scanned here`);
         if (method === 'POST') throw new Forbidden('A scan only reads');
         await shared.pacerOf(address).turn('requests', pace, signal);
+        await turnstile(tenantId, 'request');
         // An open connection would otherwise outlast a new entry on the block list.
         guard(address);
       },
@@ -220,7 +247,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     }),
 
     elsewhere: {
-      http: createHttpClient({ route: routeElsewhere, secure, userAgent }),
+      http: createHttpClient({ userAgent, borrow: lender(routeElsewhere, () => 'elsewhere') }),
       connect: async (host, port) => converse(await routeElsewhere(host, port)),
     },
 

@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 
 const USUAL_DESCRIPTORS = 1024;
 const MOST_SOCKETS = 4096;
-const OPENED_IN_ONE_TURN = 128;
 
 export const DESCRIPTORS_FOR_FULL_SPEED = 3 * MOST_SOCKETS;
 
-/** Waits for room to open a socket. The result gives the room back. */
-export type Budget = () => Promise<() => void>;
+export interface Budget {
+  /** Waits for room to open a socket. The result gives the room back. */
+  take(): Promise<() => void>;
+  isMostlyFree: () => boolean;
+}
 
 /** Sweeps have a share of their own, so that they never starve conversations. */
 export type Budgets = Record<'knocks' | 'conversations', Budget>;
@@ -22,20 +24,13 @@ function createBudget(size: number): Budget {
     else free++;
   }
 
-  return async () => {
-    if (free > 0) free--;
-    else await new Promise<void>((resolve) => waiting.add(resolve));
-    return release;
-  };
-}
-
-/** Thousands of sockets opened in one turn of the event loop would keep leases and the database waiting. */
-function spreadOverTurns(budget: Budget): Budget {
-  const turn = createBudget(OPENED_IN_ONE_TURN);
-  return async () => {
-    const release = await budget();
-    setImmediate(await turn());
-    return release;
+  return {
+    async take() {
+      if (free > 0) free--;
+      else await new Promise<void>((resolve) => waiting.add(resolve));
+      return release;
+    },
+    isMostlyFree: () => free > size / 2,
   };
 }
 
@@ -50,5 +45,5 @@ export function descriptorLimit(): number {
 /** Scans get two thirds of the process's descriptors. The rest are for the database, the API and files. */
 export function createBudgets(descriptors = descriptorLimit()): Budgets {
   const share = Math.min(MOST_SOCKETS, Math.floor(descriptors / 3));
-  return { knocks: spreadOverTurns(createBudget(share)), conversations: spreadOverTurns(createBudget(share)) };
+  return { knocks: createBudget(share), conversations: createBudget(share) };
 }

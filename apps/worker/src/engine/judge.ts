@@ -56,13 +56,11 @@ export async function conclude(runtime: Runtime, catalogue: Catalogue, observed:
     }
   }
 
-  const followers: string[] = [];
   // The zone and the mail of a name that a cloud issued are the provider's.
   const isIssuedName = probe.confirmsNames && subject.asset.type === 'domain' && scope.root.type === 'cloud';
-  for (const { id, after } of isIssuedName ? [] : catalogue.probes) {
-    const isCalledFor = after?.probe.id === probe.id && (after.when?.(seen) ?? true);
-    if (isCalledFor && ((await after.isOn?.(runtime)) ?? true)) followers.push(id);
-  }
+  const followers = (isIssuedName ? [] : catalogue.probes)
+    .filter(({ after }) => after?.probe.id === probe.id && (after.when?.(seen) ?? true))
+    .map(({ id }) => id);
   // Decoding can bring back what was escaped in the observation, such as a NUL written as an HTML entity.
   return storableJson({
     facts: facts.flat(),

@@ -62,6 +62,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   timeout?: number;
   /** Reads what the probe needs from the database, before it starts. */
   recall?(db: TenantDb, subject: S, runtime: Runtime): Promise<Known>;
+  /** The same for many subjects at once, in their order, for a probe that runs on every name. */
+  recallEach?(db: TenantDb, subjects: S[]): Promise<Known[]>;
   /** Does the I/O. The result is stored, so it must survive JSON. Throwing means "could not check". */
   observe(subject: S, context: ProbeContext<Known, Earlier>): Promise<Seen>;
   interpret?(seen: Seen, subject: S, scope: Scope): Fact[];

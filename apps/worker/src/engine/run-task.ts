@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createOutageClock, isOutage } from '@foreshore/core/outages';
 import type { Runtime } from '@foreshore/core/runtime';
-import { Forbidden, type Grant, isPortClosed } from '@foreshore/network';
+import { type Connections, Forbidden, type Grant, isPortClosed } from '@foreshore/network';
 import { messageOf } from '@foreshore/shared/errors';
 import { allows } from '@foreshore/shared/graph';
 import { slowerPace } from '@foreshore/shared/pace';
@@ -14,13 +13,16 @@ import type { ClaimedTask, TenantTerms } from './claim.ts';
 import { conclude } from './judge.ts';
 import { accessNeeded } from './plan/placements.ts';
 import { CouldNotCheck, type Probe } from './probe.ts';
+import type { Recall } from './recall.ts';
 import { type Result, resultWithout } from './result.ts';
-import type { Read } from './shared-reads.ts';
 import { type Scope, subjectOf } from './subject.ts';
 import { MAX_ATTEMPTS } from './timing.ts';
 
 const DEFAULT_TIMEOUT = seconds(60);
 const NOT_ALLOWED = 'It is outside what may be scanned now';
+
+/** Made once, since the stack of an error costs more than most of a task. */
+const ENDED = new Error('The run has ended');
 
 function isAllowed(probe: Probe, { asset, address, addressAccess }: ClaimedTask): boolean {
   const needed = accessNeeded(probe);
@@ -52,15 +54,17 @@ function resultOfError(task: ClaimedTask, error: unknown): Result {
   return resultWithout(task, 'failed', problem, task.attempts < MAX_ATTEMPTS && !(error instanceof CouldNotCheck));
 }
 
-async function untilAborted(signal: AbortSignal): Promise<never> {
-  if (!signal.aborted) await once(signal, 'abort');
-  throw signal.reason;
-}
+const untilAborted = (signal: AbortSignal): Promise<never> =>
+  new Promise((_, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener('abort', () => reject(signal.reason));
+  });
 
 interface Run {
   task: ClaimedTask;
   terms: TenantTerms;
-  read: Read;
+  recall: Recall;
+  connections: Connections;
   stopping: AbortSignal;
   revoked: AbortSignal;
 }
@@ -68,7 +72,7 @@ interface Run {
 async function runOnce(
   runtime: Runtime,
   catalogue: Catalogue,
-  { task, terms, read, stopping, revoked }: Run,
+  { task, terms, recall, connections, stopping, revoked }: Run,
   onOutage: () => void,
 ): Promise<Result> {
   const probe = catalogue.probes.find(({ id }) => id === task.probe);
@@ -80,8 +84,9 @@ async function runOnce(
   const { signal } = run;
   const timeout = probe.timeout ?? DEFAULT_TIMEOUT;
   const timer = setTimeout(() => run.abort(new Error(`It did not finish in ${timeout / seconds(1)} s`)), timeout);
-  stopping.addEventListener('abort', () => run.abort(), { signal });
-  revoked.addEventListener('abort', () => run.abort(), { signal });
+  const end = (): void => run.abort(ENDED);
+  for (const cause of [stopping, revoked]) cause.addEventListener('abort', end);
+  if (stopping.aborted) end();
 
   const subject = subjectOf(task);
   const scope: Scope = {
@@ -95,13 +100,15 @@ async function runOnce(
       mayScanAllowedNetworks: terms.mayScanAllowedNetworks,
       pace: slowerPace(SCAN_PACE, terms.pace ?? SCAN_PACE),
       signal,
+      tenantId: task.tenantId,
+      connections,
     },
     onOutage,
   );
 
   try {
-    const recall = probe.recall?.bind(probe);
-    const known = recall && (await read((db) => recall(db, subject, runtime)));
+    const known = await recall({ tenantId: task.tenantId, probe, subject });
+    signal.throwIfAborted();
     const context = { ...scope, network, signal, known, earlier: task.earlier };
     const seen = storableJson(await Promise.race([untilAborted(signal), probe.observe(subject, context)]));
     const conclusions = await conclude(runtime, catalogue, { probe, seen, subject, scope });
@@ -113,7 +120,8 @@ async function runOnce(
     return resultOfError(task, error);
   } finally {
     clearTimeout(timer);
-    run.abort();
+    for (const cause of [stopping, revoked]) cause.removeEventListener('abort', end);
+    end();
   }
 }
 

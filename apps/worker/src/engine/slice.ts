@@ -1,20 +1,19 @@
 import { setMaxListeners } from 'node:events';
-import { recordVisits } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
 import { seconds } from '@foreshore/shared/time';
 import type { Catalogue } from './catalogue.ts';
-import { type ClaimedTask, claimTasks, releaseTasks, type TenantTerms, tenantTerms } from './claim.ts';
-import type { Lease } from './dispatch/lanes.ts';
+import { type ClaimedTask, releaseTasks, type TenantTerms } from './claim.ts';
+import type { Claimer } from './claimer.ts';
+import type { Lease } from './dispatch/leases.ts';
+import type { Recall } from './recall.ts';
 import type { Recorder } from './record/recorder.ts';
 import type { Supervisor } from './revocation.ts';
-import { runTask, visitOf } from './run-task.ts';
-import { sharingReads } from './shared-reads.ts';
+import { runTask } from './run-task.ts';
 import { createWaker } from './waker.ts';
 
 /** How many probes talk to one address at a time. */
 const ADDRESS_WIDTH = 16;
 const PASSIVE_WIDTH = 200;
-const DEFAULT_CONCURRENCY = 10;
 
 /** How often a lane with slow tasks in flight looks for work that other lanes have added: less as looks find none. */
 const LOOK_AGAIN = { first: seconds(0.25), last: seconds(2) };
@@ -22,27 +21,30 @@ const LOOK_AGAIN = { first: seconds(0.25), last: seconds(2) };
 export interface Engine {
   runtime: Runtime;
   catalogue: Catalogue;
+  claim: Claimer;
+  recall: Recall;
   record: Recorder;
   supervise: Supervisor;
 }
 
 /** Works through one tenant's due tasks in a lane, until there are none or someone else should have a turn. */
-export async function runSlice({ runtime, catalogue, record, supervise }: Engine, lease: Lease): Promise<void> {
+export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
+  const { runtime, catalogue, claim, recall, record, supervise } = engine;
   const { lane, tenantId, holder, signal: stopping } = lease;
   const running = new Set<ClaimedTask>();
   const waker = createWaker();
-  const read = sharingReads(runtime.database, tenantId);
-  let terms: TenantTerms | undefined;
+  const connections = runtime.network.connections();
+  let isFirst = true;
   let failure: unknown;
   let lookAgain = LOOK_AGAIN.first;
   setMaxListeners(0, stopping);
 
-  async function run(task: ClaimedTask, currentTerms: TenantTerms): Promise<void> {
+  async function run(task: ClaimedTask, terms: TenantTerms): Promise<void> {
     running.add(task);
     try {
       const endTimer = runtime.metrics.probes.startTimer({ probe: task.probe });
       const result = await supervise(task, (revoked) =>
-        runTask(runtime, catalogue, { task, terms: currentTerms, read, stopping, revoked }),
+        runTask(runtime, catalogue, { task, terms, recall, connections, stopping, revoked }),
       );
       endTimer();
       runtime.metrics.probeOutcomes.inc({ probe: task.probe, outcome: result.outcome });
@@ -55,31 +57,25 @@ export async function runSlice({ runtime, catalogue, record, supervise }: Engine
   }
 
   async function startMore(): Promise<void> {
-    const inFlight = [...running];
-    const total = (lease.isAddress ? ADDRESS_WIDTH : PASSIVE_WIDTH) - inFlight.length;
-    if (total <= 0) return;
-    const byProbe = catalogue.probes.map((probe) => ({
-      probe,
-      room: (probe.concurrency ?? DEFAULT_CONCURRENCY) - inFlight.filter((task) => task.probe === probe.id).length,
-    }));
-    const claimed = await runtime.database.inTenant(tenantId, async (db) => {
-      const tasks = await claimTasks(db, lane, holder, { total, byProbe });
-      await recordVisits(
-        db,
-        tasks.flatMap((task) => visitOf(catalogue, task)),
-      );
-      return { tasks, terms: (terms ??= await tenantTerms(db)) };
-    });
+    const room = (lease.isAddress ? ADDRESS_WIDTH : PASSIVE_WIDTH) - running.size;
+    if (room <= 0) return;
+    const byProbe: Record<string, number> = {};
+    for (const { probe } of running) byProbe[probe] = (byProbe[probe] ?? 0) + 1;
+    const claimed = await claim({ tenantId, lane, holder, room, running: byProbe, isFirst });
+    isFirst = false;
     lookAgain = claimed.tasks.length > 0 ? LOOK_AGAIN.first : Math.min(2 * lookAgain, LOOK_AGAIN.last);
     for (const task of claimed.tasks) void run(task, claimed.terms);
   }
 
-  do {
+  // A task that ends during a claim may have added work that the claim did not see.
+  for (let wasBusy = true; wasBusy || running.size > 0;) {
     if (running.size > 0) await waker.wait(lookAgain);
+    wasBusy = running.size > 0;
     if (!failure && !stopping.aborted && !lease.isWanted())
       await startMore().catch((error: unknown) => (failure = error));
-  } while (running.size > 0);
+  }
 
+  connections.close();
   if (stopping.aborted) await runtime.database.inTenant(tenantId, (db) => releaseTasks(db, lane, holder));
   if (failure) throw failure;
 }

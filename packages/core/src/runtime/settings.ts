@@ -64,8 +64,10 @@ export const settingsSchema = z.object({
     .optional()
     .describe('The most connections a second of the whole installation, shared among its workers.'),
   SCAN_CONCURRENCY: wholeNumber(1, 1000)
-    .default(32)
-    .describe('How many addresses and sources one worker deals with at a time.'),
+    .default(80)
+    .describe(
+      'How many addresses and sources one worker deals with at a time. Large scans leave a quarter of them to small ones.',
+    ),
   DNS_RATE: wholeNumber(10, 1_000_000)
     .default(1000)
     .describe('The most DNS queries that one worker sends each second. It sends fewer while the resolver struggles.'),

@@ -1,6 +1,6 @@
-import type { IncomingMessage } from 'node:http';
-import type { Readable, Transform } from 'node:stream';
+import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
+import { kilobytes } from '@foreshore/shared/bytes';
 
 const UTF8 = new TextDecoder();
 const lenient = { finishFlush: zlib.constants.Z_SYNC_FLUSH };
@@ -10,34 +10,64 @@ const DECODERS = new Map<string, () => Transform>([
   ['br', () => zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })],
 ]);
 
-/** The decoded body, up to `maxBytes` after inflation. A body that is cut off, by either side, is kept and marked. */
-export function readBody(
-  response: IncomingMessage,
-  maxBytes: number,
-): Promise<{ bytes: Buffer; isTruncated: boolean }> {
-  const decoder = DECODERS.get(response.headers['content-encoding']?.toLowerCase() ?? '')?.();
-  if (decoder) response.on('error', (error) => decoder.destroy(error));
-  const source: Readable = decoder ? response.pipe(decoder) : response;
+/** How much larger than its content a compressed body may be. */
+const MAX_PADDING = kilobytes(256);
 
+export interface Body {
+  bytes: Buffer;
+  isTruncated: boolean;
+}
+
+export interface BodyReader {
+  write(bytes: Buffer): void;
+  end(isWhole: boolean): void;
+}
+
+/** Gives `onBody` the decoded body, up to `maxBytes` after inflation. One that is cut off, by either side, is kept and marked. */
+export function createBodyReader(
+  encoding: string | undefined,
+  maxBytes: number,
+  onBody: (body: Body) => void,
+): BodyReader {
+  const decoder = DECODERS.get(encoding?.toLowerCase() ?? '')?.();
   const chunks: Buffer[] = [];
   let length = 0;
-  return new Promise((resolve) => {
-    let isOver = false;
-    function end(isTruncated: boolean): void {
-      if (isOver) return;
-      isOver = true;
-      if (isTruncated) for (const stream of [response, source]) stream.destroy();
-      resolve({ bytes: Buffer.concat(chunks, Math.min(length, maxBytes)), isTruncated });
-    }
-    source.on('data', (chunk: Buffer) => {
-      chunks.push(chunk);
-      length += chunk.length;
-      if (length > maxBytes) end(true);
-    });
-    source.on('end', () => end(false));
-    source.on('error', () => end(true));
-    source.on('close', () => end(true));
-  });
+  let received = 0;
+  let isOver = false;
+
+  function finish(isWhole: boolean): void {
+    if (isOver) return;
+    isOver = true;
+    decoder?.destroy();
+    onBody({ bytes: Buffer.concat(chunks, Math.min(length, maxBytes)), isTruncated: !isWhole });
+  }
+
+  function keep(chunk: Buffer): void {
+    if (isOver) return;
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > maxBytes) finish(false);
+  }
+  if (!decoder) return { write: keep, end: finish };
+
+  let wasWhole = true;
+  decoder.on('data', keep);
+  decoder.on('error', () => finish(false));
+  // The decoder ends by itself when other bytes follow the compressed ones.
+  decoder.on('end', () => finish(wasWhole));
+  const end = (isWhole: boolean): void => {
+    if (!decoder.writable) return;
+    wasWhole = isWhole;
+    decoder.end();
+  };
+  return {
+    end,
+    write(bytes) {
+      if (decoder.writable) decoder.write(bytes);
+      received += bytes.length;
+      if (received > maxBytes + MAX_PADDING) end(false);
+    },
+  };
 }
 
 /** Text in the charset that the reply declares, or UTF-8. Bytes that do not fit become U+FFFD. */

@@ -1,11 +1,9 @@
-import http from 'node:http';
-import type { Socket } from 'node:net';
 import { kilobytes } from '@foreshore/shared/bytes';
 import { seconds } from '@foreshore/shared/time';
-import type { Route } from '../dial.ts';
-import { Forbidden, TimedOut } from '../errors.ts';
-import type { Secure } from '../tls.ts';
-import { decodeText, readBody } from './body.ts';
+import { Forbidden } from '../errors.ts';
+import { decodeText } from './body.ts';
+import type { Loan } from './connections.ts';
+import { encodeRequest, exchange, NoReply, type Reply } from './exchange.ts';
 
 export interface HttpRequest {
   /** POST is for questions that have no other form, such as OCSP. A scanned host is only ever sent the others. */
@@ -13,7 +11,7 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   body?: Uint8Array;
   maxBytes?: number;
-  /** For the whole exchange. A body that is still arriving by then is cut off. */
+  /** From sending the request. A body that is still arriving by then is cut off. */
   timeout?: number;
 }
 
@@ -37,8 +35,7 @@ export interface HttpResponse {
 export type HttpClient = (url: string | URL, request?: HttpRequest) => Promise<HttpResponse>;
 
 interface ClientOptions {
-  route: Route;
-  secure: Secure;
+  borrow: (url: URL) => Promise<Loan>;
   userAgent: string;
   beforeRequest?: (url: URL, method: string) => Promise<void>;
   onResponse?: (response: HttpResponse) => void;
@@ -47,39 +44,8 @@ interface ClientOptions {
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[(.*)\]$/, '$1');
 export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 
-function headersOf({ rawHeaders }: http.IncomingMessage): Record<string, string> {
-  const headers = new Map<string, string>();
-  for (let index = 0; index < rawHeaders.length; index += 2) {
-    const name = rawHeaders[index]?.toLowerCase() ?? '';
-    const value = rawHeaders[index + 1] ?? '';
-    const earlier = headers.get(name);
-    headers.set(name, earlier === undefined ? value : earlier + (name === 'set-cookie' ? '\n' : ', ') + value);
-  }
-  return Object.fromEntries(headers);
-}
-
-export function createHttpClient({ route, secure, userAgent, beforeRequest, onResponse }: ClientOptions): HttpClient {
-  const agents = new Map<string, http.Agent>();
-
-  async function open(url: URL): Promise<Socket> {
-    const socket = await route(hostOf(url), portOf(url));
-    if (url.protocol === 'http:') return socket;
-    return secure(socket, { host: hostOf(url), ALPNProtocols: ['http/1.1'], ignoresTrust: true });
-  }
-
-  function agentFor(url: URL): http.Agent {
-    const agent =
-      agents.get(url.origin) ??
-      Object.assign(new http.Agent({ keepAlive: true }), {
-        createConnection(_: unknown, done: (error: unknown, socket?: Socket) => void): void {
-          open(url).then((socket) => done(null, socket), done);
-        },
-      });
-    agents.set(url.origin, agent);
-    return agent;
-  }
-
-  function exchange(url: URL, request: HttpRequest): Promise<HttpResponse> {
+export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse }: ClientOptions): HttpClient {
+  async function send(url: URL, request: HttpRequest): Promise<HttpResponse> {
     const { method = 'GET', maxBytes = kilobytes(512), timeout = seconds(10) } = request;
     const requestHeaders = {
       Host: url.host,
@@ -88,60 +54,42 @@ export function createHttpClient({ route, secure, userAgent, beforeRequest, onRe
       'Accept-Encoding': 'gzip',
       ...request.headers,
     };
-    const sentAt = new Date();
+    const message = encodeRequest({ url, method, headers: requestHeaders, body: request.body });
+    const { socket, isReused, giveBack } = await borrow(url);
+    const sentAt = new Date().toISOString();
 
-    return new Promise((resolve, reject) => {
-      const outgoing = http.request({
-        agent: agentFor(url),
-        method,
-        path: url.pathname + url.search,
-        headers: requestHeaders,
-        insecureHTTPParser: true,
-        maxHeaderSize: kilobytes(64),
-      });
-      const timer = setTimeout(() => outgoing.destroy(new TimedOut(`${method} ${url.href} timed out`)), timeout);
-      let isAnswered = false;
+    let reply: Reply;
+    try {
+      reply = await exchange(socket, message, { url, method, maxBytes, timeout });
+    } catch (error) {
+      giveBack(false);
+      // A server may close an idle connection just as it is reused.
+      if (isReused && error instanceof NoReply) return send(url, request);
+      throw error;
+    }
+    giveBack(reply.isReusable);
 
-      outgoing.on('close', () => {
-        clearTimeout(timer);
-        if (!isAnswered) reject(new Error(`${url.origin} gave no HTTP reply`));
-      });
-      outgoing.on('error', (error) => {
-        if (isAnswered) return;
-        isAnswered = true;
-        // A server may close an idle connection just as it is reused.
-        if (outgoing.reusedSocket && !(error instanceof TimedOut)) resolve(exchange(url, request));
-        else reject(error);
-      });
-      outgoing.on('response', (incoming) => {
-        isAnswered = true;
-        const headers = headersOf(incoming);
-        const roundTripTime = Date.now() - sentAt.getTime();
-        readBody(incoming, maxBytes).then(({ bytes, isTruncated }) => {
-          const response: Omit<HttpResponse, 'bytes'> = {
-            url: url.href,
-            method,
-            requestHeaders,
-            sentAt: sentAt.toISOString(),
-            headers,
-            roundTripTime,
-            status: incoming.statusCode ?? 0,
-            body: decodeText(bytes, headers['content-type']),
-            // A body with no stated length seems to end well when the time limit closes its connection.
-            isTruncated: isTruncated || Date.now() - sentAt.getTime() >= timeout,
-          };
-          resolve(Object.defineProperty(response, 'bytes', { value: bytes }) as HttpResponse);
-        }, reject);
-      });
-      outgoing.end(request.body);
-    });
+    const { status, headers, bytes, isTruncated, roundTripTime } = reply;
+    const body = decodeText(bytes, headers['content-type']);
+    const response: Omit<HttpResponse, 'bytes'> = {
+      url: url.href,
+      method,
+      requestHeaders,
+      sentAt,
+      headers,
+      roundTripTime,
+      status,
+      body,
+      isTruncated,
+    };
+    return Object.defineProperty(response, 'bytes', { value: bytes }) as HttpResponse;
   }
 
   return async (target, request = {}) => {
     const url = new URL(target);
     if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new Forbidden(`${url.protocol} is not HTTP`);
     await beforeRequest?.(url, request.method ?? 'GET');
-    const response = await exchange(url, request);
+    const response = await send(url, request);
     onResponse?.(response);
     return response;
   };

@@ -6,6 +6,8 @@ import { systemDb } from '@foreshore/db/system';
 import { seconds } from '@foreshore/shared/time';
 import { z } from 'zod';
 import type { Catalogue } from '../catalogue.ts';
+import { createClaimer } from '../claimer.ts';
+import { createRecall } from '../recall.ts';
 import { createRecorder } from '../record/recorder.ts';
 import { createSupervisor } from '../revocation.ts';
 import { advanceScans } from '../scans.ts';
@@ -13,7 +15,8 @@ import { runSlice } from '../slice.ts';
 import type { Timing } from '../timing.ts';
 import { createWaker } from '../waker.ts';
 import { publishChecks } from './definitions.ts';
-import { offerLanes, withLease } from './lanes.ts';
+import { offerLanes } from './lanes.ts';
+import { createLeases } from './leases.ts';
 import { publishProbes } from './probes.ts';
 
 const QUEUE = 'lanes';
@@ -42,9 +45,13 @@ export async function startEngine(
   const { signal: stopping } = shutdown;
   setMaxListeners(0, stopping);
   const waker = createWaker();
+  const places = runtime.settings.SCAN_CONCURRENCY;
+  const withLease = createLeases(db, { timing, places, stopping });
   const engine = {
     runtime,
     catalogue,
+    claim: createClaimer(runtime, catalogue),
+    recall: createRecall(runtime),
     record: createRecorder(runtime, catalogue, timing),
     supervise: createSupervisor(runtime),
   };
@@ -67,7 +74,7 @@ export async function startEngine(
       WHERE ended_at IS NULL
         AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)`;
     for (const { tenantId } of waiting) await advance(tenantId);
-    for (const offer of await offerLanes(db)) {
+    for (const offer of await offerLanes(db, places)) {
       await queues.queue(QUEUE).add('slice', offer, { attempts: 1, removeOnComplete: true, removeOnFail: true });
     }
   }
@@ -82,8 +89,8 @@ export async function startEngine(
     }
   }
 
-  const stopWorking = queues.work(QUEUE, runtime.settings.SCAN_CONCURRENCY, async ({ data }) => {
-    await withLease(db, offerSchema.parse(data), { timing, stopping }, (lease) => {
+  const stopWorking = queues.work(QUEUE, places, async ({ data }) => {
+    await withLease(offerSchema.parse(data), (lease) => {
       waker.wake();
       return runSlice(engine, lease);
     }).catch((error: unknown) => log.warn({ err: error }, 'A lane was given up, and will be tried again'));

@@ -1,3 +1,4 @@
+import type { Runtime } from '@foreshore/core/runtime';
 import { sql, type TenantDb } from '@foreshore/db';
 import { unique } from '@foreshore/shared/collections';
 import { factsOf } from '../facts.ts';
@@ -10,6 +11,20 @@ import { sitesOf } from './sites.ts';
 
 function followersOf(probes: readonly Probe[], { task, followers }: Result): PlannedTask[] {
   return probes.filter(({ id }) => followers.includes(id)).flatMap((probe) => place(probe, task));
+}
+
+/** Takes out the followers that have nothing to do on this installation. */
+export async function withoutIdleFollowers(
+  runtime: Runtime,
+  probes: readonly Probe[],
+  results: Result[],
+): Promise<Result[]> {
+  const idle = new Set<string>();
+  for (const { id, after } of probes) {
+    if (after?.isOn && results.some(({ followers }) => followers.includes(id)) && !(await after.isOn(runtime)))
+      idle.add(id);
+  }
+  return results.map((result) => ({ ...result, followers: result.followers.filter((id) => !idle.has(id)) }));
 }
 
 /** Schedules what results lead to, as part of the scan that they settled, if any. */

@@ -41,7 +41,10 @@ async function plan(db: TenantDb, site: Site, runtime: Runtime): Promise<Plan> {
     SELECT o.data -> 'progress' AS progress FROM tasks t JOIN observations o ON o.tenant_id = t.tenant_id AND o.task_id = t.id
     WHERE t.tenant_id = ${db.tenantId}::uuid AND t.asset_id = ${site.asset.id}::uuid AND t.probe = ${ID} AND t.target = ${site.target}`;
   const all = await runnableTemplates(db);
-  const standing = (await standingIssues(db, site)).map(({ checkId }) => checkId).filter(isTemplateCheck);
+  const standing = (await standingIssues(db, [site]))
+    .flat()
+    .map(({ checkId }) => checkId)
+    .filter(isTemplateCheck);
   const { batch, progress } = nextBatch(all, before?.progress);
   const wanted = unique([...all.filter(({ checkId }) => standing.includes(checkId)), ...batch]);
   return { templates: await loadTemplates(db, runtime, wanted), standing, progress };

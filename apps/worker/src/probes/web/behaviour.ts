@@ -61,7 +61,7 @@ export const behaviour = defineSiteProbe({
   after: { probe: homePage },
   concurrency: 8,
   timeout: minutes(3),
-  recall: standingIssues,
+  recallEach: standingIssues,
 
   async observe({ origin }, { network, earlier, known }): Promise<Behaviour> {
     const ask = createAsker(network, origin, seconds(15));

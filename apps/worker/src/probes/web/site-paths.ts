@@ -88,7 +88,7 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
     concurrency: 8,
     // A slow site is given up on in seconds. This leaves room for the gentle pace, which all of an address's sites share.
     timeout: minutes(5),
-    recall: standingIssues,
+    recallEach: standingIssues,
 
     async observe({ origin }, { network, earlier, known }): Promise<PathAnswers> {
       const ask = createAsker(network, origin);

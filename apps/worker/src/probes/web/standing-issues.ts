@@ -1,4 +1,5 @@
-import type { TenantDb } from '@foreshore/db';
+import { rowsOf, type TenantDb } from '@foreshore/db';
+import { groupBy } from '@foreshore/shared/collections';
 import type { Site } from '../../engine/subject.ts';
 import { pathOf } from './elements.ts';
 
@@ -9,15 +10,20 @@ export interface StandingIssue {
   paths: string[];
 }
 
-export async function standingIssues(db: TenantDb, { asset, origin }: Site): Promise<StandingIssue[]> {
-  const rows = await db.$queryRaw<{ checkId: string; urls: string[] }[]>`
-    SELECT definition_id AS "checkId", jsonb_path_query_array(requests, '$[*].requestURL') AS urls FROM issues
-    WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = ${asset.id}::uuid AND status <> 'fixed'
-      AND starts_with(location || '/', ${`${origin}/`})`;
-  return rows.map(({ checkId, urls }) => ({
-    checkId,
-    paths: urls.filter((url) => url.startsWith(`${origin}/`)).map((url) => pathOf(new URL(url))),
-  }));
+export async function standingIssues(db: TenantDb, sites: Site[]): Promise<StandingIssue[][]> {
+  const places = sites.map(({ asset, origin }, place) => ({ place, assetId: asset.id, start: `${origin}/` }));
+  const rows = await db.$queryRaw<{ place: number; start: string; checkId: string; urls: string[] }[]>`
+    SELECT place, start, definition_id AS "checkId", jsonb_path_query_array(requests, '$[*].requestURL') AS urls
+    FROM ${rowsOf(places, { place: 'int', assetId: 'uuid', start: 'text' })}
+    JOIN issues ON asset_id = "assetId" AND starts_with(location || '/', start)
+    WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = ANY(${places.map(({ assetId }) => assetId)}::uuid[]) AND status <> 'fixed'`;
+  const byPlace = groupBy(rows, ({ place }) => place);
+  return places.map(({ place }) =>
+    (byPlace.get(place) ?? []).map(({ start, checkId, urls }) => ({
+      checkId,
+      paths: urls.filter((url) => url.startsWith(start)).map((url) => pathOf(new URL(url))),
+    })),
+  );
 }
 
 export const pathsOfIssue = (issues: StandingIssue[], id: string): string[] =>

@@ -1,3 +1,4 @@
+import type { TenantDb } from '@foreshore/db';
 import { link, nameKey } from '../../../engine/facts.ts';
 import { defineProbe } from '../../../engine/probe.ts';
 import { readExclusions } from '../exclusions.ts';
@@ -10,6 +11,19 @@ const GUESSES_PER_ROOT = 4000;
 /** Beyond this many names there are no more guesses, which ends a chain such as web1, web2, web3. */
 const MAX_NAMES = 2000;
 
+/** For each asset, how many names its root has. They are counted only as far as it matters. */
+async function sizesOfRoots(db: TenantDb, assetIds: string[]): Promise<Map<string, number>> {
+  const roots = await db.$queryRaw<{ ids: string[]; names: number }[]>`
+    SELECT array_agg(id::text) AS ids, (
+      SELECT count(*)::int FROM (
+        SELECT FROM assets
+        WHERE tenant_id = ${db.tenantId}::uuid AND root_asset_id = a.root_asset_id
+          AND type = 'domain' AND standing IN ('inventory', 'unconfirmed')
+        LIMIT ${MAX_NAMES + 1}) known) AS names
+    FROM assets a WHERE tenant_id = ${db.tenantId}::uuid AND id = ANY(${assetIds}::uuid[]) GROUP BY root_asset_id`;
+  return new Map(roots.flatMap(({ ids, names }) => ids.map((id) => [id, names])));
+}
+
 export const permutations = defineProbe({
   id: 'permutations',
   title: 'Permutations of known names',
@@ -18,19 +32,19 @@ export const permutations = defineProbe({
   concurrency: 25,
   when: ({ asset }) => !asset.isRoot && permutationsOf(asset.value).length > 0,
 
-  async recall(db, { asset }): Promise<string[]> {
-    const tenant = db.tenantId;
-    const [{ names } = { names: 1 }] = await db.$queryRaw<{ names: number }[]>`
-      SELECT count(*)::int AS names FROM (
-        SELECT FROM assets
-        WHERE tenant_id = ${tenant}::uuid AND type = 'domain' AND standing IN ('inventory', 'unconfirmed')
-          AND root_asset_id = (SELECT root_asset_id FROM assets WHERE tenant_id = ${tenant}::uuid AND id = ${asset.id}::uuid)
-        LIMIT ${MAX_NAMES + 1}) known`;
-    if (names > MAX_NAMES) return [];
+  async recallEach(db, subjects): Promise<string[][]> {
+    const sizes = await sizesOfRoots(
+      db,
+      subjects.map(({ asset }) => asset.id),
+    );
     const isExcluded = await readExclusions(db);
-    return permutationsOf(asset.value)
-      .filter((name) => !isExcluded(name))
-      .slice(0, GUESSES_PER_ROOT / names);
+    return subjects.map(({ asset }) => {
+      const names = sizes.get(asset.id) ?? 1;
+      if (names > MAX_NAMES) return [];
+      return permutationsOf(asset.value)
+        .filter((name) => !isExcluded(name))
+        .slice(0, GUESSES_PER_ROOT / names);
+    });
   },
 
   observe: (_, { network, known, signal }) => guessNames(network.dns, known, signal),

@@ -1,0 +1,39 @@
+import { recordVisits } from '@foreshore/core/operator';
+import type { Runtime } from '@foreshore/core/runtime';
+import { groupBy } from '@foreshore/shared/collections';
+import { seconds } from '@foreshore/shared/time';
+import { LRUCache } from 'lru-cache';
+import { inBatches } from './batches.ts';
+import type { Catalogue } from './catalogue.ts';
+import { type ClaimedTask, claimTasks, type TenantTerms, tenantTerms, type Wish } from './claim.ts';
+import { visitOf } from './run-task.ts';
+
+const MAX_LANES = 100;
+const TERMS_LIFE = seconds(3);
+
+type Request = Wish & { tenantId: string; isFirst: boolean };
+
+export type Claimer = (request: Request) => Promise<{ tasks: ClaimedTask[]; terms: TenantTerms }>;
+
+/** One transaction serves all the lanes of a tenant that have room. A lane's first claim always gets fresh terms. */
+export function createClaimer({ database }: Runtime, catalogue: Catalogue): Claimer {
+  const known = new LRUCache<string, TenantTerms>({ max: 1000, ttl: TERMS_LIFE });
+
+  return inBatches({
+    keyOf: ({ tenantId }: Request) => tenantId,
+    most: MAX_LANES,
+    together: (requests) =>
+      database.inTenant(requests[0].tenantId, async (db) => {
+        const tasks = await claimTasks(db, catalogue.probes, requests);
+        await recordVisits(
+          db,
+          tasks.flatMap((task) => visitOf(catalogue, task)),
+        );
+        const recent = requests.some(({ isFirst }) => isFirst) ? undefined : known.get(db.tenantId);
+        const terms = recent ?? (await tenantTerms(db));
+        if (!recent) known.set(db.tenantId, terms);
+        const byHolder = groupBy(tasks, ({ holder }) => holder);
+        return requests.map(({ holder }) => ({ tasks: byHolder.get(holder) ?? [], terms }));
+      }),
+  });
+}

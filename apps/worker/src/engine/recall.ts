@@ -1,0 +1,37 @@
+import type { Runtime } from '@foreshore/core/runtime';
+import { inBatches } from './batches.ts';
+import type { Probe } from './probe.ts';
+import type { Subject } from './subject.ts';
+
+const MAX_BATCH = 50;
+
+interface Question {
+  tenantId: string;
+  probe: Probe;
+  subject: Subject;
+}
+
+/** What a probe needs from the database before it starts. */
+export type Recall = (question: Question) => Promise<unknown>;
+
+/** The runs of a probe share a transaction, since opening and closing one costs more than most reads. */
+export function createRecall(runtime: Runtime): Recall {
+  const together = (questions: [Question, ...Question[]]): Promise<unknown[]> =>
+    runtime.database.inTenant(questions[0].tenantId, async (db) => {
+      const [{ probe }] = questions;
+      const subjects = questions.map(({ subject }) => subject);
+      if (probe.recallEach) return probe.recallEach(db, subjects);
+      const answers: unknown[] = [];
+      for (const subject of subjects) answers.push(await probe.recall?.(db, subject, runtime));
+      return answers;
+    });
+
+  const ask = inBatches<Question, unknown>({
+    keyOf: ({ tenantId, probe }) => `${tenantId} ${probe.id}`,
+    most: MAX_BATCH,
+    together,
+    alone: async (question) => (await together([question]))[0],
+  });
+  return (question) =>
+    'recall' in question.probe || 'recallEach' in question.probe ? ask(question) : Promise.resolve();
+}
