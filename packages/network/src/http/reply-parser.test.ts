@@ -39,6 +39,13 @@ test('a body is the same however it is framed and split, and is whole only with 
 });
 
 test('a damaged reply is read or refused, and gives no more than it holds', () => {
+  function outcomeOf(text, sizes) {
+    try {
+      return parse(text, { sizes }).body.length < text.length;
+    } catch (error) {
+      return error.message;
+    }
+  }
   const pieces = fc.constantFrom(
     OK,
     CHUNKED,
@@ -54,11 +61,7 @@ test('a damaged reply is read or refused, and gives no more than it holds', () =
   fc.assert(
     fc.property(fc.array(fc.oneof(pieces, anyBytes)), anySizes, (parts, sizes) => {
       const text = OK + parts.join('');
-      try {
-        expect(parse(text, { sizes }).body.length).toBeLessThan(text.length);
-      } catch (error) {
-        expect(error.message).toMatch(/^(The reply is not HTTP|A chunk of the reply has no size)$/);
-      }
+      expect(String(outcomeOf(text, sizes))).toMatch(/^(true|The reply is not HTTP|A chunk of the reply has no size)$/);
     }),
   );
 });

@@ -34,8 +34,8 @@ function headersOf(lines: string[]): Record<string, string> {
     if (!isFolded) name = line.slice(0, Math.max(colon, 0)).trimEnd().toLowerCase();
     if (name === '') continue;
     const [earlier, value] = [headers.get(name), line.slice(colon + 1).trim()];
-    const separator = isFolded ? ' ' : name === 'set-cookie' ? '\n' : ', ';
-    headers.set(name, earlier === undefined ? value : earlier + separator + value);
+    const separator = name === 'set-cookie' ? '\n' : ', ';
+    headers.set(name, earlier === undefined ? value : earlier + (isFolded ? ' ' : separator) + value);
   }
   return Object.fromEntries(headers);
 }
@@ -69,7 +69,8 @@ export function createReplyParser(method: string, listener: Listener): ReplyPars
     keepsAlive = status !== 101 && (version === '1.1' ? !/close/i.test(connection) : /keep-alive/i.test(connection));
     const hasBody = method !== 'HEAD' && status !== 101 && status !== 204 && status !== 304;
     left = hasBody ? lengthOf(head) : 0;
-    state = left === 0 ? 'over' : /chunked$/i.test(coding) ? 'size' : 'body';
+    state = /chunked$/i.test(coding) ? 'size' : 'body';
+    if (left === 0) state = 'over';
     textLength = 0;
     listener.onHead(head);
   }
