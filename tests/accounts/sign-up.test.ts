@@ -81,6 +81,10 @@ describe('with a mail server', () => {
 
       const owner = client(product.url, (await guest.post('/auth/confirm', { token })).api_key);
       expect(await owner.get('/account')).toMatchObject({ email: OWNER, confirmed: true });
+      for (const action of ['successful-email-confirmation', 'email-confirmed'])
+        expect(await owner.get(`/audit-log?action=${action}`)).toMatchObject([
+          { action: 'successful-email-confirmation' },
+        ]);
       expect(await owner.get('/assets')).toMatchObject([{ rootVerificationStatus: 'pending' }]);
       expect(await statusOf(guest, 'POST', '/auth/confirm', { token })).toBe(422);
       expect(await statusOf(guest, 'POST', '/auth/confirm', { token: strangers })).toBe(409);

@@ -79,6 +79,7 @@ export const EVENT_ACTIONS = {
   'feed-failing': 'Feed keeps failing',
 
   'logged-in': 'Logged in',
+  'successful-email-confirmation': 'Sign-up confirmed by email',
   'email-confirmed': 'Email address confirmed',
   'password-changed': 'Password changed',
   'two-factor-enabled': 'Two-factor turned on',

@@ -79,7 +79,7 @@ export async function createAccount(
     if (!isFirst && isBillingOn(runtime.settings)) await startTrial(tenant, runtime.settings.TRIAL_DAYS);
     const rootId = await addRootDomain(tenant, domain, 'disabled');
     if (!isConfirmed) return;
-    await recordEvents(tenant, [{ action: 'email-confirmed' }]);
+    await recordEvents(tenant, [{ action: 'successful-email-confirmation' }]);
     await lockInventory(tenant);
     if (runtime.settings.EMAIL_VERIFIES_DOMAIN) await grantVerification(tenant, { assetId: rootId }, 'email');
   });

@@ -6,6 +6,10 @@ import { emailsOf } from '../accounts/index.ts';
 import type { Runtime } from '../runtime/index.ts';
 import { messageOf } from './message.ts';
 
+/** A confirmed sign-up is a confirmed address too. */
+const withNarrower = (action: string): string[] =>
+  action === 'email-confirmed' ? [action, 'successful-email-confirmation'] : [action];
+
 interface Row extends Omit<Event, 'tenantId' | 'data'> {
   data: Record<string, unknown>;
   assetType: AssetType | null;
@@ -44,7 +48,7 @@ export async function listAuditLog(db: TenantDb, runtime: Runtime, query: AuditQ
     query.searchAfter && sql`id < ${query.searchAfter}::bigint`,
     // Constants, because only those can match a partial index.
     query.level && (query.level === 'error' ? sql`level = 'error'` : sql`level = 'info'`),
-    !!query.action?.length && sql`action = ANY(${query.action}::text[])`,
+    !!query.action?.length && sql`action = ANY(${query.action.flatMap(withNarrower)}::text[])`,
     !!query.assetId?.length && sql`asset_id = ANY(${query.assetId}::uuid[])`,
     !!query.userID?.length && sql`actor_id = ANY(${query.userID}::uuid[])`,
     query.isSystem !== undefined && (query.isSystem ? sql`actor_id IS NULL` : sql`actor_id IS NOT NULL`),
