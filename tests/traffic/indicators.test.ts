@@ -135,6 +135,7 @@ test("a tenant's own names and addresses that are listed become IoC records", as
     threatTypes: ['malware_download', 'payload_delivery'],
     sources: ['ThreatFox', 'URLhaus'],
     derivedFrom: { domain: 'hidden.acme.example', source: 'URLhaus' },
+    derivations: expect.arrayContaining([{ domain: 'hidden.acme.example', source: 'URLhaus' }]),
   });
   expect(await tenant.list(`/ioc-db?assetID=${address.assetId}`)).toEqual([address]);
   expect(await rival.list('/ioc-db')).toEqual([]);

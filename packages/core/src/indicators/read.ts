@@ -6,6 +6,10 @@ import { CAPTURE_PERIODS, INDICATOR_FEEDS } from '@foreshore/shared/traffic';
 import { valueLike } from '../assets/filter.ts';
 import { IS_OWN } from '../traffic/own-addresses.ts';
 
+const DERIVATIONS = sql`
+  array_agg(jsonb_build_object('domain', i.value, 'source', i.source) ORDER BY l.last_seen_at DESC, i.value, i.source)
+  FILTER (WHERE l.is_derived)`;
+
 /** One record for each asset that is listed. */
 export async function listIocs(db: TenantDb, query: IocQuery): Promise<Page<IocRecord>> {
   const { capturePeriod, assetID, rootAssetID, valueIncludes, threatType, source } = query;
@@ -32,11 +36,12 @@ export async function listIocs(db: TenantDb, query: IocQuery): Promise<Page<IocR
   );
   const records = await db.$queryRaw<IocRecord[]>`
     SELECT a.id AS "assetId", a.value AS "assetValue", a.type::text AS "assetType",
-      array_agg(DISTINCT i.threat_type) AS "threatTypes", array_agg(DISTINCT i.source) AS sources,
+      array_agg(DISTINCT i.threat_type) AS "threatTypes",
+      coalesce(array_agg(DISTINCT i.source) FILTER (WHERE i.list_id IS NOT NULL), '{}')
+        || array_agg(DISTINCT i.source) FILTER (WHERE i.list_id IS NULL) AS sources,
       array_remove(array_agg(DISTINCT i.malware_printable), NULL) AS malware,
       (array_remove(array_agg(DISTINCT i.reference), NULL))[1:10] AS "references",
-      (array_agg(jsonb_build_object('domain', i.value, 'source', i.source) ORDER BY l.last_seen_at DESC, i.value, i.source)
-        FILTER (WHERE l.is_derived))[1] AS "derivedFrom",
+      (${DERIVATIONS})[1] AS "derivedFrom", coalesce(to_jsonb((${DERIVATIONS})[1:100]), '[]') AS derivations,
       floor(extract(epoch FROM min(i.first_seen_at)))::float8 AS "firstSeen",
       floor(extract(epoch FROM max(l.last_seen_at)))::float8 AS "lastSeen"
     FROM ${listings} AND a.id = ANY(${ids}::uuid[])

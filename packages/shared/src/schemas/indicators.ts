@@ -27,6 +27,7 @@ export const iocRecord = z.object({
     .object({ domain: z.string(), source: z.string() })
     .nullable()
     .describe('A listed name that resolves to the asset, or lies under it.'),
+  derivations: z.array(z.object({ domain: z.string(), source: z.string() })).describe('The first 100 of those.'),
   firstSeen: epochReply,
   lastSeen: epochReply,
 });

@@ -1,3 +1,4 @@
+import { unique } from '@foreshore/shared/collections';
 import { threatName } from '@foreshore/shared/traffic';
 import { Button } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
@@ -24,8 +25,12 @@ type Ioc = Output<'indicators', 'iocs'>['data'][number];
 
 const PERIODS = { '7d': 'Active only', '14d': 'Last 14 days', '30d': 'Last 30 days' };
 
+/** These say only that something is wrong, so they are left out beside one that says what. */
+const VAGUE_THREATS = new Set(['suspicious', 'blocklist']);
+
 function Threats({ threatTypes, malware }: Ioc): ReactNode {
-  const types = threatTypes.map(threatName);
+  const specific = threatTypes.filter((type) => !VAGUE_THREATS.has(type));
+  const types = (specific.length > 0 ? specific : threatTypes).map(threatName);
   const [first, ...others] = [...malware, ...types];
   return (
     <Row as="span" title={[...malware, ...types].join(', ')}>
@@ -35,18 +40,24 @@ function Threats({ threatTypes, malware }: Ioc): ReactNode {
   );
 }
 
+/** The first few names, and how many more there are. */
+function Few({ names, count, show }: { names: string[]; count: number; show: (text: string) => ReactNode }): ReactNode {
+  if (names.length === 0) return <Unknown />;
+  return (
+    <Row as="span" title={names.join(', ')}>
+      <Truncated>{show(names.slice(0, count).join(', '))}</Truncated>
+      {names.length > count && <Badge>+{names.length - count}</Badge>}
+    </Row>
+  );
+}
+
 const Sources = ({ sources, references: [reference = ''] }: Ioc): ReactNode => (
-  <span title={sources.join(', ')}>
-    <ExternalLink href={reference}>{sources.join(', ')}</ExternalLink>
-  </span>
+  <Few names={sources} count={3} show={(text) => <ExternalLink href={reference}>{text}</ExternalLink>} />
 );
 
-const DerivedFrom = ({ derivedFrom }: Ioc): ReactNode =>
-  derivedFrom ? (
-    <Mono title={`${derivedFrom.source} lists ${derivedFrom.domain}`}>{derivedFrom.domain}</Mono>
-  ) : (
-    <Unknown />
-  );
+const DerivedFrom = ({ derivations }: Ioc): ReactNode => (
+  <Few names={unique(derivations.map(({ domain }) => domain))} count={2} show={(text) => <Mono>{text}</Mono>} />
+);
 
 const columnsFor = (isNarrow: boolean): Column<Ioc>[] => [
   {
