@@ -40,6 +40,7 @@ test('a fault is one issue however often it is seen, closes when clean, and reop
     changed: 0,
   });
 
+  const afterRepair = Date.now() / 1000;
   world.site.pages['/secret'] = 'Secret';
   await tenant.scan();
   const history = await tenant.list(`/vulnerabilities/${issues[2].id}/history`);
@@ -52,6 +53,10 @@ test('a fault is one issue however often it is seen, closes when clean, and reop
   world.host.close();
   await tenant.scan();
   expect(await world.statuses()).toEqual(['fixed', 'fixed', 'fixed']);
+  const openAt = async (at) => (await tenant.list(`/vulnerabilities-open-at?at=${at}`)).map(({ id }) => id).toSorted();
+  expect(await openAt(beforeRepair)).toEqual(issues.map(({ id }) => id).toSorted());
+  expect(await openAt(afterRepair)).toEqual([issues[0].id]);
+  expect(await openAt(beforeRepair - 3600)).toEqual([]);
   expect(await tenant.list('/changes?subject=asset&change=gone')).toMatchObject([
     { asset: { id: issues[0].asset.id } },
   ]);
@@ -62,6 +67,7 @@ test('a fault is one issue however often it is seen, closes when clean, and reop
 test('a rescan keeps triage and its note, and announces nothing', async ({ tenant, world }) => {
   await tenant.scan();
   const [port, name] = await tenant.issues('orderBy=asset');
+  const beforeTriage = Date.now() / 1000;
   await tenant.put(`/vulnerabilities/${port.id}`, { status: 'accepted', note: 'Retired in May' });
   await tenant.put(`/vulnerabilities/${name.id}`, { status: 'fp', note: 'A decoy' });
   const changes = await issueChanges(tenant);
@@ -76,6 +82,20 @@ test('a rescan keeps triage and its note, and announces nothing', async ({ tenan
     ['open', null],
   ]);
   expect(await issueChanges(tenant)).toEqual(changes);
+
+  const { rating } = port.severity;
+  await tenant.post('/issue-rules', {
+    action: 'rerate',
+    alertId: port.alertId,
+    score: 10,
+    reason: 'It holds the keys.',
+  });
+  const wasOpen = (query) => tenant.list(`/vulnerabilities-open-at?at=${beforeTriage}&${query}`);
+  expect(await wasOpen(`rating=${rating}`)).toContainEqual(
+    expect.objectContaining({ id: port.id, severity: expect.objectContaining({ rating: 'critical' }) }),
+  );
+  expect(await wasOpen('rating=critical')).toEqual([]);
+  expect(await wasOpen('isKev=false')).toHaveLength(3);
 });
 
 test('a host that is silent for 8 days keeps its issues open, shown as unreachable', async ({

@@ -9,6 +9,7 @@ import {
   setIssueStatus,
   updateIssue,
 } from '@foreshore/core/issues';
+import { listIssuesOpenAt } from '@foreshore/core/past-issues';
 import { byId, countChanged, id, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import {
   issue,
@@ -22,6 +23,7 @@ import {
   uniqueIssue,
   uniqueIssueQuery,
 } from '@foreshore/shared/schemas/issues';
+import { openAtQuery } from '@foreshore/shared/schemas/statistics';
 import { permitted } from '../procedures.ts';
 
 export const list = permitted('view', 'Issue')
@@ -35,6 +37,12 @@ export const unique = permitted('view', 'Issue')
   .input(uniqueIssueQuery)
   .output(pageOf(uniqueIssue))
   .query(({ ctx, input }) => listUniqueIssues(ctx.db, input));
+
+export const openAt = permitted('view', 'Issue')
+  .meta({ rest: 'GET /vulnerabilities-open-at', summary: 'List the issues that were open at a past moment' })
+  .input(openAtQuery)
+  .output(pageOf(issue))
+  .query(({ ctx, input }) => listIssuesOpenAt(ctx.db, input));
 
 export const get = permitted('view', 'Issue')
   .meta({ rest: 'GET /vulnerabilities/{id}', summary: 'Get an issue with its evidence' })

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { assetFilter, assetType, countsByRating } from './assets.ts';
-import { anyOf, epochSeconds, id } from './common.ts';
+import { anyOf, epochSeconds, id, orderBy, paging } from './common.ts';
 import { issueFilter, issueStatus, rating } from './issues.ts';
 
 const period = z.object({
@@ -21,6 +21,17 @@ export const issueHistoryQuery = period.extend({
   isKev: z.boolean().optional(),
 });
 export type IssueHistoryQuery = z.output<typeof issueHistoryQuery>;
+
+export const openAtQuery = z.object({
+  at: epochSeconds.describe('Epoch seconds.'),
+  rootAssetID: anyOf(id),
+  userGroupID: anyOf(id),
+  rating: anyOf(rating).describe('The rating at that moment.'),
+  isKev: z.boolean().optional(),
+  ...paging.shape,
+  orderBy: orderBy(['severity'], '-severity'),
+});
+export type OpenAtQuery = z.output<typeof openAtQuery>;
 
 export const assetHistoryQuery = period.extend({
   rootAssetID: anyOf(id),

@@ -1,0 +1,1 @@
+export { listIssuesOpenAt } from './open-at.ts';
