@@ -38,7 +38,11 @@ async function plantEstate({ db }, tenant) {
 const boxesIn = (figure) =>
   figure.evaluate((container) =>
     // oxlint-disable-next-line no-underscore-dangle -- where Cytoscape keeps its instance
-    container._cyreg.cy.nodes().map((node) => ({ label: node.data('label'), position: node.renderedPosition() })),
+    container._cyreg.cy.nodes().map((node) => ({
+      label: node.data('label'),
+      position: node.renderedPosition(),
+      hasIcon: node.numericStyle('background-image-opacity')[0] > 0,
+    })),
   );
 
 /** Where a place lies on the map as it opens, in the Mercator projection. */
@@ -54,17 +58,34 @@ test('the graph and the map take 10,000 assets, and a click leads to one', async
   signedInPage: page,
 }) => {
   await plantEstate(product, tenant);
-  const { problems, visit } = watch(page, product.url);
+  const { problems, settled, visit } = watch(page, product.url);
   const drawer = page.getByRole('dialog', { name: 'Details' });
   const figure = page.getByRole('figure', { name: 'Graph of 10,000 assets' });
-  const clickOn = async (label) =>
-    figure.click({ position: (await boxesIn(figure)).find((box) => label.test(box.label)).position });
+  async function clickOn(label) {
+    await settled();
+    await page.getByRole('button', { name: 'Re-center' }).click();
+    await figure.click({ position: (await boxesIn(figure)).find((box) => label.test(box.label)).position });
+  }
 
   await page.goto('/graph');
   await expect.poll(async () => (await boxesIn(figure)).length).toBeGreaterThan(10);
   const { length } = await boxesIn(figure);
   expect(length).toBeLessThan(100);
+  await settled();
   await screenshot(page, 'large-graph');
+  for (const [zoom, hasIcon] of [
+    [0.37, false],
+    [0.38, true],
+  ]) {
+    // oxlint-disable-next-line no-underscore-dangle -- as above
+    await figure.evaluate((container, level) => void container._cyreg.cy.zoom(level), zoom);
+    expect((await boxesIn(figure)).filter((box) => box.hasIcon !== hasIcon)).toEqual([]);
+  }
+  const columnsIn = async () => new Set((await boxesIn(figure)).map(({ position }) => position.x)).size;
+  expect(await columnsIn()).toBeGreaterThan(10);
+  await page.getByRole('button', { name: 'As a tree' }).click();
+  await expect.poll(columnsIn).toBe(3);
+  await page.getByRole('button', { name: 'As a tree' }).click();
   await clickOn(/^\d+ more$/);
   await expect.poll(async () => (await boxesIn(figure)).length).toBe(length + 25);
 

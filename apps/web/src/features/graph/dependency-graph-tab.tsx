@@ -12,6 +12,10 @@ export default function DependencyGraphTab({ asset: { id } }: { asset: Asset }):
     trpc.assets.traceDiscoveryForward.queryOptions({ id, ...options }, { placeholderData: keepPreviousData }),
   );
   return (
-    <Loaded query={query}>{(graph) => <GraphView graph={graph} startId={id} filters={chips} height={500} />}</Loaded>
+    <Loaded query={query}>
+      {(graph) => (
+        <GraphView graph={graph} startId={id} filters={chips} isStale={query.isPlaceholderData} height={500} />
+      )}
+    </Loaded>
   );
 }

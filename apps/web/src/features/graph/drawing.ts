@@ -1,9 +1,10 @@
-import { DISCOVERY_METHODS } from '@foreshore/shared/graph';
 import { truncate } from '@foreshore/shared/text';
 import type { ElementDefinition, NodeSingular, StylesheetJson } from 'cytoscape';
 import type { Output } from '../../api/types.ts';
 import { formatCount } from '../../ui/format.ts';
 import { MONO, SANS, type Scheme } from '../../ui/theme/colours.ts';
+import { methodName } from '../../widgets/discovery-methods.ts';
+import type { Box } from './forces.ts';
 import type { Placed } from './layout.ts';
 
 export type Graph = Output<'assets', 'traceDiscoveryBackward'>;
@@ -16,8 +17,6 @@ const LABELLED_GAP = 140;
 const CHARACTER_WIDTH = 7.2;
 const ICON_AND_PADDING = 40;
 
-const methods: Record<string, string> = DISCOVERY_METHODS;
-
 function labelOf({ node, folded = 0 }: Placed<GraphNode>): string {
   if (!node) return `${formatCount(folded)} more`;
   const issues = node.directVulnerabilitiesCount;
@@ -27,24 +26,33 @@ function labelOf({ node, folded = 0 }: Placed<GraphNode>): string {
 interface Options {
   /** Ids of the assets to mark. */
   marked: Set<string>;
+  /** Puts the boxes in columns. Otherwise forces place them. */
+  isTree: boolean;
   /** Writes the discovery method on each link. */
   isLabelled: boolean;
 }
 
-export function elementsOf(
+export interface Drawing {
+  elements: ElementDefinition[];
+  /** Absent for a tree. */
+  loose?: Box[];
+}
+
+const widthOf = (box: Placed<GraphNode>): number => labelOf(box).length * CHARACTER_WIDTH + ICON_AND_PADDING;
+
+export function drawingOf(
   placed: Placed<GraphNode>[],
   edges: Graph['edges'],
-  { marked, isLabelled }: Options,
-): ElementDefinition[] {
+  { marked, isTree, isLabelled }: Options,
+): Drawing {
   const widths: number[] = [];
-  for (const box of placed)
-    widths[box.column] = Math.max(widths[box.column] ?? 0, labelOf(box).length * CHARACTER_WIDTH + ICON_AND_PADDING);
+  for (const box of placed) widths[box.column] = Math.max(widths[box.column] ?? 0, widthOf(box));
   const leftOf = (column: number): number =>
     widths.slice(0, column).reduce((sum, width) => sum + width + (isLabelled ? LABELLED_GAP : GAP), 0);
 
   const boxes = placed.map((box): ElementDefinition => {
     const { id, node, column, row } = box;
-    const width = widths[column] ?? 0;
+    const width = isTree ? (widths[column] ?? 0) : widthOf(box);
     return {
       data: { id, width, label: labelOf(box), margin: 27 - width },
       position: { x: leftOf(column) + width / 2, y: row * ROW_PITCH * (isLabelled ? 1.8 : 1) },
@@ -69,16 +77,17 @@ export function elementsOf(
   const branches = placed.flatMap(({ id, parentId }) => {
     const method = links.get(`${parentId} ${id}`)?.name ?? '';
     links.delete(`${parentId} ${id}`);
-    const label = isLabelled ? truncate(methods[method] ?? method, 24) : '';
+    const label = isLabelled ? truncate(methodName(method), 22) : '';
     return parentId
-      ? { data: { id: `${parentId} ${id}`, source: parentId, target: id, label }, classes: 'branch' }
+      ? { data: { id: `${parentId} ${id}`, source: parentId, target: id, label }, classes: isTree ? 'branch' : 'spoke' }
       : [];
   });
   const crossLinks = [...links].map(([id, { from, to }]) => ({
     data: { id, source: from, target: to },
     classes: isLabelled ? 'cross shown' : 'cross',
   }));
-  return [...boxes, ...branches, ...crossLinks];
+  const loose = isTree ? undefined : placed.map((box) => ({ ...box, width: widthOf(box) }));
+  return { elements: [...boxes, ...branches, ...crossLinks], loose };
 }
 
 /** `icons` holds SVG by the class of the boxes that show it. */
@@ -110,6 +119,7 @@ export function stylesheetOf(scheme: Scheme, icons: [string, string][]): Stylesh
       },
     },
     ...icons.map(([name, svg]) => ({ selector: `node.${name}`, style: { 'background-image': tinted(svg) } })),
+    { selector: 'node.far', style: { 'background-image-opacity': 0 } },
     { selector: 'node.root', style: { 'border-color': scheme.accent, 'background-color': scheme.tones.accent.fill } },
     ...(['info', 'low', 'medium', 'high'] as const).map((rating) => ({
       selector: `node.${rating}`,
@@ -137,11 +147,21 @@ export function stylesheetOf(scheme: Scheme, icons: [string, string][]): Stylesh
         'taxi-direction': 'rightward',
         'taxi-turn': 20,
         'target-label': 'data(label)',
-        'target-text-offset': 66,
+        'target-text-offset': 60,
         'target-text-margin-y': -8,
         'font-family': SANS,
         'font-size': 10,
         color: scheme.muted,
+      },
+    },
+    {
+      selector: 'edge.spoke',
+      style: {
+        'curve-style': 'straight',
+        'line-color': scheme.tones.info.chart,
+        'target-arrow-shape': 'triangle',
+        'target-arrow-color': scheme.tones.info.chart,
+        'arrow-scale': 0.7,
       },
     },
     {

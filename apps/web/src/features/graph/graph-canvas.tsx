@@ -1,13 +1,16 @@
 import { Box } from '@mui/material';
-import cytoscape, { type Core, type ElementDefinition, type EventObjectNode } from 'cytoscape';
+import cytoscape, { type Core, type EventObjectNode } from 'cytoscape';
 import { Plus } from 'lucide-react';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
 import { useScheme } from '../../ui/theme/use-scheme.ts';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
-import { stylesheetOf } from './drawing.ts';
+import { type Drawing, stylesheetOf } from './drawing.ts';
+import { type Point, simulate } from './forces.ts';
+import { place, play } from './motion.ts';
 
 const PADDING = 32;
-const READABLE_ZOOM = 0.85;
+const READABLE_ZOOM = 0.7;
+const ICON_ZOOM = 0.375;
 
 /** A discovery path tells nothing without both its ends, so a small graph may shrink further. */
 const FEW_BOXES = 20;
@@ -18,31 +21,34 @@ export interface CanvasControl {
   picture: () => Blob | undefined;
 }
 
-/** Shows the whole graph if that stays readable, and otherwise what is marked, or its start. */
-function frame(view: Core): void {
+/** Shows the whole graph if that stays readable, and otherwise what is marked, or the start of a tree. */
+function frame(view: Core, isTree: boolean): void {
   view.resize().fit(undefined, PADDING);
   if (view.zoom() > 1.1) view.zoom(1.1).center();
   if (view.zoom() >= (view.nodes().length <= FEW_BOXES ? LEGIBLE_ZOOM : READABLE_ZOOM) || view.nodes().empty()) return;
   const marked = view.nodes('.marked');
   view.zoom(READABLE_ZOOM).center(marked.empty() ? undefined : marked.first());
   const isWider = view.nodes().renderedBoundingBox().w + 2 * PADDING > view.width();
-  if (marked.empty()) view.pan({ x: isWider ? PADDING : view.pan().x, y: PADDING });
+  if (isTree && marked.empty()) view.pan({ x: isWider ? PADDING : view.pan().x, y: PADDING });
 }
+
+const hideFarIcons = (view: Core): void => void view.nodes().toggleClass('far', view.zoom() <= ICON_ZOOM);
 
 interface Props {
   label: string;
-  elements: ElementDefinition[];
+  drawing: Drawing;
   /** The view is framed again when this changes, and otherwise stays where the user left it. */
   framing: string;
   onTap: (id: string) => void;
   ref: Ref<CanvasControl>;
 }
 
-export function GraphCanvas({ label, elements, framing, onTap, ref }: Props): ReactNode {
+export function GraphCanvas({ label, drawing, framing, onTap, ref }: Props): ReactNode {
   const scheme = useScheme();
   const container = useRef<HTMLDivElement>(null);
   const icons = useRef<HTMLDivElement>(null);
   const view = useRef<Core>(null);
+  const framed = useRef<string>(undefined);
   const tap = useEffectEvent(onTap);
 
   useEffect(() => {
@@ -59,6 +65,8 @@ export function GraphCanvas({ label, elements, framing, onTap, ref }: Props): Re
       target.connectedEdges().toggleClass('near', type === 'mouseover');
       created.container()?.style.setProperty('cursor', type === 'mouseover' ? 'pointer' : '');
     });
+    created.on('zoom', () => hideFarIcons(created));
+    framed.current = undefined;
     view.current = created;
     return () => created.destroy();
   }, []);
@@ -72,13 +80,21 @@ export function GraphCanvas({ label, elements, framing, onTap, ref }: Props): Re
   }, [scheme]);
 
   useEffect(() => {
-    view.current?.elements().remove();
-    view.current?.add(structuredClone(elements));
-  }, [elements]);
-
-  useEffect(() => {
-    if (view.current && framing) frame(view.current);
-  }, [framing]);
+    const shown = view.current;
+    if (!shown) return undefined;
+    const isAfresh = framed.current !== framing;
+    framed.current = framing;
+    const before = new Map<string, Point>(isAfresh ? [] : shown.nodes().map((node) => [node.id(), node.position()]));
+    const isUnchanged = drawing.loose?.length === before.size && drawing.loose.every(({ id }) => before.has(id));
+    // Boxes stay still when only their issues have changed.
+    const ticks = isUnchanged ? [before] : drawing.loose && simulate(drawing.loose, before);
+    shown.elements().remove();
+    shown.add(structuredClone(drawing.elements));
+    place(shown, ticks?.at(-1));
+    if (isAfresh) frame(shown, !ticks);
+    hideFarIcons(shown);
+    return ticks && play(shown, ticks);
+  }, [drawing, framing]);
 
   useImperativeHandle(ref, () => ({
     recentre: () => void view.current?.fit(undefined, PADDING),

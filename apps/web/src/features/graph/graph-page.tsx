@@ -30,6 +30,7 @@ export default function GraphPage(): ReactNode {
           ) : (
             <GraphView
               graph={graph}
+              isStale={query.isPlaceholderData}
               height="100%"
               filters={
                 <>

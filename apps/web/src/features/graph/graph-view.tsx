@@ -6,14 +6,14 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { saveFile } from '../../api/download.ts';
 import { Dot } from '../../ui/chips.tsx';
 import { useDrawer } from '../../ui/drawer/index.ts';
-import { SearchFilter } from '../../ui/filters/index.ts';
+import { SearchFilter, ToggleFilter } from '../../ui/filters/index.ts';
 import { capitalised, fileTimestamp } from '../../ui/format.ts';
 import { IconAction } from '../../ui/icon-action.tsx';
 import { Row, Spacer } from '../../ui/layout.tsx';
 import { Mono, Muted, Truncated } from '../../ui/text.tsx';
 import { HAIRLINE } from '../../ui/theme/colours.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
-import { elementsOf, type Graph } from './drawing.ts';
+import { drawingOf, type Graph } from './drawing.ts';
 import { forestOf } from './forest.ts';
 import { type CanvasControl, GraphCanvas } from './graph-canvas.tsx';
 import { layOut } from './layout.ts';
@@ -27,6 +27,8 @@ interface Props {
   /** An asset that always shows, marked, with the methods that led to it. */
   focusId?: string;
   filters?: ReactNode;
+  /** The graph is still that of the filters before. */
+  isStale?: boolean;
   height: number | string;
 }
 
@@ -46,7 +48,7 @@ function useFullScreen(): [boolean, (isOn: boolean) => void] {
   return [isOn, setOn];
 }
 
-export function GraphView({ graph, startId, focusId, filters, height }: Props): ReactNode {
+export function GraphView({ graph, startId, focusId, filters, isStale, height }: Props): ReactNode {
   const drawer = useDrawer();
   const params = useViewParams();
   const search = params.text('search')?.trim().toLowerCase();
@@ -59,11 +61,14 @@ export function GraphView({ graph, startId, focusId, filters, height }: Props): 
     () => forest.all.filter(({ node }) => (search ? node.value.toLowerCase().includes(search) : node.id === focusId)),
     [forest, search, focusId],
   );
-  const elements = useMemo(() => {
+  // A discovery path is read from one end to the other, which a tree shows best.
+  const isTree = focusId ? params.text('tree') !== '0' : params.flag('tree') === true;
+  const drawing = useMemo(() => {
     const revealed = matches.slice(0, MAX_MATCHES);
     const marked = new Set(matches.map(({ node }) => node.id));
-    return elementsOf(layOut(forest, { clicks, revealed }), graph.edges, { marked, isLabelled: Boolean(focusId) });
-  }, [graph, forest, clicks, matches, focusId]);
+    const isLabelled = isTree && Boolean(focusId);
+    return drawingOf(layOut(forest, { clicks, revealed }), graph.edges, { marked, isTree, isLabelled });
+  }, [graph, forest, clicks, matches, focusId, isTree]);
 
   function activate(id: string): void {
     if (!graph.nodes.some((node) => node.id === id)) return setClicks([...clicks, id]);
@@ -83,6 +88,7 @@ export function GraphView({ graph, startId, focusId, filters, height }: Props): 
       <Row sx={{ gap: 0.75, p: 1, py: '7px', borderBottom: HAIRLINE }}>
         <SearchFilter name="search" label="Find an asset" />
         {filters}
+        <ToggleFilter isOnByDefault={Boolean(focusId)} name="tree" label="As a tree" />
         {search && (
           <Muted as="output" sx={{ ml: 0.5 }}>
             {plural(matches.length, 'match', 'matches')}
@@ -107,8 +113,8 @@ export function GraphView({ graph, startId, focusId, filters, height }: Props): 
       <GraphCanvas
         ref={canvas}
         label={`Graph of ${plural(graph.nodes.length, 'asset')}`}
-        elements={elements}
-        framing={`${params.filters} ${isFullScreen}`}
+        drawing={drawing}
+        framing={`${params.filters} ${isFullScreen} ${isStale}`}
         onTap={activate}
       />
       <Row

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { simulate } from './forces.ts';
 import { forestOf } from './forest.ts';
 import { layOut } from './layout.ts';
 
@@ -17,7 +18,7 @@ const graphOf = (size, pairs) => ({
 const untouched = { clicks: [], revealed: [] };
 const idsIn = (placed) => placed.map(({ id }) => id);
 
-test('every asset is shown once or counted in a group, and no two boxes overlap', () => {
+test('every asset is shown once or counted in a group, and no two boxes overlap in the tree or under the forces', () => {
   const graphs = fc
     .integer({ min: 1, max: 300 })
     .chain((size) =>
@@ -35,6 +36,13 @@ test('every asset is shown once or counted in a group, and no two boxes overlap'
         placed.some((other) => one !== other && one.column === other.column && Math.abs(one.row - other.row) < 1),
       );
       expect(overlaps).toEqual([]);
+
+      const ticks = simulate(placed.map((box) => ({ ...box, width: 200 })));
+      const points = [...ticks.at(-1).values()];
+      const touches = (one, other) =>
+        one !== other && !(Math.abs(one.x - other.x) > 200 || Math.abs(one.y - other.y) > 26);
+      expect(ticks).toHaveLength(200);
+      expect(points.filter((one) => points.some((other) => touches(one, other)))).toEqual([]);
     }),
     { numRuns: 50 },
   );
