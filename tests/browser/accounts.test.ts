@@ -108,6 +108,9 @@ test(
     await see('Department is required.');
     await follow('Department', 'combobox');
     await follow('Service Desk', 'option');
+    await page.route('**/contact.send', (route) => route.fulfill({ status: 429, body: 'From a proxy' }), { times: 1 });
+    await press('Send');
+    await see('Too many requests. Please try again later.');
     await press('Send');
     await see('Your message has been sent.');
     expect((await smtp.next(OWNER)).text).toContain('Please approve our range.');

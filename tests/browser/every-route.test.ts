@@ -1,7 +1,7 @@
 import { systemDb } from '@foreshore/db/system';
 import { FEATURES } from '../../apps/web/src/app/features.ts';
 import { expect, test as base } from '../demo/support.ts';
-import { openPage, screenshot } from '../support/browser.ts';
+import { isPictured, openPage, screenshot } from '../support/browser.ts';
 import { auditor } from './accessibility.ts';
 import { pathsIn } from './routes.ts';
 import { watch } from './support.ts';
@@ -63,8 +63,8 @@ async function recordsOf(page) {
 const countedLinks = (page) =>
   page.locator('main section a[href^="/"]').evaluateAll((links) =>
     links.flatMap((link) => {
-      const count = /(?:^|View all |Closes )([\d,]+)(?:$| new| issue)/m.exec(
-        link.innerText.replace(/^\d\n(?=.*Closes)/s, ''),
+      const count = /(?:^|View all |Closes |from )([\d,]+)(?:$| new| issue| last week| \w+ on )/m.exec(
+        (link.innerText ?? link.ariaLabel).replace(/^\d\n(?=.*Closes)/s, ''),
       );
       return count ? [[link.getAttribute('href'), count[1]]] : [];
     }),
@@ -85,12 +85,15 @@ test(
       const text = await page.locator('body').innerText();
       expect.soft(text, label).not.toMatch(/Something went wrong|Page not found|could not be loaded/);
       problems.push(...(await audit()).map((finding) => `${label}: ${finding}`));
-      const isWanted = role === 'admin' && process.env.PICTURES && new RegExp(process.env.PICTURES).test(name);
-      for (const colorScheme of isWanted ? ['dark', 'light'] : []) {
-        await page.emulateMedia({ colorScheme });
-        await page.waitForTimeout(300);
-        await screenshot(page, `screens/${colorScheme}${name.replaceAll(/\W+/g, '-')}`);
-      }
+      const picture = `screens/${name.replaceAll(/\W+/g, '-').replace(/^-/, '') || 'dashboard'}`;
+      if (role !== 'admin' || !isPictured(picture)) return;
+      await screenshot(page, picture);
+      const map = page.getByRole('region', { name: /^(Asset map|Location)$/ }).last();
+      if (!(await map.isVisible())) return;
+      await map.scrollIntoViewIfNeeded();
+      // The map tells nobody when it has been drawn.
+      await page.waitForTimeout(3000);
+      await screenshot(page, `${picture}-map`);
     }
 
     /** Visits every route, and every tab that those show. */
@@ -129,15 +132,17 @@ test(
     async function followNumbers() {
       const counts = new Map();
       for (const view of ['/', '/?period=30&kev=1']) {
-        // Cards keep their old numbers until the new ones arrive, so each view is loaded afresh.
-        await page.goto(view);
-        await settled();
+        await visit(view);
         for (const [href, count] of await countedLinks(page)) {
           expect.soft(count, href).toBe(counts.get(href) ?? count);
           counts.set(href, count);
         }
       }
-      const lists = [...counts].filter(([, count]) => count !== '0');
+      // Of the chart's points, those of a week ago and of its first day stand for the rest.
+      const days = [7, 13].map((count) => new Date(Date.now() - count * 86_400_000).toISOString().slice(0, 10));
+      const isSampled = (href) => !href.includes('day=') || days.some((day) => href.includes(day));
+      const lists = [...counts].filter(([href, count]) => count !== '0' && isSampled(href));
+      expect(lists.filter(([href]) => href.includes('day=')).length).toBeGreaterThan(6);
       expect(lists.length).toBeGreaterThan(40);
       for (const [href, count] of lists) {
         await visit(href);
@@ -159,7 +164,7 @@ test(
       const { user } = members.find((member) => roleOf(member) === role);
       await page.goto('about:blank');
       await page.request.post('/api/auth/login', { data: { email: user.email, password } });
-      await page.emulateMedia({ colorScheme: role === 'demo' ? 'dark' : 'light' });
+      await page.emulateMedia({ colorScheme: role === 'demo' ? 'dark' : 'light', reducedMotion: 'reduce' });
       await page.goto('/');
       await settled();
 
@@ -170,10 +175,21 @@ test(
         await expect.poll(() => (role === 'demo' ? here() === '/' : isRefused()), { message: path }).toBe(true);
       }
       await visit('/issues/open');
-      await page.getByRole('table', { name: 'Issues: open' }).waitFor();
+      const issues = page.getByRole('table', { name: 'Issues: open' });
+      await issues.waitFor();
+      const rowsInView = await issues.evaluate(({ parentElement, tBodies }) => {
+        const { bottom } = parentElement.getBoundingClientRect();
+        return [...tBodies[0].rows].filter((row) => row.getBoundingClientRect().bottom <= bottom).length;
+      });
+      expect.soft(rowsInView, `${role} sees rows`).toBeGreaterThanOrEqual(12);
       expect
         .soft((await page.getByRole('checkbox').count()) > 0, `${role} selects rows`)
         .toBe(role === 'admin' || role === 'editor');
+      if (role === 'demo') {
+        await visit('/integrations/deliveries');
+        await page.getByRole('table', { name: 'Deliveries' }).waitFor();
+        expect(await page.getByRole('button', { name: 'Send again' }).count()).toBe(0);
+      }
       if (role !== 'admin') continue;
 
       await followNumbers();

@@ -26,7 +26,7 @@ test('the login page loads at most 250 kB of gzipped script, and the pages for g
   for (const path of pathsIn('guest')) {
     await visit(path);
     problems.push(...(await audit()));
-    if (process.env.PICTURES) await screenshot(page, `screens/light${path.replaceAll(/\W+/g, '-')}`);
+    if (process.env.PICTURES) await screenshot(page, `screens/guest${path.replaceAll(/\W+/g, '-')}`);
   }
   for (const path of ['/auth/2fa', '/auth/exchange', '/user-service', '/issues/open']) {
     await visit(path);

@@ -95,7 +95,7 @@ test('the read-only account logs in with one click, and is shown nothing that it
     await expect.poll(() => page.getByLabel('Work email').inputValue()).toBe(demo.credentials.email);
     expect(await page.locator('input:not([readonly])').count()).toBe(0);
     await page.getByRole('button', { name: 'Log in' }).click();
-    await page.getByRole('note').getByText('sample data').waitFor();
+    await page.getByRole('note').getByText('Sample data, read-only').waitFor();
 
     for (const path of ['/account', '/onboarding', '/offer', '/management/root-assets/new']) {
       await visit(path);

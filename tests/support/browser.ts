@@ -32,5 +32,15 @@ export const test = base.extend({
   },
 });
 
-/** Saves a picture of the page in test-results/, to be looked at. */
-export const screenshot = (page, name) => page.screenshot({ path: `test-results/${name}.png`, animations: 'disabled' });
+export const isPictured = (name) => Boolean(process.env.PICTURES) && new RegExp(process.env.PICTURES).test(name);
+
+/** Saves a picture of the page in test-results/, to be looked at. If `PICTURES` matches its name, a dark one too. */
+export async function screenshot(page, name) {
+  const save = (suffix) => page.screenshot({ path: `test-results/${name}${suffix}.png`, animations: 'disabled' });
+  await save('');
+  if (!isPictured(name)) return;
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.waitForTimeout(300);
+  await save('.dark');
+  await page.emulateMedia({ colorScheme: 'light' });
+}

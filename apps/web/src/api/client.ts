@@ -48,3 +48,6 @@ export const trpc = createTRPCOptionsProxy<AppRouter>({ client: api, queryClient
 
 /** Query options for a table: it polls, and keeps its rows while the next ones load. */
 export const LIST = { placeholderData: keepPreviousData, refetchInterval: minutes(2) };
+
+/** Query options for numbers that are links. They keep nothing while they load, or an old number would have a new link. */
+export const STATISTICS = { refetchInterval: minutes(5) };

@@ -52,7 +52,8 @@ export interface DashboardView {
   /** The length of the chosen period, and its start in epoch seconds. Both are undefined for all time. */
   days?: number;
   since?: number;
-  isKevOnly: boolean;
+  /** The filter for issues. */
+  scope: { isKev?: true };
 }
 
 export interface Slots {

@@ -3,6 +3,7 @@ import { Check, ChevronDown, Ellipsis, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { IconAction } from './icon-action.tsx';
 import { Spacer } from './layout.tsx';
+import { shortcut } from './shortcut.ts';
 
 export interface MenuAction {
   label: string;
@@ -24,7 +25,7 @@ interface Props {
   shortcut?: string;
 }
 
-export function ActionMenu({ label, actions, icon, shortcut }: Props): ReactNode {
+export function ActionMenu({ label, actions, icon, shortcut: key }: Props): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const offered = actions.filter((action) => action !== false);
   if (offered.length === 0) return null;
@@ -41,8 +42,7 @@ export function ActionMenu({ label, actions, icon, shortcut }: Props): ReactNode
         <Button
           size="small"
           aria-haspopup="menu"
-          aria-keyshortcuts={shortcut}
-          title={shortcut && `Press ${shortcut.toUpperCase()}`}
+          {...(key && shortcut(key))}
           endIcon={<ChevronDown />}
           onClick={(event) => setAnchor(event.currentTarget)}
         >

@@ -42,7 +42,19 @@ export function formatRelative(moment: Moment): string {
 export const localIso = (date: Date): string =>
   new Date(date.getTime() - minutes(date.getTimezoneOffset())).toISOString().slice(0, 19);
 
+/** `YYYY-MM-DD` on the user's clock, as a date field takes it. Empty for what is no date. */
+export function dayOf(moment: Moment): string {
+  const date = new Date(moment);
+  return Number.isNaN(date.getTime()) ? '' : localIso(date).slice(0, 10);
+}
+
+/** The entries of a typed list, such as of mail addresses. */
+export const splitList = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
+
 export const fileTimestamp = (): string => localIso(new Date()).replace('T', '_').replaceAll(':', '-');
+
+/** `YYYY-MM-DD` in UTC, by which the statistics go. */
+export const utcDayAgo = (count: number): string => new Date(Date.now() - days(count)).toISOString().slice(0, 10);
 
 /** Epoch seconds some days back, rounded down to the hour so that a query's key holds still between renders. */
 export const daysAgo = (count: number): number => (Math.floor((Date.now() - days(count)) / hours(1)) * hours(1)) / 1000;

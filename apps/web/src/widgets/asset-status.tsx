@@ -42,6 +42,9 @@ export function AssetHealth({ asset }: { asset: Asset }): ReactNode {
       </Row>
     );
   }
+  // A range or a cloud account has no issues of its own, and must not pass for clean.
+  const underRoot = asset.type === 'cidr' || asset.type === 'cloud' ? asset.rootVulnerabilityStats : null;
+  if (underRoot && Object.values(underRoot).some(Boolean)) return <SeverityCounts counts={underRoot} />;
   if (!asset.isScannable) return <Muted>Not scannable</Muted>;
   return asset.lastScannedAt ? <Muted>No issues</Muted> : <Badge>Not scanned yet</Badge>;
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { api, trpc } from '../api/client.ts';
 import { useCan } from '../api/session.ts';
 import type { Input } from '../api/types.ts';
+import { shortcut } from '../ui/shortcut.ts';
 import { toast } from '../ui/toast.ts';
 
 type Subject = { id: string } | { actionID: string } | Input<'jira', 'ticketSelection'>;
@@ -35,7 +36,7 @@ export function CreateTicket({ subject, url }: { subject: Subject; url?: string 
     mayCreate && (
       <Button
         size="small"
-        aria-keyshortcuts="t"
+        {...shortcut('t')}
         loading={create.isPending}
         onClick={() => (isConnected === false ? warn() : create.mutate())}
       >

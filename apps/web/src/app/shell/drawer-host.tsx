@@ -22,7 +22,7 @@ export function DrawerHost(): ReactNode {
       onClose={drawer.close}
       transitionDuration={{ enter: 200, exit: 350 }}
       slotProps={{
-        paper: { role: 'dialog', 'aria-label': 'Details', sx: { width: 'min(980px, 100vw)', borderLeft: HAIRLINE } },
+        paper: { role: 'dialog', 'aria-label': 'Details', sx: { width: 'min(1040px, 100vw)', borderLeft: HAIRLINE } },
         backdrop: { sx: { bgcolor: colour.veil } },
       }}
     >

@@ -32,7 +32,7 @@ export default function GeneralTab(): ReactNode {
   return (
     <Loaded query={useQuery(trpc.account.get.queryOptions())}>
       {(account) => (
-        <Stack spacing={1.5} sx={{ maxWidth: 760 }}>
+        <Stack spacing={1.5} sx={{ maxWidth: 860 }}>
           <Card title="Profile">
             <KeyValues
               items={{

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { trpc } from '../../api/client.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
-import type { Selection } from '../../ui/table/index.ts';
+import { type Selection, targetOf } from '../../ui/table/index.ts';
 import { SCANNER_TOASTS, scanModeActions } from '../../widgets/scan-mode.tsx';
 import { CommentDialog } from './comment-dialog.tsx';
 import { useFalsePositive } from './false-positive.ts';
@@ -13,7 +13,7 @@ import { TagDialog } from './tags.tsx';
 
 export function BulkActions({ selection, filter }: { selection: Selection; filter: AssetFilter }): ReactNode {
   const [dialog, setDialog] = useState<'addTags' | 'removeTags' | 'comment'>();
-  const target = selection.isAllMatching ? { filter } : { ids: selection.ids };
+  const target = targetOf(selection, filter);
   const setScanMode = useMutation(
     trpc.assetActions.updateScanMode.mutationOptions({ meta: SCANNER_TOASTS, onSuccess: selection.clear }),
   );

@@ -1,25 +1,21 @@
-import { DISCOVERY_METHODS, type AssetType } from '@foreshore/shared/graph';
+import type { AssetType } from '@foreshore/shared/graph';
 import type { ReactNode } from 'react';
 import type { Asset } from '../../api/types.ts';
 import { Badge } from '../../ui/chips.tsx';
 import { capitalised, formatDate } from '../../ui/format.ts';
 import type { Column } from '../../ui/table/index.ts';
-import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
+import { Mono, Unknown } from '../../ui/text.tsx';
+import { DISCOVERED, joined, LAST_SCANNED, LAST_SEEN, ROOT_ASSET } from '../../widgets/asset-columns.tsx';
 import { AssetName } from '../../widgets/asset-name.tsx';
 import { AssetHealth } from '../../widgets/asset-status.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
+import { methodName } from '../../widgets/discovery-methods.ts';
 import { hasScanMode } from '../../widgets/scan-mode.tsx';
 import { CertificateStatus, commonName } from './certificates.tsx';
 
-const methods: Record<string, string> = DISCOVERY_METHODS;
+export const methodsOf = ({ discoveryMethods }: Asset): string => discoveryMethods.map(methodName).join(', ');
 
-export const methodsOf = ({ discoveryMethods }: Asset): string =>
-  discoveryMethods.map((method) => methods[method] ?? method).join(', ');
-
-const orUnknown = (text: string | null | undefined): ReactNode =>
-  text ? <span title={text}>{text}</span> : <Unknown />;
-const joined = (parts: (string | null | undefined)[], separator: string): ReactNode =>
-  orUnknown(parts.filter(Boolean).join(separator));
+const orUnknown = (text: string | null | undefined): ReactNode => joined([text]);
 
 function Name({ asset }: { asset: Asset }): ReactNode {
   const tags = asset.tags.filter(({ isSystem }) => !isSystem).map(({ name }) => name);
@@ -105,11 +101,7 @@ export function columnsFor(type: AssetType | undefined, isNarrow: boolean, isDem
       width: 230,
       cell: (asset) => <AssetHealth asset={asset} />,
     },
-    !isNarrow && {
-      header: 'Root asset',
-      width: 164,
-      cell: ({ rootAsset }) => (rootAsset ? <Mono title={rootAsset.value}>{rootAsset.value}</Mono> : <Unknown />),
-    },
+    !isNarrow && ROOT_ASSET,
     isScanned &&
       !isNarrow &&
       !isDemo && {
@@ -119,25 +111,8 @@ export function columnsFor(type: AssetType | undefined, isNarrow: boolean, isDem
         cell: (asset) => (hasScanMode(asset) ? capitalised(asset.scanMode) : <Unknown />),
       },
     { header: 'Found by', width: 200, isOptional: true, cell: (asset) => orUnknown(methodsOf(asset)) },
-    {
-      header: 'Discovered',
-      sort: '-createdAt',
-      width: 124,
-      cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
-    },
-    {
-      header: 'Last seen',
-      sort: '-lastSeenAt',
-      width: 124,
-      isOptional: true,
-      cell: ({ lastSeenAt }) => <RelativeTime value={lastSeenAt} />,
-    },
-    isScanned && {
-      header: 'Last scanned',
-      sort: '-lastScannedAt',
-      width: 124,
-      isOptional: true,
-      cell: ({ lastScannedAt }) => <RelativeTime value={lastScannedAt} />,
-    },
+    DISCOVERED,
+    LAST_SEEN,
+    isScanned && LAST_SCANNED,
   ];
 }

@@ -1,4 +1,5 @@
-import { Box, Link as Anchor, Typography } from '@mui/material';
+import { plural } from '@foreshore/shared/text';
+import { Box, LinearProgress, Link as Anchor, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -26,9 +27,16 @@ export function UsageCard({ status }: { status: PlanStatus }): ReactNode {
           <Typography variant="h1" component="p">
             <Quota used={status.billableAssets} limit={status.assetLimit} />
           </Typography>
+          {status.assetLimit !== null && (
+            <LinearProgress
+              aria-label="Assets used"
+              variant="determinate"
+              value={Math.min(100, (100 * status.billableAssets) / Math.max(1, status.assetLimit))}
+            />
+          )}
           {counts && (
             <Muted>
-              Names {formatCount(counts.domain)}, addresses {formatCount(counts.ipv4 + counts.ipv6)}
+              {plural(counts.domain, 'name')} and {plural(counts.ipv4 + counts.ipv6, 'address', 'addresses')}
             </Muted>
           )}
           {status.assetsBeyondLimit > 0 && (

@@ -4,7 +4,7 @@ import { zodResolver } from '@hookform/resolvers/zod';
 import type { ReactNode } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { api } from '../../api/client.ts';
-import { errorCode } from '../../api/errors.ts';
+import { errorCode, statusText } from '../../api/errors.ts';
 import { useSession } from '../../api/session.ts';
 import { FormModal } from '../../ui/form-modal.tsx';
 import { SelectInput, TextInput } from '../../ui/form.tsx';
@@ -26,7 +26,9 @@ export function ContactModal({
 
   async function send(values: ContactForm): Promise<void> {
     await api.contact.send.mutate(values).catch((error: unknown) => {
-      throw errorCode(error) ? error : new Error('Failed to send message. Please try again later.');
+      throw errorCode(error)
+        ? error
+        : new Error(statusText(error) ?? 'Failed to send message. Please try again later.');
     });
     toast.success('Your message has been sent. We will get back to you soon.', undefined, seconds(30));
   }

@@ -19,7 +19,7 @@ export default function DashboardPage(): ReactNode {
   const isTrial = useIsTrial();
   const period = isTrial ? 'all' : (params.oneOf('period', PERIODS) ?? '7');
   const days = period === 'all' ? undefined : Number(period);
-  const view: DashboardView = { days, since: days && daysAgo(days), isKevOnly: params.flag('kev') ?? false };
+  const view: DashboardView = { days, since: days && daysAgo(days), scope: { isKev: params.flag('kev') } };
 
   if (stage !== 'scanning' && stage !== 'scanned') {
     return (
@@ -38,7 +38,7 @@ export default function DashboardPage(): ReactNode {
           <FormControlLabel
             label="KEV only"
             sx={{ mr: 1.5 }}
-            control={<Switch checked={view.isKevOnly} onChange={(_, kev) => params.set({ kev })} />}
+            control={<Switch checked={view.scope.isKev ?? false} onChange={(_, kev) => params.set({ kev })} />}
           />
           {!isTrial && (
             <ToggleButtonGroup
@@ -66,6 +66,8 @@ export default function DashboardPage(): ReactNode {
               gridTemplateColumns: 'minmax(0, 1fr)',
               // Cards grow to fill their row, whichever features add to it.
               flex: { xs: '1 1 100%', md: `${span} 1 calc(${span} / 12 * 100% - 12px)` },
+              // A card keeps its place while it loads, so that those below do not jump.
+              '&:has([aria-label^=Loading])': { minHeight: 280 },
               '&:empty': { display: 'none' },
             }}
           >

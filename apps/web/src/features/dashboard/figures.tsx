@@ -1,12 +1,8 @@
-import { minutes } from '@foreshore/shared/time';
 import { Box, Link, Paper } from '@mui/material';
-import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router';
 import { Row } from '../../ui/layout.tsx';
 import { colour, HAIRLINE } from '../../ui/theme/colours.ts';
-
-export const STATISTICS = { placeholderData: keepPreviousData, refetchInterval: minutes(5) };
 
 /** A strip of figures, each a link to its list. */
 export function Figures({ label, children }: { label: string; children: ReactNode }): ReactNode {
@@ -45,6 +41,8 @@ const WHOLE = {
   '&:focus-visible::after': { outline: `2px solid ${colour.accent}`, outlineOffset: -2 },
 } as const;
 
+const NOTE = { position: 'relative', display: 'flex', alignItems: 'center', gap: 0.5 } as const;
+
 export function Figure({ label, value, note, to, noteTo }: Props): ReactNode {
   return (
     <Box sx={FIGURE}>
@@ -56,7 +54,7 @@ export function Figure({ label, value, note, to, noteTo }: Props): ReactNode {
       </Link>
       <Row sx={{ gap: 0.5, height: 18, fontSize: 12, color: 'text.secondary' }}>
         {note && noteTo ? (
-          <Link component={RouterLink} to={noteTo} sx={{ position: 'relative' }}>
+          <Link component={RouterLink} to={noteTo} color="inherit" sx={NOTE}>
             {note}
           </Link>
         ) : (

@@ -11,8 +11,19 @@ export default {
   dashboardCards: [
     { label: 'Findings', order: 100, span: 12, load: () => import('./cards/findings.tsx') },
     { label: 'Fix first', order: 110, span: 8, load: () => import('./cards/fix-first.tsx') },
-    { label: 'By severity', order: 120, span: 4, load: () => import('./cards/by-severity.tsx') },
-    { label: 'Over time', isShown: isRescanned, order: 200, span: 8, load: () => import('./cards/over-time.tsx') },
+    {
+      label: 'By severity',
+      order: 120,
+      span: 4,
+      load: async () => ({ default: (await import('../../widgets/charts/issue-cards.tsx')).BySeverity }),
+    },
+    {
+      label: 'Over time',
+      isShown: isRescanned,
+      order: 200,
+      span: 8,
+      load: () => import('../../widgets/charts/severity-trend.tsx'),
+    },
     {
       label: 'What changed',
       isShown: isRescanned,
@@ -21,7 +32,12 @@ export default {
       load: () => import('./cards/what-changed.tsx'),
     },
     { label: 'Recent issues', order: 220, span: 8, load: () => import('./cards/recent-issues.tsx') },
-    { label: 'By score', order: 221, span: 4, load: () => import('./cards/by-score.tsx') },
+    {
+      label: 'By score',
+      order: 221,
+      span: 4,
+      load: async () => ({ default: (await import('../../widgets/charts/issue-cards.tsx')).ByScore }),
+    },
     { label: 'New assets', order: 222, span: 6, load: () => import('./cards/new-assets.tsx') },
     { label: 'Inventory', order: 390, span: 12, load: () => import('./cards/inventory.tsx') },
   ],

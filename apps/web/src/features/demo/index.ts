@@ -10,5 +10,5 @@ export default {
       load: () => import('./practice-page.tsx'),
     },
   ],
-  banners: [{ label: 'Demo', order: 1, load: () => import('./demo-banner.tsx') }],
+  headerItems: [{ label: 'Demo', order: 0, load: () => import('./demo-notice.tsx') }],
 } satisfies Feature;

@@ -6,6 +6,7 @@ import { KeyValues } from '../../ui/key-values.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { ExternalLink } from '../../ui/text.tsx';
+import { SCAN_TIMING } from '../../widgets/scan-timing.ts';
 
 const TOPICS = {
   Assets: {
@@ -16,6 +17,7 @@ const TOPICS = {
     'False positive':
       'An asset that is not yours. It is left out of scans, lists, statistics and reports, with all that was found only through it.',
     Active: 'Seen in the last 7 days.',
+    'First scan': SCAN_TIMING,
     'Scan mode':
       'Active scans ports and runs every check. Passive reads only DNS and public data. Inherit follows the parent.',
   },
@@ -28,12 +30,13 @@ const TOPICS = {
   },
   Keyboard: {
     'Ctrl K': 'Go to any asset, CVE, technology, customer or page',
-    '/': 'Search the list',
+    '/': 'Search the list. Down goes on to its rows',
     'J, K, Down, Up': 'Move between rows. J and K also work while one is open',
     'Enter, Escape': 'Open a row, and close it',
     'X, Space': 'Select a row, or with Shift all the rows up to it',
     'Ctrl A': 'Select the page, and then all that match',
     'M, A, T': 'Mark, assign or ticket the selected issues, or the open one',
+    'N, S': 'Add a customer or a report, and send the open report',
     '?': 'Show this help',
   },
 };

@@ -32,16 +32,22 @@ const mono = (text: string): ReactNode => <Mono title={text}>{text}</Mono>;
 
 /** The location tells apart the issues of one kind on one asset. A URL already names the asset. */
 const placeOf = ({ asset, targets: [target = ''] }: Issue): string =>
-  target.includes(asset.value) ? target : `${asset.value} ${target}`;
+  target.includes(asset.value)
+    ? target
+    : `${asset.value} ${asset.value.endsWith(target.replace('port ', ':')) ? '' : target}`;
 
 const NAME: Column<Issue> = { header: 'Issue', sort: 'name', cell: (issue) => <IssueName issue={issue} /> };
 const ASSET: Column<Issue> = { header: 'Asset', sort: 'asset', width: 200, cell: ({ asset }) => mono(asset.value) };
-const PLACE: Column<Issue> = { ...ASSET, width: 220, cell: (issue) => mono(placeOf(issue)) };
+const PLACE: Column<Issue> = {
+  ...ASSET,
+  width: 220,
+  cell: (issue) => <Mono title={placeOf(issue)}>{placeOf(issue).replace(/^https:\/\//, '')}</Mono>,
+};
 const TARGET: Column<Issue> = { header: 'Where', cell: ({ targets }) => mono(targets.join(' ')) };
 const STATUS: Column<Issue> = {
   header: 'Status',
   sort: 'status',
-  width: 112,
+  width: 122,
   cell: (issue) => <StatusBadge issue={issue} />,
 };
 
@@ -64,6 +70,6 @@ export const COLUMNS: Record<'page' | 'drawer' | 'affected', Column<Issue>[]> = 
     },
     { ...LAST_SEEN, width: 108 },
   ],
-  drawer: [SEVERITY, NAME, PLACE, EPSS],
+  drawer: [SEVERITY, NAME, { ...PLACE, width: 290 }, EPSS],
   affected: [ASSET, TARGET, STATUS, LAST_SEEN],
 };

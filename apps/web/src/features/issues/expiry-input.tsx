@@ -1,8 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { TextInput } from '../../ui/form.tsx';
-import { localIso } from '../../ui/format.ts';
-
-export const dayOf = (moment: Date | string): string => localIso(new Date(moment)).slice(0, 10);
+import { dayOf } from '../../ui/format.ts';
 
 /** The end of the chosen day in epoch seconds, or undefined if none was chosen. */
 export const endOf = (day: string): number | undefined =>

@@ -18,6 +18,7 @@ import { useViewParams } from '../../ui/view-params.tsx';
 import { GroupFilter } from '../../widgets/group-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { ScoreFilters, scoresIn } from '../../widgets/score-filters.tsx';
+import { SeverityFilter } from '../../widgets/severity-filter.tsx';
 import { AssetSearch, useAsset } from './asset-search.tsx';
 import { useAssignees } from './assign.tsx';
 
@@ -27,7 +28,7 @@ const TYPES = { cve: 'CVE', dast: 'Web check', other: 'Misconfiguration' };
 const NOBODY = 'nobody';
 
 /** Those that only links set, each with the label of its chip. */
-const LINKED = { nameExact: 'Name', alertId: 'Check or CVE', actionID: 'Action' };
+const LINKED = { nameExact: 'Name', alertId: 'Check or CVE', actionID: 'Action', assetValueIncludes: 'Asset' };
 
 export function useIssueFilter(): IssueFilter {
   const params = useViewParams();
@@ -48,6 +49,7 @@ export function useIssueFilter(): IssueFilter {
     techID: list('techID'),
     userGroupID: list('userGroupID'),
     tags: list('tags'),
+    assetValueIncludes: text('assetValueIncludes'),
     assigneeID: assignee && assignee !== NOBODY ? [assignee] : undefined,
     isAssigned: assignee === NOBODY ? false : undefined,
     isKev: flag('kev'),
@@ -90,15 +92,6 @@ function AssetFilter(): ReactNode {
     </FilterPopover>
   );
 }
-
-export const SeverityFilter = (): ReactNode => (
-  <ChoiceFilter
-    isMultiple
-    name="rating"
-    label="Severity"
-    options={RATINGS.map((rating) => [rating, capitalised(rating)])}
-  />
-);
 
 export const BasicFilters = (): ReactNode => (
   <>

@@ -21,6 +21,7 @@ export default {
     at('fix-first', 'Fix first', () => import('./fix-first-page.tsx')),
     ...ISSUE_LISTS.map(({ path, label }) => at(path, label, loadList, 'issue')),
     at('vulnerabilities', 'Vulnerabilities', loadList, 'issue'),
+    at('past', 'Open on a past day', () => import('./past-page.tsx'), 'issue'),
     at('rules', 'Rules', () => import('./rules/rules-page.tsx')),
     at('due-dates', 'Due dates', () => import('./due-dates-page.tsx')),
   ],

@@ -5,9 +5,9 @@ import { downloadCsv } from '../../api/download.ts';
 import { useIsTrial } from '../../api/plan.ts';
 import { useCan } from '../../api/session.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
-import { ChoiceFilter } from '../../ui/filters/index.ts';
+import { ChoiceFilter, SearchFilter } from '../../ui/filters/index.ts';
 import { daysAgo, formatCount } from '../../ui/format.ts';
-import { DataTable, type Selection, usePaging } from '../../ui/table/index.ts';
+import { DataTable, type Selection, usePaging, targetOf } from '../../ui/table/index.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { CreateTicket } from '../../widgets/create-ticket.tsx';
 import { NothingYet } from '../../widgets/nothing-yet.tsx';
@@ -17,6 +17,9 @@ import { BasicFilters, type IssueFilter, IssueFilters, useIssueFilter } from './
 import { MarkAs } from './mark-as.tsx';
 
 const PRESETS = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days', all: 'Any time' };
+
+/** The drawer has no room for the day on which an issue was last seen. */
+const ORDERS = { page: '-lastSeenAt', drawer: '-severity', affected: 'asset' } as const;
 
 interface Props {
   label: string;
@@ -31,8 +34,10 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
   const can = useCan();
   const drawer = useDrawer();
   const params = useViewParams();
-  const columns = isOneKind ? COLUMNS.affected : COLUMNS[isInDrawer ? 'drawer' : 'page'];
-  const paging = usePaging({ orderBy: isOneKind ? 'asset' : '-severity', columns });
+  const place = isInDrawer ? 'drawer' : 'page';
+  const view = isOneKind ? 'affected' : place;
+  const columns = COLUMNS[view];
+  const paging = usePaging({ orderBy: ORDERS[view], columns });
 
   const chosen = { ...useIssueFilter(), ...scope };
   const isTrial = useIsTrial();
@@ -51,8 +56,9 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
   );
   const hidden = since === undefined ? 0 : (older.data?.pagination.totalItems ?? 0);
 
-  function bulkActions({ ids, isAllMatching, count, clear }: Selection): ReactNode {
-    const selection = isAllMatching ? { filter } : { ids };
+  function bulkActions(ticked: Selection): ReactNode {
+    const { ids, isAllMatching, count, clear } = ticked;
+    const selection = targetOf(ticked, filter);
     return (
       <>
         <CreateTicket key={`${ids.join()} ${isAllMatching}`} subject={selection} />
@@ -62,6 +68,7 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
     );
   }
 
+  const drawerFilters = isOneKind ? <SearchFilter name="assetValueIncludes" label="Search assets" /> : <BasicFilters />;
   const pageFilters = (
     <IssueFilters>
       {!isTrial && (
@@ -86,7 +93,7 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
       onExport={() => downloadCsv('/vulnerabilities', { ...filter, orderBy: paging.orderBy })}
       bulkActions={can('update', 'Issue') && bulkActions}
       empty={<NothingYet title={hidden > 0 ? 'No issues were seen in this period' : 'No issues here'} />}
-      filters={isInDrawer ? !isOneKind && <BasicFilters /> : pageFilters}
+      filters={isInDrawer ? drawerFilters : pageFilters}
     />
   );
 }

@@ -33,7 +33,7 @@ function LoginModal({
 }): ReactNode {
   const logIn = useMutation(
     trpc.jira.logIn.mutationOptions({
-      meta: { success: 'Authenticated', failure: 'Settings update failed' },
+      meta: { success: 'Settings updated', failure: 'Settings update failed' },
       onSuccess: onDone,
     }),
   );

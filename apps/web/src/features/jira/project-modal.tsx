@@ -44,7 +44,8 @@ export function ProjectModal({ saved, onClose }: { saved: JiraSettings; onClose:
       minRating: automaticTickets.shape.minRating.catch(null).parse(floor),
     };
     await change.mutateAsync({ projectKey, issueType, automatic });
-    if (projectKey === saved.projectKey && issueType === saved.issueType) return toast.success('Settings updated');
+    if (projectKey === saved.projectKey && issueType === saved.issueType)
+      return toast.success('Settings updated', 'The Jira integration settings have been updated');
     const { key } = await api.jira.testIssue.mutate().catch(async (failure: unknown) => {
       await change.mutateAsync({});
       throw new Error(`${TEST_FAILED} ${errorText(failure)}`);
@@ -54,6 +55,7 @@ export function ProjectModal({ saved, onClose }: { saved: JiraSettings; onClose:
 
   return (
     <FormModal title="Jira project" action="Save" form={form} onSubmit={save} onClose={onClose}>
+      {data && !saved.projectKey && <Alert severity="success">Authenticated as {saved.username}</Alert>}
       {error && <Alert severity="error">{errorText(error)}</Alert>}
       {data?.data.length === 0 && (
         <Alert

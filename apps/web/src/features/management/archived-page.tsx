@@ -11,7 +11,7 @@ import type { Asset, Input } from '../../api/types.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { SearchFilter } from '../../ui/filters/index.ts';
 import { EmptyState } from '../../ui/states.tsx';
-import { type Column, DataTable, type Selection, usePaging } from '../../ui/table/index.ts';
+import { type Column, DataTable, type Selection, usePaging, targetOf } from '../../ui/table/index.ts';
 import { Muted, RelativeTime } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { AssetLink, AssetName } from '../../widgets/asset-name.tsx';
@@ -19,7 +19,6 @@ import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { useFalsePositive } from '../assets/false-positive.ts';
 import { ManagementPage } from './management-page.tsx';
-import { targetOf } from './target.ts';
 import { TypeFilter } from './type-filter.tsx';
 
 const COLUMNS: Column<Asset>[] = [

@@ -4,6 +4,7 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { trpc } from '../../api/client.ts';
+import { useIsTrial, usePlanStatus } from '../../api/plan.ts';
 import { useCan } from '../../api/session.ts';
 import type { Input } from '../../api/types.ts';
 import { Page } from '../../ui/page.tsx';
@@ -16,10 +17,12 @@ const useCount = (filter: Input<'assets', 'counts'>): number | undefined =>
 export function ManagementPage({ description, children }: { description?: ReactNode; children: ReactNode }): ReactNode {
   const can = useCan();
   const exclusions = useQuery(trpc.exclusions.list.queryOptions({ size: 1 }));
+  const candidates = useCount({ isRootCandidate: true });
+  const hidden = usePlanStatus()?.hiddenCandidates;
   const tabs = [
     { label: 'Root assets', to: ROOTS_PATH, count: useCount({ isRoot: true }) },
     { label: 'Cloud accounts', to: '/management/cloud-accounts', count: useCount({ assetType: ['cloud'] }) },
-    { label: 'Candidates', to: '/management/root-asset-candidates', count: useCount({ isRootCandidate: true }) },
+    { label: 'Candidates', to: '/management/root-asset-candidates', count: useIsTrial() ? hidden : candidates },
     { label: 'Archived assets', to: '/management/archived-assets', count: useCount({ isFalsePositive: true }) },
     { label: 'Exclusions', to: '/management/exclusions', count: exclusions.data?.pagination.totalItems },
     { label: 'Sources', to: '/management/sources' },

@@ -29,6 +29,9 @@ const MAX_LEAVES = 100;
 
 const hasWebGl = document.createElement('canvas').getContext('webgl2') !== null;
 
+const byAddress = (one: MapPoint, other: MapPoint): number =>
+  one.assetValue.localeCompare(other.assetValue, 'en', { numeric: true });
+
 interface Place {
   points: MapPoint[];
   /** How many there are, since only the first are listed. */
@@ -89,7 +92,10 @@ export default function AssetMap({ points, height }: { points: MapPoint[]; heigh
     if (zoom <= MAX_ZOOM) return void map.current?.easeTo({ center, zoom });
     const leaves = await source.getClusterLeaves(Number(properties.cluster_id), MAX_LEAVES, 0);
     const ids = new Set(leaves.map((leaf) => String(leaf.properties?.assetId)));
-    setListed({ points: points.filter(({ assetId }) => ids.has(assetId)), total: Number(properties.point_count) });
+    setListed({
+      points: points.filter(({ assetId }) => ids.has(assetId)).toSorted(byAddress),
+      total: Number(properties.point_count),
+    });
   });
   const startingView = useEffectEvent(() => {
     const only = points.length === 1 ? points[0] : undefined;

@@ -5,7 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api/client.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
-import { capitalised } from '../../ui/format.ts';
+import { capitalised, splitList } from '../../ui/format.ts';
 import { Card } from '../../ui/layout.tsx';
 import { OriginBadge, useSharing } from '../../widgets/sharing.tsx';
 import { SettingRow } from '../account/setting-row.tsx';
@@ -104,8 +104,7 @@ function ChannelCard({ config, isConnected }: { config: NotifyConfig; isConnecte
               defaultValue={config.recipients.join(', ')}
               inputProps={{ 'aria-label': 'Recipients' }}
               onBlur={({ target }) =>
-                target.value !== config.recipients.join(', ') &&
-                save({ recipients: target.value.split(/[\s,;]+/).filter(Boolean) })
+                target.value !== config.recipients.join(', ') && save({ recipients: splitList(target.value) })
               }
             />
           </Box>

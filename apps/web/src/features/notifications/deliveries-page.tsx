@@ -4,6 +4,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
+import { useCan } from '../../api/session.ts';
 import type { Output } from '../../api/types.ts';
 import { Badge } from '../../ui/chips.tsx';
 import { ChoiceFilter } from '../../ui/filters/index.ts';
@@ -32,11 +33,12 @@ const COLUMNS: Column<Output<'notifications', 'deliveries'>['data'][number]>[] =
     ),
   },
   { header: 'Attempts', width: 88, align: 'right', cell: ({ attempts }) => attempts },
-  { header: 'Problem', width: 220, cell: ({ problem }) => <span title={problem ?? undefined}>{problem}</span> },
+  { header: 'Problem', width: 150, cell: ({ problem }) => <span title={problem ?? undefined}>{problem}</span> },
   { header: 'Created', width: 120, cell: ({ createdAt }) => <RelativeTime value={createdAt} /> },
 ];
 
 export default function DeliveriesPage(): ReactNode {
+  const maySend = useCan()('update', 'Integration');
   const paging = usePaging();
   const state = useViewParams().oneOf('state', deliveryState.options);
   const again = useMutation(trpc.notifications.sendAgain.mutationOptions({ meta: { success: 'Sending it again' } }));
@@ -52,6 +54,7 @@ export default function DeliveriesPage(): ReactNode {
         filters={<ChoiceFilter name="state" label="State" options={STATES} />}
         empty={<EmptyState title="Nothing has been sent yet" />}
         rowActions={(row) =>
+          maySend &&
           row.state !== 'pending' && (
             <IconAction label="Send again" icon={RotateCw} onClick={() => again.mutate({ id: row.id })} />
           )

@@ -9,6 +9,7 @@ import { Row, Spacer } from '../../ui/layout.tsx';
 import { Logo } from '../../ui/logo.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { Mono } from '../../ui/text.tsx';
+import { SCAN_TIMING } from '../../widgets/scan-timing.ts';
 import { isReadyToStart, StartScanning } from '../../widgets/start-scanning.tsx';
 import { VerifyDomain } from '../../widgets/verify-domain.tsx';
 import { ContactModal } from '../contact/contact-modal.tsx';
@@ -84,7 +85,7 @@ export default function OnboardingPage(): ReactNode {
           number={4}
           current={current}
           title="See what is found"
-          description="Results appear as they arrive. The scan goes on if you leave this page."
+          description={`${SCAN_TIMING} The scan goes on if you leave this page.`}
         >
           <FirstResults />
         </Step>

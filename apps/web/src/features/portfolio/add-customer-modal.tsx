@@ -6,6 +6,7 @@ import { useSession } from '../../api/session.ts';
 import { switchTenant } from '../../api/tenant.ts';
 import { FormModal } from '../../ui/form-modal.tsx';
 import { TextInput } from '../../ui/form.tsx';
+import { splitList } from '../../ui/format.ts';
 
 const BLANK = { name: '', roots: '', authorisedBy: '' };
 
@@ -16,7 +17,7 @@ export function AddCustomerModal({ onClose }: { onClose: () => void }): ReactNod
 
   async function submit({ name, roots, authorisedBy }: typeof BLANK): Promise<void> {
     // If only the approval failed, a second try must not add the customer again.
-    const { id } = add.data ?? (await add.mutateAsync({ name, roots: roots.split(/[\s,;]+/).filter(Boolean) }));
+    const { id } = add.data ?? (await add.mutateAsync({ name, roots: splitList(roots) }));
     if (authorisedBy.trim()) await api.rootApprovals.approve.mutate({ filter: { tenantID: id }, authorisedBy });
     switchTenant(id, '/management/root-assets');
   }

@@ -12,6 +12,7 @@ import { Badge } from '../../ui/chips.tsx';
 import { SearchFilter } from '../../ui/filters/index.ts';
 import { formatCount, formatPercent } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
+import { shortcut } from '../../ui/shortcut.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Muted, RelativeTime, Truncated, Unknown } from '../../ui/text.tsx';
@@ -85,7 +86,7 @@ export default function CustomersPage(): ReactNode {
       <Button startIcon={<Upload />} onClick={() => setModal('import')}>
         Import
       </Button>
-      <Button variant="contained" startIcon={<Plus />} onClick={() => setModal('add')}>
+      <Button variant="contained" startIcon={<Plus />} {...shortcut('n')} onClick={() => setModal('add')}>
         Add customer
       </Button>
     </>

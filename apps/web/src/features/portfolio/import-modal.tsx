@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { errorText } from '../../api/errors.ts';
 import { upload } from '../../api/upload.ts';
+import { FileButton } from '../../ui/file-input.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { type Column, DataTable } from '../../ui/table/index.ts';
@@ -69,15 +70,12 @@ export function ImportModal({ onClose }: { onClose: () => void }): ReactNode {
           one that you have already gains the new roots.
         </Typography>
         <Row>
-          <Button component="label" loading={preview.isPending}>
-            Choose a file
-            <input
-              hidden
-              type="file"
-              accept=".csv,.tsv,.txt,.xlsx"
-              onChange={({ target }) => target.files?.[0] && preview.mutate(target.files[0])}
-            />
-          </Button>
+          <FileButton
+            label="File"
+            accept=".csv,.tsv,.txt,.xlsx"
+            loading={preview.isPending}
+            onChoose={preview.mutate}
+          />
           <Muted>{file?.name}</Muted>
         </Row>
         {preview.error && <Alert severity="error">{errorText(preview.error)}</Alert>}

@@ -8,16 +8,18 @@ import { downloadCsv } from '../../api/download.ts';
 import { linkTo } from '../../api/tenant.ts';
 import type { Input, Output } from '../../api/types.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
-import { KevChip, SeverityChip } from '../../ui/chips.tsx';
+import { SeverityChip } from '../../ui/chips.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { ChoiceFilter, SearchFilter, ToggleFilter } from '../../ui/filters/index.ts';
-import { capitalised, formatPercent } from '../../ui/format.ts';
-import { Row } from '../../ui/layout.tsx';
+import { formatPercent } from '../../ui/format.ts';
 import { EmptyState } from '../../ui/states.tsx';
-import { type Column, DataTable, type Selection, usePaging } from '../../ui/table/index.ts';
-import { Mono, RelativeTime, Truncated, Unknown } from '../../ui/text.tsx';
+import { type Column, DataTable, type Selection, usePaging, targetOf } from '../../ui/table/index.ts';
+import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
 import { toast } from '../../ui/toast.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
+import { NameWithKev } from '../../widgets/name-with-kev.tsx';
+import { SeverityFilter } from '../../widgets/severity-filter.tsx';
+import { DueDate } from '../issues/issue-badges.tsx';
 import { CustomerFilter, PortfolioPage } from './portfolio-page.tsx';
 
 type QueuedIssue = Output<'portfolio', 'issues'>['data'][number];
@@ -27,14 +29,7 @@ const COLUMNS: Column<QueuedIssue>[] = [
   { header: 'Severity', sort: '-severity', width: 112, cell: ({ severity }) => <SeverityChip {...severity} /> },
   {
     header: 'Issue',
-    cell: ({ name, kev }) => (
-      <Row>
-        <Truncated title={name} sx={{ fontWeight: 500 }}>
-          {name}
-        </Truncated>
-        {kev && <KevChip />}
-      </Row>
-    ),
+    cell: (row) => <NameWithKev {...row} />,
   },
   { header: 'Customer', width: 150, cell: ({ tenant }) => tenant.name },
   { header: 'Asset', width: 190, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
@@ -45,7 +40,7 @@ const COLUMNS: Column<QueuedIssue>[] = [
     align: 'right',
     cell: ({ epss }) => (epss ? formatPercent(epss.score) : <Unknown />),
   },
-  { header: 'Due', sort: 'dueAt', width: 118, cell: ({ dueAt }) => <RelativeTime value={dueAt} /> },
+  { header: 'Due', sort: 'dueAt', width: 118, cell: (issue) => <DueDate issue={issue} /> },
   {
     header: 'First seen',
     sort: '-createdAt',
@@ -65,7 +60,7 @@ function MarkAs({ selection, filter }: { selection: Selection; filter: Change['f
     if (!(await confirm({ title, body: 'Customers in which you are a viewer are left as they are.', action: 'Mark' })))
       return;
     update.mutate(
-      { status, ...(selection.isAllMatching ? { filter } : { ids: selection.ids }) },
+      { status, ...targetOf(selection, filter) },
       {
         onSuccess({ changed }) {
           toast.success(`Changed ${plural(changed, 'issue')}`);
@@ -109,12 +104,7 @@ export default function QueuePage(): ReactNode {
           <>
             <SearchFilter name="nameIncludes" label="Search by name or CVE" />
             <CustomerFilter />
-            <ChoiceFilter
-              isMultiple
-              name="rating"
-              label="Severity"
-              options={RATINGS.map((rating) => [rating, capitalised(rating)])}
-            />
+            <SeverityFilter />
             <ChoiceFilter name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />
             <ToggleFilter name="kev" label="KEV only" />
             <ToggleFilter name="isOverdue" label="Overdue" />

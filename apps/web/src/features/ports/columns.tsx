@@ -3,7 +3,8 @@ import type { Asset } from '../../api/types.ts';
 import { Badge } from '../../ui/chips.tsx';
 import { Row } from '../../ui/layout.tsx';
 import type { Column } from '../../ui/table/index.ts';
-import { Mono, Muted, RelativeTime, Truncated, Unknown } from '../../ui/text.tsx';
+import { Muted, Truncated, Unknown } from '../../ui/text.tsx';
+import { DISCOVERED, joined, LAST_SEEN, ROOT_ASSET } from '../../widgets/asset-columns.tsx';
 import { AssetName } from '../../widgets/asset-name.tsx';
 import { AssetHealth } from '../../widgets/asset-status.tsx';
 
@@ -18,11 +19,6 @@ function Service({ asset }: { asset: Asset }): ReactNode {
       {port.hasStartTls && <Badge>STARTTLS</Badge>}
     </Row>
   );
-}
-
-function text(...parts: (string | null | undefined)[]): ReactNode {
-  const whole = parts.filter(Boolean).join(' ');
-  return whole ? <span title={whole}>{whole}</span> : <Unknown />;
 }
 
 /** `isNarrow` is for the drawer. */
@@ -41,33 +37,17 @@ export const portColumns = (isNarrow: boolean): (Column<Asset> | false)[] => [
   {
     header: 'Software',
     width: isNarrow ? 160 : 190,
-    cell: ({ metadata }) => text(metadata?.port?.product, metadata?.port?.version),
+    cell: ({ metadata }) => joined([metadata?.port?.product, metadata?.port?.version]),
   },
-  { header: 'OS', width: 120, isOptional: true, cell: ({ metadata }) => text(metadata?.port?.os) },
-  { header: 'Device type', width: 120, isOptional: true, cell: ({ metadata }) => text(metadata?.port?.deviceType) },
+  { header: 'OS', width: 120, isOptional: true, cell: ({ metadata }) => joined([metadata?.port?.os]) },
+  { header: 'Device type', width: 120, isOptional: true, cell: ({ metadata }) => joined([metadata?.port?.deviceType]) },
   {
     header: 'Open issues',
     sort: '-directVulnerabilitiesCount',
     width: 190,
     cell: (asset) => <AssetHealth asset={asset} />,
   },
-  !isNarrow && {
-    header: 'Root asset',
-    width: 164,
-    cell: ({ rootAsset }) => (rootAsset ? <Mono title={rootAsset.value}>{rootAsset.value}</Mono> : <Unknown />),
-  },
-  {
-    header: 'Discovered',
-    sort: '-createdAt',
-    width: 124,
-    isOptional: isNarrow,
-    cell: ({ createdAt }) => <RelativeTime value={createdAt} />,
-  },
-  {
-    header: 'Last seen',
-    sort: '-lastSeenAt',
-    width: 124,
-    isOptional: true,
-    cell: ({ lastSeenAt }) => <RelativeTime value={lastSeenAt} />,
-  },
+  !isNarrow && ROOT_ASSET,
+  { ...DISCOVERED, isOptional: isNarrow },
+  LAST_SEEN,
 ];

@@ -5,12 +5,12 @@ import type { ReactNode } from 'react';
 import { useIsTrial } from '../../api/plan.ts';
 import { ChoiceFilter, DateRangeFilter, TextFilter, ToggleFilter } from '../../ui/filters/index.ts';
 import { MoreFilters } from '../../ui/filters/more.tsx';
-import { capitalised } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
 import type { ViewParams } from '../../ui/view-params.tsx';
 import { GroupFilter } from '../../widgets/group-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { ScoreFilters, scoresIn } from '../../widgets/score-filters.tsx';
+import { SeverityFilter } from '../../widgets/severity-filter.tsx';
 
 const TEXTS = {
   nameExact: 'Name is',
@@ -64,12 +64,7 @@ export const ReportFilters = (): ReactNode => (
     <GroupFilter />
     <ChoiceFilter isMultiple name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />
     <MoreFilters>
-      <ChoiceFilter
-        isMultiple
-        name="rating"
-        label="Severity"
-        options={RATINGS.map((rating) => [rating, capitalised(rating)])}
-      />
+      <SeverityFilter />
       <ToggleFilter name="isKev" label="KEV only" />
       <ScoreFilters />
       <DateRangeFilter name="lastSeenAt" label="Last seen" />

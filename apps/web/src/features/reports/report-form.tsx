@@ -1,18 +1,20 @@
 import { MAX_COMMENT, REPORT_TYPES, reportParams } from '@foreshore/shared/schemas/reports';
-import { Button } from '@mui/material';
+import { Alert, Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
 import { useCan } from '../../api/session.ts';
+import { useStage } from '../../api/surface.ts';
 import { Form, SelectInput, TextInput } from '../../ui/form.tsx';
-import { formatDate } from '../../ui/format.ts';
+import { formatDate, splitList } from '../../ui/format.ts';
 import { Row, Section } from '../../ui/layout.tsx';
+import { shortcut } from '../../ui/shortcut.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { generate, type Report } from './generate.ts';
 import { filterIn, paramsOf, ReportFilters } from './report-filters.tsx';
-import { SendModal, splitAddresses } from './send-modal.tsx';
+import { SendModal } from './send-modal.tsx';
 
 const PERIODS = [7, 14, 30, 90];
 const SCHEDULES = { never: 'Never', week: 'Every Monday', month: 'On the first of each month' };
@@ -33,6 +35,7 @@ const valuesOf = (
 
 export function ReportForm({ report }: { report?: Report }): ReactNode {
   const params = useViewParams();
+  const stage = useStage();
   const navigate = useNavigate();
   const form = useForm({ defaultValues: valuesOf(report) });
   const [name, chosenEvery, period] = useWatch({ control: form.control, name: ['name', 'every', 'period'] });
@@ -47,7 +50,7 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
       const fields = {
         name: values.name,
         params: { filter: filterIn(params, saved), periodDays: Number(values.period) || null, comment },
-        schedule: every === 'never' ? null : { every, recipients: splitAddresses(recipients) },
+        schedule: every === 'never' ? null : { every, recipients: splitList(recipients) },
       };
       return report
         ? api.reports.change.mutate({ id: report.id, ...fields })
@@ -65,7 +68,9 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
 
   return (
     <>
-      {' '}
+      {stage === 'scanning' && (
+        <Alert severity="info">A scan is running. A report made now holds only what it has found so far.</Alert>
+      )}
       <Form form={form} onSubmit={async (values) => run.mutate(await save.mutateAsync(values))}>
         <Row sx={{ alignItems: 'start' }}>
           <TextInput name="name" label="Report name" />
@@ -102,7 +107,7 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
             >
               Save
             </Button>
-            <Button disabled={!name.trim() || save.isPending} onClick={() => setSending(true)}>
+            <Button disabled={!name.trim() || save.isPending} {...shortcut('s')} onClick={() => setSending(true)}>
               Send now
             </Button>
           </Row>

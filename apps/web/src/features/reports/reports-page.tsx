@@ -6,9 +6,10 @@ import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
 import { useCan } from '../../api/session.ts';
 import { Badge } from '../../ui/chips.tsx';
-import { useDrawer } from '../../ui/drawer/index.ts';
+import { DrawerLink, useDrawer } from '../../ui/drawer/index.ts';
 import { IconAction } from '../../ui/icon-action.tsx';
 import { Page } from '../../ui/page.tsx';
+import { shortcut } from '../../ui/shortcut.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { RelativeTime, Unknown } from '../../ui/text.tsx';
@@ -26,7 +27,14 @@ function statusOf({ status: { running, completed, errors } }: Report): ReactNode
 }
 
 const COLUMNS: Column<Report>[] = [
-  { header: 'Name', cell: ({ name }) => name },
+  {
+    header: 'Name',
+    cell: ({ id, name }) => (
+      <DrawerLink kind="report" id={id}>
+        {name}
+      </DrawerLink>
+    ),
+  },
   { header: 'Type', width: 170, cell: ({ type }) => type.name },
   { header: 'Status', width: 120, cell: statusOf },
   { header: 'Mailed', width: 120, cell: ({ schedule }) => (schedule ? `Every ${schedule.every}` : <Unknown />) },
@@ -44,7 +52,7 @@ export default function ReportsPage(): ReactNode {
     }),
   );
   const create = useCan()('add', 'Report') && (
-    <Button variant="contained" startIcon={<Plus />} onClick={() => drawer.open('report', 'new')}>
+    <Button variant="contained" startIcon={<Plus />} {...shortcut('n')} onClick={() => drawer.open('report', 'new')}>
       Create report
     </Button>
   );

@@ -7,13 +7,12 @@ import { z } from 'zod';
 import { api } from '../../api/client.ts';
 import { FormModal } from '../../ui/form-modal.tsx';
 import { TextInput } from '../../ui/form.tsx';
+import { splitList } from '../../ui/format.ts';
 import type { Report } from './generate.ts';
-
-export const splitAddresses = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
 
 const schema = z.object({
   recipients: z.string().superRefine((text, context) => {
-    const problem = reportSchedule.shape.recipients.safeParse(splitAddresses(text)).error?.issues[0];
+    const problem = reportSchedule.shape.recipients.safeParse(splitList(text)).error?.issues[0];
     if (problem) context.addIssue(problem.message);
   }),
 });
@@ -39,7 +38,7 @@ export function SendModal({ usual, save, onClose }: Props): ReactNode {
       action="Send"
       form={form}
       onClose={onClose}
-      onSubmit={({ recipients }) => send.mutateAsync(splitAddresses(recipients))}
+      onSubmit={({ recipients }) => send.mutateAsync(splitList(recipients))}
     >
       <TextInput name="recipients" label="To" hint="Separated by commas. Each gets a fresh PDF by mail." />
     </FormModal>

@@ -29,7 +29,7 @@ const TONES = {
 function Subject({ item: { title, checksCount, reason, unchecked } }: { item: Item }): ReactNode {
   const missed = unchecked.length > 1 ? plural(unchecked.length, 'check') : unchecked[0]?.name;
   return (
-    <Box sx={{ py: reason ? 0.75 : 0 }}>
+    <Box title={title} sx={{ py: reason ? 0.75 : 0, overflow: 'hidden', textOverflow: 'ellipsis' }}>
       {title} {checksCount > 0 && <Muted>· {plural(checksCount, 'check')}</Muted>}
       {reason && (
         <Box

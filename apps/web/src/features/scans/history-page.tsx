@@ -23,15 +23,15 @@ const COLUMNS: Column<Scan>[] = [
   { header: 'State', width: 108, cell: (scan) => <ScanState scan={scan} /> },
   {
     header: 'Progress',
-    width: 220,
+    width: 190,
     cell: (scan) =>
       isUnderWay(scan) ? <Progress label="Progress" {...scan.progress} /> : plural(scan.progress.settled, 'task'),
   },
   { header: 'Not fully checked', width: 136, align: 'right', cell: ({ progress }) => formatCount(progress.unchecked) },
   { header: 'Ports', width: 124, cell: ({ ports }) => PORTS[ports] },
   { header: 'Started by', width: 104, cell: ({ isScheduled }) => (isScheduled ? 'Schedule' : 'Request') },
-  { header: 'Started', width: 128, cell: ({ startedAt }) => <RelativeTime value={startedAt} /> },
-  { header: 'Took', width: 108, align: 'right', cell: (scan) => durationOf(scan) ?? <Unknown /> },
+  { header: 'Started', width: 120, cell: ({ startedAt }) => <RelativeTime value={startedAt} /> },
+  { header: 'Took', width: 96, align: 'right', cell: (scan) => durationOf(scan) ?? <Unknown /> },
 ];
 
 export default function HistoryPage(): ReactNode {

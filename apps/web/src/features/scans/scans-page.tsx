@@ -15,9 +15,9 @@ const TABS = ['History', 'Changes', 'Coverage', 'Schedule'].map((label) => ({
 
 function describe({ isQuiet, nextScanAt, rootAsset }: Output<'scans', 'schedule'>): string {
   if (isQuiet) return 'Quiet hours: only the scans and retests that you start are run.';
-  if (!nextScanAt) return 'No scan is scheduled.';
+  if (!nextScanAt) return 'No scan is scheduled';
   const when = Date.parse(nextScanAt) > Date.now() + minutes(1) ? formatRelative(nextScanAt) : 'shortly';
-  return `Next: ${rootAsset?.value}, ${when}.`;
+  return `Next: ${rootAsset?.value}, ${when}`;
 }
 
 export function ScansPage({ children }: { children: ReactNode }): ReactNode {

@@ -1,11 +1,11 @@
 import { Box, Dialog, InputBase, ListSubheader, useAutocomplete } from '@mui/material';
 import { Search } from 'lucide-react';
-import { Fragment, type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { Row, Spacer } from '../../ui/layout.tsx';
 import { Muted, Truncated } from '../../ui/text.tsx';
 import { colour, HAIRLINE, tone } from '../../ui/theme/colours.ts';
-import { useResults } from './use-results.ts';
+import { type Result, useResults } from './use-results.ts';
 
 const OPTION = {
   height: 34,
@@ -19,6 +19,18 @@ function SearchBox({ onClose }: { onClose: () => void }): ReactNode {
   const navigate = useNavigate();
   const [typed, setTyped] = useState('');
   const { results, isLoading } = useResults(typed.trim());
+  // An Enter that comes before the results takes the first of them, unless more is typed.
+  const [enteredEarly, setEnteredEarly] = useState<string>();
+  function go(result: Result | null): void {
+    onClose();
+    if (result) void navigate(result.to);
+  }
+  const goLater = useEffectEvent(go);
+  const awaited = enteredEarly === typed && !isLoading ? results[0] : undefined;
+  useEffect(() => {
+    if (awaited) goLater(awaited);
+  }, [awaited]);
+
   const { getRootProps, getInputProps, getListboxProps, getOptionProps } = useAutocomplete({
     open: true,
     autoHighlight: true,
@@ -29,10 +41,7 @@ function SearchBox({ onClose }: { onClose: () => void }): ReactNode {
     inputValue: typed,
     onInputChange: (_, value, reason) => reason === 'input' && setTyped(value),
     onClose: (_, reason) => reason === 'escape' && onClose(),
-    onChange(_, result) {
-      onClose();
-      if (result) void navigate(result.to);
-    },
+    onChange: (_, result) => go(result),
   });
 
   return (
@@ -45,6 +54,7 @@ function SearchBox({ onClose }: { onClose: () => void }): ReactNode {
           fullWidth
           placeholder="Search for an asset, CVE, technology or page"
           inputProps={{ ...getInputProps(), 'aria-label': 'Search', maxLength: 255 }}
+          onKeyDown={({ key }) => setEnteredEarly(key === 'Enter' && results.length === 0 ? typed : undefined)}
           sx={{ fontSize: 14 }}
         />
       </Row>

@@ -27,6 +27,7 @@ const COLUMNS: Column<Template>[] = [
   { header: 'Severity', width: 110, cell: ({ severity }) => severity && <SeverityChip {...severity} /> },
   {
     header: 'From',
+    width: 220,
     cell: ({ path }) =>
       path ? (
         <span title={path}>
@@ -38,7 +39,7 @@ const COLUMNS: Column<Template>[] = [
   },
   {
     header: 'State',
-    width: 400,
+    width: 300,
     cell: ({ state, reason }) => (
       <span title={reason ?? undefined}>
         <Badge tone={state === 'on' ? 'accent' : 'neutral'}>{STATES[state]}</Badge> <Muted>{reason}</Muted>

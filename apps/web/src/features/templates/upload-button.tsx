@@ -1,14 +1,12 @@
 import { MAX_TEMPLATE_BYTES } from '@foreshore/shared/schemas/templates';
-import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { Upload } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode } from 'react';
 import { trpc } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { FileButton } from '../../ui/file-input.tsx';
 import { toast } from '../../ui/toast.ts';
 
 export function UploadButton(): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
   const upload = useMutation(
     trpc.templates.upload.mutationOptions({
       meta: { success: 'The template is running', failure: 'The template was not added' },
@@ -25,29 +23,15 @@ export function UploadButton(): ReactNode {
   }
 
   return (
-    <>
-      <Button
-        size="small"
-        variant="contained"
-        startIcon={<Upload />}
-        loading={upload.isPending}
-        onClick={() => input.current?.click()}
-      >
-        Upload a template
-      </Button>
-      <input
-        hidden
-        ref={input}
-        type="file"
-        accept=".yaml,.yml"
-        aria-label="Template file"
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          // Otherwise choosing the same file again, once it is corrected, would not count as a change.
-          target.value = '';
-          if (file) void send(file);
-        }}
-      />
-    </>
+    <FileButton
+      size="small"
+      variant="contained"
+      label="Template file"
+      accept=".yaml,.yml"
+      loading={upload.isPending}
+      onChoose={send}
+    >
+      Upload a template
+    </FileButton>
   );
 }

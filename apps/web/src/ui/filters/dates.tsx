@@ -1,14 +1,12 @@
 import { Button, OutlinedInput, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
-import { daysAgo, formatDate, localIso } from '../format.ts';
+import { daysAgo, formatDate, dayOf } from '../format.ts';
 import { Row } from '../layout.tsx';
 import { Muted } from '../text.tsx';
 import { useViewParams } from '../view-params.tsx';
 import { FilterPopover } from './filter-chip.tsx';
 
 const QUICK_RANGES = [7, 14, 30, 90];
-
-const dayOf = (date: Date): string => (Number.isNaN(date.getTime()) ? '' : localIso(date).slice(0, 10));
 
 function summaryOf(from?: number, to?: number): string | undefined {
   if (from && to) return `${formatDate(from * 1000)} – ${formatDate(to * 1000)}`;

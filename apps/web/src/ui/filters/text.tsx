@@ -1,6 +1,6 @@
 import { Box, Chip, FormHelperText, OutlinedInput } from '@mui/material';
 import { Search } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Row } from '../layout.tsx';
 import { useViewParams } from '../view-params.tsx';
 import { FilterPopover } from './filter-chip.tsx';
@@ -22,6 +22,12 @@ export function useDraft(name: string): [string, (draft: string) => void] {
   return [draft ?? applied, setDraft];
 }
 
+function goToRows(event: KeyboardEvent): void {
+  if (event.key !== 'ArrowDown') return;
+  event.preventDefault();
+  event.currentTarget.closest('.data-table')?.querySelector<HTMLElement>('tbody tr')?.focus();
+}
+
 export function SearchFilter({ name, label, width = 220 }: { name: string; label: string; width?: number }): ReactNode {
   const [draft, setDraft] = useDraft(name);
   return (
@@ -30,6 +36,7 @@ export function SearchFilter({ name, label, width = 220 }: { name: string; label
       placeholder={label}
       value={draft}
       onChange={(event) => setDraft(event.target.value)}
+      onKeyDown={goToRows}
       startAdornment={<Search style={{ width: 14, marginRight: 6, opacity: 0.6 }} />}
       inputProps={{ 'aria-label': label, 'aria-keyshortcuts': '/', maxLength: 255 }}
       sx={{ height: 28, width, pl: 1, fontSize: 12.5, '& input': { py: 0, pr: 1 } }}

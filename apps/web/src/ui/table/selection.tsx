@@ -69,16 +69,21 @@ export function SelectionBar({ selection, children }: { selection: Selecting; ch
       sx={{ position: 'absolute', inset: 0, px: 1.5, zIndex: 1, bgcolor: tone('accent').fill }}
     >
       <output style={{ fontWeight: 550, whiteSpace: 'nowrap' }}>{formatCount(selection.count)} selected</output>
+      <Button size="small" variant="text" onClick={selection.clear}>
+        Clear
+      </Button>
+      {/* Last, so that no other button takes its place under the pointer. */}
       {selection.count < selection.matching && (
         <Button size="small" variant="text" onClick={selection.selectAllMatching}>
           Select all {formatCount(selection.matching)}
         </Button>
       )}
-      <Button size="small" variant="text" onClick={selection.clear}>
-        Clear
-      </Button>
       <Spacer />
       {children}
     </Row>
   );
 }
+
+/** What a bulk call takes: the ticked rows, or the list's filter once all that match are selected. */
+export const targetOf = <Filter,>(selection: Selection, filter: Filter): { ids?: string[]; filter?: Filter } =>
+  selection.isAllMatching ? { filter } : { ids: selection.ids };

@@ -10,10 +10,17 @@ declare module '@mui/material/styles' {
   }
 }
 
+/** `dark` is the shade under the pointer. It moves towards the text's colour, so a label gains contrast in either theme. */
+const filled = (scheme: Scheme, main: string): Palette['primary'] => ({
+  main,
+  dark: mix(main, scheme.text, 0.25),
+  contrastText: scheme.onAccent,
+});
+
 const paletteOf = (scheme: Scheme): Palette => ({
   app: scheme,
-  primary: { main: scheme.accent, contrastText: scheme.onAccent },
-  error: { main: scheme.tones.bad.chart, contrastText: scheme.onAccent },
+  primary: filled(scheme, scheme.accent),
+  error: filled(scheme, scheme.tones.bad.chart),
   warning: { main: scheme.tones.warning.chart },
   success: { main: scheme.tones.good.chart },
   info: { main: scheme.accent },

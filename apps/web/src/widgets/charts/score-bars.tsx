@@ -9,6 +9,7 @@ import { colour, HAIRLINE, tone } from '../../ui/theme/colours.ts';
 
 type Band = Output<'stats', 'byScore'>['bands'][number];
 
+const HEIGHT = 218;
 const COUNT_HEIGHT = 20;
 const LABEL_HEIGHT = 24;
 
@@ -37,18 +38,10 @@ const LABEL = {
 } as const;
 
 /** Each column is a link with its count on it, so that a keyboard reaches it and a short bar is as easy to hit. */
-export function ScoreBars({
-  bands,
-  linkTo,
-  height = 180,
-}: {
-  bands: Band[];
-  linkTo: (band: Band) => string;
-  height?: number;
-}): ReactNode {
-  const scale = (height - COUNT_HEIGHT - LABEL_HEIGHT) / Math.max(1, ...bands.map(({ count }) => count));
+export function ScoreBars({ bands, linkTo }: { bands: Band[]; linkTo: (band: Band) => string }): ReactNode {
+  const scale = (HEIGHT - COUNT_HEIGHT - LABEL_HEIGHT) / Math.max(1, ...bands.map(({ count }) => count));
   return (
-    <Box sx={{ display: 'flex', height }}>
+    <Box sx={{ display: 'flex', height: HEIGHT }}>
       {bands.map((band) => {
         const { severityGte: from, count } = band;
         return (

@@ -52,7 +52,7 @@ export default function ApiKeysTab(): ReactNode {
   }
 
   return (
-    <Stack spacing={1.5} sx={{ maxWidth: 900 }}>
+    <Stack spacing={1.5} sx={{ maxWidth: 860 }}>
       <AccountKeyCard title="Account key" />
       <Card
         isFlush

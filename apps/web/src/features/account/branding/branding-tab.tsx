@@ -35,7 +35,7 @@ function DefaultStyle(): ReactNode {
 export default function BrandingTab(): ReactNode {
   const can = useCan();
   return (
-    <Stack spacing={1.5} sx={{ maxWidth: 760 }}>
+    <Stack spacing={1.5} sx={{ maxWidth: 860 }}>
       {can('update', 'StyleConfig') && <TenantStyle />}
       {can('update', 'Instance') && <DefaultStyle />}
     </Stack>

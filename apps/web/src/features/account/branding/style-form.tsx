@@ -1,8 +1,8 @@
 import { LOGO_TYPES, MAX_LOGO_BYTES, type StyleConfig } from '@foreshore/shared/schemas/branding';
 import { Box, Button, Stack } from '@mui/material';
-import { ImageUp } from 'lucide-react';
-import { type ReactNode, useId, useRef } from 'react';
+import { type ReactNode, useId } from 'react';
 import { useController, useForm, useFormContext, useWatch } from 'react-hook-form';
+import { FileButton } from '../../../ui/file-input.tsx';
 import { CheckInput, Field, Form, TextInput } from '../../../ui/form.tsx';
 import { Row, Spacer } from '../../../ui/layout.tsx';
 import { SCHEMES } from '../../../ui/theme/colours.ts';
@@ -16,12 +16,10 @@ interface Values {
 
 function LogoInput(): ReactNode {
   const id = useId();
-  const picker = useRef<HTMLInputElement>(null);
   const { setError, clearErrors } = useFormContext<Values>();
   const { field, fieldState } = useController<Values, 'logo'>({ name: 'logo' });
 
-  function read(file: File | undefined): void {
-    if (!file) return;
+  function read(file: File): void {
     if (file.size > MAX_LOGO_BYTES) return setError('logo', { message: 'The logo must be at most 256 KB.' });
     const reader = new FileReader();
     reader.addEventListener('load', () => field.onChange(reader.result));
@@ -40,18 +38,7 @@ function LogoInput(): ReactNode {
             sx={{ height: 30, maxWidth: 160, objectFit: 'contain' }}
           />
         )}
-        <input
-          hidden
-          id={id}
-          ref={picker}
-          type="file"
-          value=""
-          accept={LOGO_TYPES.join()}
-          onChange={({ target }) => read(target.files?.[0])}
-        />
-        <Button startIcon={<ImageUp />} onClick={() => picker.current?.click()}>
-          Choose a file
-        </Button>
+        <FileButton label="Logo" accept={LOGO_TYPES.join()} onChoose={read} />
         {field.value && (
           <Button variant="text" onClick={() => field.onChange('')}>
             Remove

@@ -1,4 +1,4 @@
-import { DISCOVERY_METHODS, RELATIONS } from '@foreshore/shared/graph';
+import { RELATIONS } from '@foreshore/shared/graph';
 import { Box } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -11,8 +11,8 @@ import { Mono, Muted, Truncated } from '../../../ui/text.tsx';
 import { colour } from '../../../ui/theme/colours.ts';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
 import { ASSET_KINDS } from '../../../widgets/asset-types.ts';
+import { methodName } from '../../../widgets/discovery-methods.ts';
 
-const methods: Record<string, string> = DISCOVERY_METHODS;
 const relations: Record<string, { label: string }> = RELATIONS;
 
 /** The shortest way from a root to the asset: why it is counted as the user's. */
@@ -45,7 +45,7 @@ export function DiscoveryPath({ asset }: { asset: Asset }): ReactNode {
                       }}
                     >
                       <Muted sx={{ flexShrink: 0 }}>{relations[edge.relation]?.label ?? edge.relation}</Muted>
-                      <Badge>{methods[edge.name] ?? edge.name}</Badge>
+                      <Badge>{methodName(edge.name)}</Badge>
                       <Truncated sx={{ color: 'text.secondary' }}>{edge.detail}</Truncated>
                     </Row>
                   )}

@@ -7,6 +7,7 @@ import type { Asset, Output } from '../../../api/types.ts';
 import { Badge } from '../../../ui/chips.tsx';
 import { useDrawer } from '../../../ui/drawer/index.ts';
 import { formatDateTime } from '../../../ui/format.ts';
+import { EmptyState } from '../../../ui/states.tsx';
 import { type Column, DataTable } from '../../../ui/table/index.ts';
 
 const COLUMNS: Column<Output<'auditLog', 'list'>['data'][number]>[] = [
@@ -31,6 +32,7 @@ export default function EventsTab({ asset }: { asset: Asset }): ReactNode {
       query={query}
       rowId={({ messageId }) => messageId}
       onOpen={({ messageId }) => drawer.open('event', messageId)}
+      empty={<EmptyState title="No events on record" />}
       footer={
         query.data?.searchAfter && (
           <Button component={Link} to={`/events/info?assetId=${asset.id}`} variant="text">

@@ -1,3 +1,4 @@
+import { unique } from '@foreshore/shared/collections';
 import type { ReactNode } from 'react';
 import { KeyValues } from '../../../ui/key-values.tsx';
 import { Section } from '../../../ui/layout.tsx';
@@ -7,7 +8,9 @@ import { Mono } from '../../../ui/text.tsx';
 export const lines = (values: string[]): ReactNode =>
   values.length > 0 && <Mono sx={{ whiteSpace: 'pre-line' }}>{values.join('\n')}</Mono>;
 
-export const commaSeparated = (...parts: (string | null | undefined)[]): string => parts.filter(Boolean).join(', ');
+/** A registry's address often holds the city and the postal code that it also gives apart, so nothing is said twice. */
+export const commaSeparated = (...parts: (string | null | undefined)[]): string =>
+  unique(parts.flatMap((part) => (part ? part.split(', ') : []))).join(', ');
 
 /** A section that is left out when nothing in it is known, as registries leave much blank. */
 export function Facts({ title, items }: { title: string; items: Record<string, ReactNode> }): ReactNode {

@@ -24,7 +24,10 @@ function factsOf(asset: Asset): Record<string, ReactNode> {
   const { rootVulnerabilityStats: underRoot } = asset;
   return {
     'Open issues': (asset.isScannable || asset.directVulnerabilitiesCount > 0) && <AssetHealth asset={asset} />,
-    'On all its assets': underRoot && Object.values(underRoot).some(Boolean) && <SeverityCounts counts={underRoot} />,
+    'On all its assets': asset.type !== 'cidr' &&
+      asset.type !== 'cloud' &&
+      underRoot &&
+      Object.values(underRoot).some(Boolean) && <SeverityCounts counts={underRoot} />,
     'Assets found': asset.descendantsCount !== null && asset.lastScannedAt && formatCount(asset.descendantsCount),
     Service: port?.service && `${port.service}${port.isTls ? ' over TLS' : ''}`,
     Product: [port?.product, port?.version].filter(Boolean).join(' '),

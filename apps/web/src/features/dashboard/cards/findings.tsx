@@ -1,40 +1,48 @@
 import { CVE_FEED } from '@foreshore/shared/schemas/feeds';
-import { ratingOf, RATINGS } from '@foreshore/shared/severity';
+import { type Rating, ratingOf, RATINGS } from '@foreshore/shared/severity';
 import { LinearProgress } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { Flame } from 'lucide-react';
+import { ArrowDown, ArrowUp, Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { trpc } from '../../../api/client.ts';
+import { STATISTICS, trpc } from '../../../api/client.ts';
 import { useFeeds } from '../../../api/feeds.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { Dot } from '../../../ui/chips.tsx';
-import { capitalised, daysAgo, formatCount } from '../../../ui/format.ts';
+import { capitalised, daysAgo, formatCount, utcDayAgo } from '../../../ui/format.ts';
 import { Muted } from '../../../ui/text.tsx';
 import { tone } from '../../../ui/theme/colours.ts';
-import { Figure, Figures, STATISTICS } from '../figures.tsx';
-import { openIssues } from '../links.ts';
+import { type IssueScope, issuesOpenOn, openIssues } from '../../../widgets/issue-links.ts';
+import { Figure, Figures } from '../figures.tsx';
 
-function weekOverWeek(now: number | undefined, before: number | undefined): ReactNode {
-  if (now === undefined) return null;
-  if (before === undefined) return 'open';
-  if (now === before) return 'same as last week';
-  return (
+const DAYS_BACK = 7;
+
+/** A figure's note: last week's count, as a link to its list. */
+function weekOverWeek(
+  now: number | undefined,
+  before: number | undefined,
+  scope: IssueScope,
+  rating?: Rating,
+): { note?: ReactNode; noteTo?: string } {
+  if (now === undefined) return {};
+  if (before === undefined) return { note: 'open' };
+  const noteTo = issuesOpenOn(utcDayAgo(DAYS_BACK), scope, rating);
+  if (now === before) return { note: 'same as last week', noteTo };
+  const [Arrow, label, name] =
+    now > before ? ([ArrowUp, 'Up', 'bad'] as const) : ([ArrowDown, 'Down', 'good'] as const);
+  const note = (
     <>
-      <span style={{ fontWeight: 550, color: tone(now > before ? 'bad' : 'good').text }}>
-        {now > before ? '+' : '−'}
-        {formatCount(Math.abs(now - before))}
-      </span>
-      on last week
+      <Arrow aria-label={label} color={tone(name).text} style={{ width: 13, height: 13, strokeWidth: 2.5 }} />
+      from {formatCount(before)} last week
     </>
   );
+  return { note, noteTo };
 }
 
-export default function Findings({ isKevOnly }: DashboardView): ReactNode {
-  const filter = { isKev: isKevOnly || undefined };
-  const weekAgo = { ...filter, start: daysAgo(7), end: daysAgo(7) };
-  const score = useQuery(trpc.stats.totalScore.queryOptions(filter, STATISTICS)).data?.score;
-  const counts = useQuery(trpc.stats.byRating.queryOptions(filter, STATISTICS)).data?.counts;
-  const kev = useQuery(trpc.stats.issues.queryOptions(filter, STATISTICS)).data?.kev;
+export default function Findings({ scope }: DashboardView): ReactNode {
+  const weekAgo = { ...scope, start: daysAgo(DAYS_BACK), end: daysAgo(DAYS_BACK) };
+  const score = useQuery(trpc.stats.totalScore.queryOptions(scope, STATISTICS)).data?.score;
+  const counts = useQuery(trpc.stats.byRating.queryOptions(scope, STATISTICS)).data?.counts;
+  const kev = useQuery(trpc.stats.issues.queryOptions(scope, STATISTICS)).data?.kev;
   const countsBefore = useQuery(trpc.stats.byRatingHistory.queryOptions(weekAgo, STATISTICS)).data?.[0]?.counts;
   const kevBefore = useQuery(trpc.stats.issuesHistory.queryOptions(weekAgo, STATISTICS)).data?.[0]?.kev;
 
@@ -52,8 +60,8 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
           </>
         }
         value={isKevUnknown ? undefined : kev && formatCount(kev)}
-        note={isKevUnknown ? 'no CVE data yet' : weekOverWeek(kev, kevBefore)}
-        to={openIssues(true)}
+        {...(isKevUnknown ? { note: 'no CVE data yet' } : weekOverWeek(kev, kevBefore, { isKev: true }))}
+        to={openIssues({ isKev: true })}
       />
       {RATINGS.map((rating) => (
         <Figure
@@ -65,8 +73,8 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
             </>
           }
           value={counts && formatCount(counts[rating])}
-          note={weekOverWeek(counts?.[rating], countsBefore?.[rating])}
-          to={openIssues(isKevOnly, { rating })}
+          {...weekOverWeek(counts?.[rating], countsBefore?.[rating], scope, rating)}
+          to={openIssues(scope, { rating })}
         />
       ))}
       <Figure
@@ -92,7 +100,7 @@ export default function Findings({ isKevOnly }: DashboardView): ReactNode {
             />
           )
         }
-        to={openIssues(isKevOnly)}
+        to={openIssues(scope)}
       />
     </Figures>
   );

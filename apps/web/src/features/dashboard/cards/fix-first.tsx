@@ -2,7 +2,7 @@ import { Box, ButtonBase } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { trpc } from '../../../api/client.ts';
+import { STATISTICS, trpc } from '../../../api/client.ts';
 import type { Output } from '../../../api/types.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { KevChip, SeverityChip } from '../../../ui/chips.tsx';
@@ -11,10 +11,10 @@ import { Card } from '../../../ui/layout.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { Muted, Truncated } from '../../../ui/text.tsx';
 import { colour, HAIRLINE } from '../../../ui/theme/colours.ts';
+import { withSearch } from '../../../ui/with-search.ts';
+import { type IssueScope, openIssues } from '../../../widgets/issue-links.ts';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { ViewAll } from '../../../widgets/view-all.tsx';
-import { STATISTICS } from '../figures.tsx';
-import { openIssues, withSearch } from '../links.ts';
 
 const ACTION = {
   display: 'flex',
@@ -28,15 +28,15 @@ const ACTION = {
 
 function Action({
   action,
-  isKevOnly,
+  scope,
 }: {
   action: Output<'fixFirst', 'list'>['data'][number];
-  isKevOnly: boolean;
+  scope: IssueScope;
 }): ReactNode {
   return (
     <ButtonBase
       component={Link}
-      to={openIssues(isKevOnly, { actionID: action.id })}
+      to={openIssues(scope, { actionID: action.id })}
       title={action.reasons.join('\n')}
       sx={ACTION}
     >
@@ -56,15 +56,15 @@ function Action({
   );
 }
 
-export default function FixFirst({ isKevOnly }: DashboardView): ReactNode {
-  const query = useQuery(trpc.fixFirst.list.queryOptions({ isKev: isKevOnly || undefined, size: 5 }, STATISTICS));
+export default function FixFirst({ scope }: DashboardView): ReactNode {
+  const query = useQuery(trpc.fixFirst.list.queryOptions({ ...scope, size: 5 }, STATISTICS));
   return (
     <Card
       isFlush
       title="Fix first"
       actions={
         <ViewAll
-          to={withSearch('/issues/fix-first', { kev: isKevOnly && 1 })}
+          to={withSearch('/issues/fix-first', { kev: scope.isKev && 1 })}
           count={query.data?.pagination.totalItems}
         />
       }
@@ -74,7 +74,7 @@ export default function FixFirst({ isKevOnly }: DashboardView): ReactNode {
           data.length === 0 ? (
             <NothingYet title="Nothing to fix" />
           ) : (
-            data.map((action) => <Action key={action.id} action={action} isKevOnly={isKevOnly} />)
+            data.map((action) => <Action key={action.id} action={action} scope={scope} />)
           )
         }
       </Loaded>

@@ -1,12 +1,12 @@
 import type { AssetType } from '@foreshore/shared/graph';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { trpc } from '../../../api/client.ts';
+import { STATISTICS, trpc } from '../../../api/client.ts';
 import { useActiveOnly } from '../../../api/plan.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { ASSET_KINDS } from '../../../widgets/asset-types.ts';
-import { Figure, Figures, STATISTICS } from '../figures.tsx';
+import { Figure, Figures } from '../figures.tsx';
 
 const TYPES = Object.keys(ASSET_KINDS) as AssetType[];
 

@@ -1,7 +1,7 @@
 import { minutes } from '@foreshore/shared/time';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { LIST, trpc } from '../../../api/client.ts';
+import { trpc } from '../../../api/client.ts';
 import { useActiveOnly } from '../../../api/plan.ts';
 import type { Asset } from '../../../api/types.ts';
 import type { DashboardView } from '../../../app/feature.ts';
@@ -9,10 +9,10 @@ import { useDrawer } from '../../../ui/drawer/index.ts';
 import { Card } from '../../../ui/layout.tsx';
 import { type Column, DataTable } from '../../../ui/table/index.ts';
 import { RelativeTime } from '../../../ui/text.tsx';
+import { withSearch } from '../../../ui/with-search.ts';
 import { AssetName } from '../../../widgets/asset-name.tsx';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { ViewAll } from '../../../widgets/view-all.tsx';
-import { withSearch } from '../links.ts';
 
 const COLUMNS: Column<Asset>[] = [
   { header: 'Asset', cell: (asset) => <AssetName asset={asset} /> },
@@ -31,7 +31,7 @@ export default function NewAssets({ since }: DashboardView): ReactNode {
         isActive: useActiveOnly(),
         withMeta: true,
       },
-      { ...LIST, refetchInterval: minutes(1) },
+      { refetchInterval: minutes(1) },
     ),
   );
   return (

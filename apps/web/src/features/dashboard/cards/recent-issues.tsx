@@ -1,41 +1,37 @@
 import { minutes } from '@foreshore/shared/time';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { LIST, trpc } from '../../../api/client.ts';
+import { trpc } from '../../../api/client.ts';
 import type { Issue } from '../../../api/types.ts';
 import type { DashboardView } from '../../../app/feature.ts';
-import { KevChip, SeverityChip } from '../../../ui/chips.tsx';
+import { SeverityChip } from '../../../ui/chips.tsx';
 import { useDrawer } from '../../../ui/drawer/index.ts';
-import { Card, Row } from '../../../ui/layout.tsx';
+import { Card } from '../../../ui/layout.tsx';
 import { type Column, DataTable } from '../../../ui/table/index.ts';
-import { Mono, Truncated } from '../../../ui/text.tsx';
+import { Mono } from '../../../ui/text.tsx';
+import { openIssues } from '../../../widgets/issue-links.ts';
+import { NameWithKev } from '../../../widgets/name-with-kev.tsx';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { ViewAll } from '../../../widgets/view-all.tsx';
-import { openIssues } from '../links.ts';
 
 const COLUMNS: Column<Issue>[] = [
   { header: 'Severity', width: 104, cell: ({ severity }) => <SeverityChip {...severity} /> },
   {
     header: 'Issue',
-    cell: ({ name, kev }) => (
-      <Row>
-        <Truncated title={name}>{name}</Truncated>
-        {kev && <KevChip />}
-      </Row>
-    ),
+    cell: (row) => <NameWithKev {...row} />,
   },
   { header: 'Asset', width: 216, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
 ];
 
-export default function RecentIssues({ since, isKevOnly }: DashboardView): ReactNode {
+export default function RecentIssues({ since, scope }: DashboardView): ReactNode {
   const drawer = useDrawer();
   const query = useQuery(
     trpc.issues.list.queryOptions(
-      { status: ['open'], isKev: isKevOnly || undefined, createdAtGte: since, orderBy: '-createdAt', size: 5 },
-      { ...LIST, refetchInterval: minutes(1) },
+      { status: ['open'], ...scope, createdAtGte: since, orderBy: '-createdAt', size: 5 },
+      { refetchInterval: minutes(1) },
     ),
   );
-  const all = openIssues(isKevOnly, { createdAtGte: since, orderBy: '-createdAt' });
+  const all = openIssues(scope, { createdAtGte: since, orderBy: '-createdAt' });
   return (
     <Card isFlush title="Recent issues" actions={<ViewAll to={all} count={query.data?.pagination.totalItems} />}>
       <DataTable

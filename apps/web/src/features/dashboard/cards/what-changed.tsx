@@ -3,15 +3,14 @@ import { Box, Link } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router';
-import { trpc } from '../../../api/client.ts';
+import { STATISTICS, trpc } from '../../../api/client.ts';
 import type { DashboardView } from '../../../app/feature.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { Card } from '../../../ui/layout.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { Muted } from '../../../ui/text.tsx';
 import { HAIRLINE } from '../../../ui/theme/colours.ts';
-import { STATISTICS } from '../figures.tsx';
-import { changesList } from '../links.ts';
+import { withSearch } from '../../../ui/with-search.ts';
 
 const KINDS = Object.keys(CHANGES) as ChangeKind[];
 const SUBJECTS = Object.keys(CHANGE_SUBJECTS) as ChangeSubject[];
@@ -48,7 +47,7 @@ export default function WhatChanged({ days, since }: DashboardView): ReactNode {
                   <Link
                     key={change}
                     component={RouterLink}
-                    to={changesList(subject, change, since)}
+                    to={withSearch('/scans/changes', { subject, change, start: since })}
                     title={`${CHANGE_SUBJECTS[subject]}: ${CHANGES[change].toLowerCase()}`}
                     sx={
                       summary[subject][change] > 0

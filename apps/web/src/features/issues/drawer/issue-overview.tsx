@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { formatDate, formatPercent } from '../../../ui/format.ts';
 import { KeyValues } from '../../../ui/key-values.tsx';
 import { Row, Section } from '../../../ui/layout.tsx';
-import { CodeBlock, ExternalLink, Mono, Prose, RelativeTime } from '../../../ui/text.tsx';
+import { CodeBlock, ExternalLink, Mono, Muted, Prose, RelativeTime } from '../../../ui/text.tsx';
 import { tone } from '../../../ui/theme/colours.ts';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
 import { CONFIDENCE_TEXT } from '../issue-badges.tsx';
@@ -81,6 +81,12 @@ export function IssueOverview({ issue }: { issue: IssueDetail }): ReactNode {
       {issue.evidence && (
         <Section title="Evidence">
           <CodeBlock>{issue.evidence}</CodeBlock>
+        </Section>
+      )}
+      {/* Those that there are have a tab. */}
+      {issue.requests.length === 0 && (
+        <Section title="Requests and responses">
+          <Muted>No requests to display</Muted>
         </Section>
       )}
       {issue.references.length > 0 && (

@@ -8,13 +8,14 @@ import type { Output } from '../../../api/types.ts';
 import { SelectInput } from '../../../ui/choice-inputs.tsx';
 import { Field } from '../../../ui/field.tsx';
 import { Form, TextInput } from '../../../ui/form.tsx';
+import { dayOf } from '../../../ui/format.ts';
 import { Row } from '../../../ui/layout.tsx';
 import { Modal } from '../../../ui/modal.tsx';
 import { Muted } from '../../../ui/text.tsx';
 import { useDebounced } from '../../../ui/use-debounced.ts';
 import { numberOrNull } from '../../../widgets/policy-card.tsx';
 import { AssetSearch } from '../asset-search.tsx';
-import { dayOf, endOf, ExpiryInput } from '../expiry-input.tsx';
+import { endOf, ExpiryInput } from '../expiry-input.tsx';
 
 export type Rule = Output<'rules', 'add'>;
 

@@ -26,7 +26,7 @@ const TILE = {
 };
 
 const Tiles = ({ choices }: { choices: Choice[] }): ReactNode => (
-  <Box sx={{ display: 'grid', gridTemplateColumns: 'repeat(auto-fill, minmax(300px, 1fr))', gap: 1.5, maxWidth: 1000 }}>
+  <Box sx={{ display: 'grid', gridTemplateColumns: 'repeat(auto-fill, minmax(260px, 1fr))', gap: 1.5, maxWidth: 1200 }}>
     {choices.map(({ path, title, icon: Icon, summary, isRecommended }) => (
       <ButtonBase key={path} component={Link} to={`${ADD_PATH}/${path}`} sx={TILE}>
         <Row sx={{ mb: 0.75 }}>

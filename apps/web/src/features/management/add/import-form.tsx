@@ -1,10 +1,10 @@
 import { megabytes } from '@foreshore/shared/bytes';
 import { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from '@foreshore/shared/schemas/imports';
 import { Alert, Button, Chip } from '@mui/material';
-import { FileUp } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode } from 'react';
 import { type UseFormReturn, useWatch } from 'react-hook-form';
 import { Link } from 'react-router';
+import { DropZone, FileButton } from '../../../ui/file-input.tsx';
 import { Form, SelectInput, TextInput } from '../../../ui/form.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Card, Row } from '../../../ui/layout.tsx';
@@ -30,10 +30,9 @@ interface Props {
 }
 
 export function ImportForm({ form, onPreview }: Props): ReactNode {
-  const picker = useRef<HTMLInputElement>(null);
   const [file, text] = useWatch({ control: form.control, name: ['file', 'text'] });
   const isTooLarge = file !== null && file.size > MAX_IMPORT_BYTES;
-  const choose = (chosen: File | null | undefined): void => form.setValue('file', chosen ?? null);
+  const choose = (chosen: File | null): void => form.setValue('file', chosen);
 
   return (
     <Card
@@ -41,15 +40,7 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
       description={`Up to ${formatCount(MAX_IMPORT_ROWS)} rows and ${SIZE_LIMIT}. You see what would be added before anything is.`}
       sx={{ maxWidth: 720 }}
     >
-      <div
-        role="presentation"
-        onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
-        onDrop={(event) => {
-          if (event.dataTransfer.files.length === 0) return;
-          event.preventDefault();
-          choose(event.dataTransfer.files[0]);
-        }}
-      >
+      <DropZone onDrop={choose}>
         <Form form={form} onSubmit={onPreview}>
           {isTooLarge && <Alert severity="error">The file is larger than {SIZE_LIMIT}, which is the limit.</Alert>}
           {!file && (
@@ -63,24 +54,12 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
             />
           )}
           <Row>
-            <Button startIcon={<FileUp />} onClick={() => picker.current?.click()}>
-              Choose a file
-            </Button>
+            <FileButton label="File" onChoose={choose} />
             {file ? (
               <Chip label={file.name} onDelete={() => choose(null)} />
             ) : (
               <Muted>or drop it here: text, CSV or xlsx</Muted>
             )}
-            <input
-              ref={picker}
-              hidden
-              type="file"
-              aria-label="File"
-              onChange={({ target }) => {
-                choose(target.files?.[0]);
-                target.value = '';
-              }}
-            />
           </Row>
           <Row sx={{ alignItems: 'start', gap: 1.5 }}>
             <SelectInput name="type" label="It holds" options={TYPES} />
@@ -101,7 +80,7 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
             </Button>
           </Row>
         </Form>
-      </div>
+      </DropZone>
     </Card>
   );
 }

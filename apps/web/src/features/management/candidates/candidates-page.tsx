@@ -9,19 +9,18 @@ import type { Asset } from '../../../api/types.ts';
 import { useDrawer } from '../../../ui/drawer/index.ts';
 import { SearchFilter, ToggleFilter } from '../../../ui/filters/index.ts';
 import { Row } from '../../../ui/layout.tsx';
-import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
+import { type Column, DataTable, usePaging, targetOf } from '../../../ui/table/index.ts';
 import { Muted, RelativeTime, Truncated } from '../../../ui/text.tsx';
 import { useViewParams } from '../../../ui/view-params.tsx';
 import { AssetLink, AssetName } from '../../../widgets/asset-name.tsx';
-import { HiddenCandidates } from '../../../widgets/hidden-candidates.tsx';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { RootFilter } from '../../../widgets/root-filter.tsx';
 import { ManagementPage } from '../management-page.tsx';
-import { targetOf } from '../target.ts';
 import { TypeFilter } from '../type-filter.tsx';
 import DecideOne from './decide-one.tsx';
 import { Decide } from './decide.tsx';
 import { Confidence, methodName } from './evidence.tsx';
+import { HiddenCandidates } from './hidden.tsx';
 
 const TYPES = ['domain', 'cidr'] as const;
 

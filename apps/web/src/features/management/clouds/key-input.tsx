@@ -1,9 +1,8 @@
 import { gcpKey, MAX_KEY_BYTES } from '@foreshore/shared/schemas/clouds';
-import { Button } from '@mui/material';
-import { FileUp } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { z } from 'zod';
+import { DropZone, FileButton } from '../../../ui/file-input.tsx';
 import { TextInput } from '../../../ui/form.tsx';
 import { Row } from '../../../ui/layout.tsx';
 import { Muted } from '../../../ui/text.tsx';
@@ -29,24 +28,14 @@ export const typedKey = z.string().transform((text, context) => {
 
 export function KeyInput(): ReactNode {
   const form = useFormContext<{ key: string }>();
-  const picker = useRef<HTMLInputElement>(null);
 
-  async function fill(file: File | undefined): Promise<void> {
-    if (!file) return;
+  async function fill(file: File): Promise<void> {
     if (file.size > MAX_KEY_BYTES) form.setError('key', { message: `${file.name} is too large to be a key.` });
     else form.setValue('key', await file.text(), { shouldValidate: true });
   }
 
   return (
-    <div
-      role="presentation"
-      onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
-      onDrop={(event) => {
-        if (event.dataTransfer.files.length === 0) return;
-        event.preventDefault();
-        void fill(event.dataTransfer.files[0]);
-      }}
-    >
+    <DropZone onDrop={fill}>
       <TextInput
         name="key"
         label="Service account key (JSON)"
@@ -56,22 +45,9 @@ export function KeyInput(): ReactNode {
         sx={{ fontFamily: MONO }}
       />
       <Row sx={{ mt: 1 }}>
-        <Button size="small" startIcon={<FileUp />} onClick={() => picker.current?.click()}>
-          Choose a file
-        </Button>
+        <FileButton size="small" label="Key file" accept="application/json,.json" onChoose={fill} />
         <Muted>or drop it here</Muted>
-        <input
-          ref={picker}
-          hidden
-          type="file"
-          accept="application/json,.json"
-          aria-label="Key file"
-          onChange={({ target }) => {
-            void fill(target.files?.[0]);
-            target.value = '';
-          }}
-        />
       </Row>
-    </div>
+    </DropZone>
   );
 }

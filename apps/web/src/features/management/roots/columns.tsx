@@ -6,7 +6,8 @@ import { formatCount } from '../../../ui/format.ts';
 import { Row } from '../../../ui/layout.tsx';
 import { SeverityCounts } from '../../../ui/severity-counts.tsx';
 import type { Column } from '../../../ui/table/index.ts';
-import { Muted, RelativeTime, Unknown } from '../../../ui/text.tsx';
+import { Muted, Unknown } from '../../../ui/text.tsx';
+import { DISCOVERED, LAST_SCANNED } from '../../../widgets/asset-columns.tsx';
 import { AssetName } from '../../../widgets/asset-name.tsx';
 import { VerificationBadge } from '../../../widgets/asset-status.tsx';
 import { ScanModeControl } from '../../../widgets/scan-mode.tsx';
@@ -37,10 +38,10 @@ const count = (root: Asset, value: number | null): ReactNode =>
 
 export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
   { header: 'Root asset', sort: 'value', cell: (root) => <AssetName asset={root} /> },
-  { header: 'Ownership', width: 228, cell: (root) => <Ownership root={root} /> },
+  { header: 'Ownership', width: 204, cell: (root) => <Ownership root={root} /> },
   {
     header: 'Status',
-    width: 222,
+    width: 204,
     cell: ({ id }) => <ProgressSummary progress={progress.find(({ assetId }) => assetId === id)} />,
   },
   { header: 'Assets', width: 70, align: 'right', cell: (root) => count(root, root.descendantsCount) },
@@ -58,18 +59,6 @@ export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
     width: 126,
     cell: (root) => (root.locked ? <Unknown /> : <ScanModeControl asset={root} />),
   },
-  {
-    header: 'Last scanned',
-    sort: '-lastScannedAt',
-    width: 124,
-    isOptional: true,
-    cell: (root) => <RelativeTime value={root.lastScannedAt} />,
-  },
-  {
-    header: 'Added',
-    sort: '-createdAt',
-    width: 124,
-    isOptional: true,
-    cell: (root) => <RelativeTime value={root.createdAt} />,
-  },
+  LAST_SCANNED,
+  { ...DISCOVERED, header: 'Added', isOptional: true },
 ];

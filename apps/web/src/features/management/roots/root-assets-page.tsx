@@ -12,13 +12,13 @@ import type { Asset, Input } from '../../../api/types.ts';
 import { ActionMenu } from '../../../ui/action-menu.tsx';
 import { useDrawer } from '../../../ui/drawer/index.ts';
 import { ChoiceFilter, SearchFilter } from '../../../ui/filters/index.ts';
-import { DataTable, type Selection, usePaging } from '../../../ui/table/index.ts';
+import { DataTable, type Selection, usePaging, targetOf } from '../../../ui/table/index.ts';
 import { useViewParams } from '../../../ui/view-params.tsx';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { SCANNER_TOASTS, scanModeActions } from '../../../widgets/scan-mode.tsx';
+import { SCAN_TIMING } from '../../../widgets/scan-timing.ts';
 import { isReadyToStart, StartScanning } from '../../../widgets/start-scanning.tsx';
 import { ManagementPage } from '../management-page.tsx';
-import { targetOf } from '../target.ts';
 import { TypeFilter } from '../type-filter.tsx';
 import { rootColumns } from './columns.tsx';
 import { type Progress, PROGRESS_POLLING } from './progress.tsx';
@@ -39,7 +39,11 @@ function Banner({ roots, progress = [] }: { roots: Asset[]; progress?: Progress[
     );
   }
   return (
-    started && <Alert severity="info">Scanning started for {started.value}. Results appear as they are found.</Alert>
+    started && (
+      <Alert severity="info">
+        Scanning started for {started.value}. {SCAN_TIMING}
+      </Alert>
+    )
   );
 }
 

@@ -1,17 +1,15 @@
 import type { LineProblem } from '@foreshore/shared/schemas/traffic';
 import { plural } from '@foreshore/shared/text';
-import { Alert, Button } from '@mui/material';
+import { Alert } from '@mui/material';
 import type { ReactNode } from 'react';
+import { FileButton } from '../../../ui/file-input.tsx';
 import { Row } from '../../../ui/layout.tsx';
 import { CodeBlock, Muted, Truncated } from '../../../ui/text.tsx';
 
-export function FileChoice({ file, onChoose }: { file?: File; onChoose: (file?: File) => void }): ReactNode {
+export function FileChoice({ file, onChoose }: { file?: File; onChoose: (file: File) => void }): ReactNode {
   return (
     <Row>
-      <Button component="label" sx={{ flexShrink: 0 }}>
-        Choose a file
-        <input hidden type="file" onChange={({ target }) => onChoose(target.files?.[0])} />
-      </Button>
+      <FileButton label="File" onChoose={onChoose} />
       <Truncated>
         <Muted>{file?.name}</Muted>
       </Truncated>

@@ -3,19 +3,18 @@ import { plural } from '@foreshore/shared/text';
 import { THREAT_TYPES } from '@foreshore/shared/traffic';
 import { Button, Stack, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Plus, Trash2 } from 'lucide-react';
+import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useForm } from 'react-hook-form';
 import { trpc } from '../../../api/client.ts';
 import type { Output } from '../../../api/types.ts';
 import { upload } from '../../../api/upload.ts';
-import { confirm } from '../../../ui/confirm.tsx';
 import { FormModal } from '../../../ui/form-modal.tsx';
 import { SelectInput, TextInput } from '../../../ui/form.tsx';
 import { formatCount } from '../../../ui/format.ts';
-import { IconAction } from '../../../ui/icon-action.tsx';
 import { Card, Row } from '../../../ui/layout.tsx';
 import { Modal } from '../../../ui/modal.tsx';
+import { RemoveAction } from '../../../ui/remove-action.tsx';
 import { EmptyState } from '../../../ui/states.tsx';
 import { type Column, DataTable } from '../../../ui/table/index.ts';
 import { RelativeTime } from '../../../ui/text.tsx';
@@ -79,19 +78,8 @@ function ListModal({ onClose }: { onClose: () => void }): ReactNode {
 
 function Remove({ list: { id, name } }: { list: List }): ReactNode {
   const remove = useMutation(trpc.indicators.removeList.mutationOptions({ meta: { success: 'List removed' } }));
-  const question = {
-    title: `Remove ${name}?`,
-    body: 'What only this list has marked is no longer shown as malicious, in any tenant.',
-    action: 'Remove',
-    isDangerous: true,
-  };
-  return (
-    <IconAction
-      label={`Remove ${name}`}
-      icon={Trash2}
-      onClick={async () => (await confirm(question)) && remove.mutate({ id })}
-    />
-  );
+  const consequence = 'What only this list has marked is no longer shown as malicious, in any tenant.';
+  return <RemoveAction name={name} consequence={consequence} onRemove={() => remove.mutate({ id })} />;
 }
 
 export function IndicatorLists(): ReactNode {

@@ -2,15 +2,14 @@ import { plural } from '@foreshore/shared/text';
 import { seconds } from '@foreshore/shared/time';
 import { Button } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { FileText, Plus, Router, Trash2 } from 'lucide-react';
+import { FileText, Plus, Router } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { LIST, trpc } from '../../../api/client.ts';
 import { useCan } from '../../../api/session.ts';
 import type { Output } from '../../../api/types.ts';
-import { confirm } from '../../../ui/confirm.tsx';
 import { formatCount } from '../../../ui/format.ts';
-import { IconAction } from '../../../ui/icon-action.tsx';
 import { Row } from '../../../ui/layout.tsx';
+import { RemoveAction } from '../../../ui/remove-action.tsx';
 import { EmptyState } from '../../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
 import { Mono, Muted, RelativeTime, Truncated, Unknown } from '../../../ui/text.tsx';
@@ -56,18 +55,8 @@ function Remove({ source: { id, name, exporterAddress } }: { source: Source }): 
   const call = exporterAddress ? trpc.traffic.removeExporter : trpc.traffic.removeImport;
   const remove = useMutation(call.mutationOptions({ meta: { success: 'Source removed' } }));
   if (!useCan()('delete', exporterAddress ? 'Instance' : 'Traffic')) return null;
-  const question = {
-    title: `Remove ${name}?`,
-    body: 'Its traffic is deleted with it.',
-    action: 'Remove',
-    isDangerous: true,
-  };
   return (
-    <IconAction
-      label={`Remove ${name}`}
-      icon={Trash2}
-      onClick={async () => (await confirm(question)) && remove.mutate({ id })}
-    />
+    <RemoveAction name={name} consequence="Its traffic is deleted with it." onRemove={() => remove.mutate({ id })} />
   );
 }
 

@@ -1,14 +1,16 @@
 import { seconds } from '@foreshore/shared/time';
-import { Alert, Link } from '@mui/material';
+import { Link } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
+import { FlaskConical } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link as RouterLink } from 'react-router';
 import { queryClient, trpc } from '../../api/client.ts';
 import { useCan, useSession } from '../../api/session.ts';
+import { Badge } from '../../ui/chips.tsx';
+import { Row } from '../../ui/layout.tsx';
 
-const SLIM = { py: 0, alignItems: 'center', '& .MuiAlert-message, & .MuiAlert-icon': { py: 0.5 } };
-
-export default function DemoBanner(): ReactNode {
+/** It stands in the header, where it takes no row from a list. */
+export default function DemoNotice(): ReactNode {
   const { isDemo } = useSession();
   const mayPractise = useCan()('view', 'Instance');
   const demo = useQuery({
@@ -24,16 +26,18 @@ export default function DemoBanner(): ReactNode {
   }, [isReady]);
 
   if (!demo) return null;
+  const history = isReady ? 'with a generated history.' : 'running now. A generated history follows when it ends.';
   return (
-    <Alert severity="info" role="note" sx={SLIM}>
-      All of this is sample data: a real scan of a made-up company,{' '}
-      {isReady ? 'with a generated history.' : 'running now. A generated history follows when it ends.'}{' '}
-      {isDemo && 'This account is read-only.'}
+    <Row role="note" sx={{ mr: 1.5, fontSize: 12.5, whiteSpace: 'nowrap' }}>
+      <Badge tone="accent" icon={FlaskConical} hint={`A real scan of a made-up company, ${history}`}>
+        Sample data{isDemo && ', read-only'}
+        {!isReady && ', no history yet'}
+      </Badge>
       {mayPractise && (
-        <Link component={RouterLink} to="/practice">
-          Change the practice network
+        <Link component={RouterLink} to="/practice" noWrap>
+          Practice network
         </Link>
       )}
-    </Alert>
+    </Row>
   );
 }
