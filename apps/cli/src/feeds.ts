@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { openNetwork, readSettings } from '@foreshore/core/runtime';
 import { systemTransport } from '@foreshore/network';
 import { SetupError } from '@foreshore/shared/errors';
-import { downloadFeeds, type FeedCommand, importFeeds } from '@foreshore/worker';
+import { downloadFeeds, type FeedCommand, importFeeds } from '@foreshore/worker/feeds';
 import { joinInstallation } from './installation.ts';
 import { type Lifetime, untilDoneOrStopped } from './lifetime.ts';
 

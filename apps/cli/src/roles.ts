@@ -1,7 +1,7 @@
 import { startApi, startMonitor } from '@foreshore/api';
 import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
 import { publicUrlOf, type Runtime, sparingMemory } from '@foreshore/core/runtime';
-import { expectFeeds, startWorker } from '@foreshore/worker';
+import { expectFeeds } from '@foreshore/worker/feeds';
 import { openInstallation, prepareDatabase, requireSharedDatabase } from './installation.ts';
 import { type Lifetime, withLifetime } from './lifetime.ts';
 import { superviseWorker } from './worker-process.ts';
@@ -45,6 +45,8 @@ export const runWorker = (): Promise<void> =>
   withLifetime(async (lifetime) => {
     requireSharedDatabase('worker');
     const runtime = await openInstallation(lifetime);
+    // The scanner is large, and the API's process never needs it.
+    const { startWorker } = await import('@foreshore/worker');
     const worker = await startWorker(runtime);
     lifetime.onStop(() => worker.stop());
     await monitor(lifetime, runtime, 'worker');
