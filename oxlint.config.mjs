@@ -15,7 +15,7 @@ const MAY_IMPORT = {
 
 /** Where the handle that sees every tenant may be used: sign-in, dispatch, feeds and the operator's pages. */
 const SYSTEM_CODE = [
-  'packages/core/src/{accounts,billing,teams,limits,mail,branding,contact,integrations,notifications,portfolio,operator,feeds,indicators,collector,sources,templates}/**',
+  'packages/core/src/{accounts,billing,teams,limits,mail,branding,contact,integrations,notifications,portfolio,operator,feeds,indicators,collector,sources,templates,tenants}/**',
   'apps/demo/src/seed/**',
   'apps/worker/src/{feeds,jobs,engine/dispatch}/**',
 ];

@@ -3,6 +3,7 @@ export { createFrozenList } from './frozen-list.ts';
 export { Prisma } from './generated/client.ts';
 export type * from './generated/client.ts';
 export { installedPath } from './installation.ts';
+export { takeLock } from './locks.ts';
 export { migrate } from './migrate.ts';
 export { pageOfIds } from './paging.ts';
 export { type JobQueue, openQueues, type Queues } from './queues.ts';

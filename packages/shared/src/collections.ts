@@ -21,3 +21,7 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
     items.slice(index * size, (index + 1) * size),
   );
 }
+
+/** The fields that a change gives, for spreading over what is stored. */
+export const givenIn = <Change extends object>(change: Change): Partial<Change> =>
+  Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) as Partial<Change>;

@@ -1,5 +1,6 @@
 import { requireDescriptors } from '@foreshore/core/outages';
 import { generateRun, startDueRuns } from '@foreshore/core/reports';
+import { inTenants } from '@foreshore/core/tenants';
 import { systemDb } from '@foreshore/db/system';
 import { renderReportJob } from '@foreshore/shared/jobs/reports';
 import { seconds } from '@foreshore/shared/time';
@@ -14,7 +15,8 @@ export const reportJobs = [
     }),
   ),
 
-  recurring('run-due-reports', seconds(10), async ({ database, jobs }) => {
+  recurring('run-due-reports', seconds(10), async (runtime, signal) => {
+    const { database, jobs } = runtime;
     const db = systemDb(database);
     const isPast = { lte: new Date() };
     const abandoned = await db.reportRun.findMany({
@@ -22,8 +24,10 @@ export const reportJobs = [
       select: { tenantId: true, id: true },
     });
     for (const { tenantId, id } of abandoned) await jobs.enqueue(renderReportJob, { tenantId, runId: id }, { key: id });
-    for (const { tenantId } of await db.report.groupBy({ by: ['tenantId'], where: { nextRunAt: isPast } })) {
-      await database.inTenant(tenantId, (tenant) => startDueRuns(tenant, jobs));
-    }
+    const due = await db.report.groupBy({ by: ['tenantId'], where: { nextRunAt: isPast } });
+    const tenants = due.map(({ tenantId }) => tenantId);
+    await inTenants(runtime, { to: 'start the reports that are due', tenants, signal }, (tenant) =>
+      startDueRuns(tenant, jobs),
+    );
   }),
 ];

@@ -3,33 +3,14 @@ import { enforcePolicy } from '@foreshore/core/rules';
 import type { Runtime } from '@foreshore/core/runtime';
 import { queueDueScans } from '@foreshore/core/scans';
 import { recordDailyTotals } from '@foreshore/core/statistics';
-import type { TenantDb } from '@foreshore/db';
+import { inTenants } from '@foreshore/core/tenants';
 import { systemDb } from '@foreshore/db/system';
 import { enforcePoliciesJob } from '@foreshore/shared/jobs/policy';
 import { hours, minutes } from '@foreshore/shared/time';
 import { handle, recurring } from './handler.ts';
 
-type Work = (db: TenantDb) => Promise<void>;
-
-/** One tenant's failure does not keep the work from the others. */
-async function inEach({ database }: Runtime, signal: AbortSignal, tenantIds: string[], work: Work): Promise<void> {
-  const failures: unknown[] = [];
-  for (const tenantId of tenantIds) {
-    signal.throwIfAborted();
-    await database.inTenant(tenantId, work).catch((error: unknown) => failures.push(error));
-  }
-  if (failures.length > 0) throw new AggregateError(failures);
-}
-
-async function inAll(runtime: Runtime, signal: AbortSignal, work: Work): Promise<void> {
-  const tenants = await systemDb(runtime.database).tenant.findMany({ select: { id: true } });
-  await inEach(
-    runtime,
-    signal,
-    tenants.map(({ id }) => id),
-    work,
-  );
-}
+const enforcePolicies = (runtime: Runtime, signal: AbortSignal): Promise<void> =>
+  inTenants(runtime, { to: 'enforce the policy', signal }, enforcePolicy);
 
 export const scanJobs = [
   recurring('queue-rescans', minutes(1), async (runtime, signal) => {
@@ -37,22 +18,17 @@ export const scanJobs = [
       by: ['tenantId'],
       where: { nextScanAt: { lte: new Date() } },
     });
-    await inEach(
-      runtime,
-      signal,
-      due.map(({ tenantId }) => tenantId),
-      queueDueScans,
-    );
+    const tenants = due.map(({ tenantId }) => tenantId);
+    await inTenants(runtime, { to: 'queue rescans', tenants, signal }, queueDueScans);
   }),
-
-  recurring('expire-decisions', minutes(1), async (runtime, signal) =>
-    inEach(runtime, signal, await tenantsWithExpiries(systemDb(runtime.database)), expireDecisions),
+  recurring('expire-decisions', minutes(1), async (runtime, signal) => {
+    const tenants = await tenantsWithExpiries(systemDb(runtime.database));
+    await inTenants(runtime, { to: 'expire decisions', tenants, signal }, expireDecisions);
+  }),
+  recurring('record-daily-totals', hours(1), (runtime, signal) =>
+    inTenants(runtime, { to: 'record the daily totals', signal }, recordDailyTotals),
   ),
-
-  recurring('record-daily-totals', hours(1), (runtime, signal) => inAll(runtime, signal, recordDailyTotals)),
-
-  handle(enforcePoliciesJob, (runtime, _, signal) => inAll(runtime, signal, enforcePolicy)),
-
+  handle(enforcePoliciesJob, (runtime, _, signal) => enforcePolicies(runtime, signal)),
   // Links change what lies under an asset, and the queue can lose the job above.
-  recurring('review-policies', hours(1), (runtime, signal) => inAll(runtime, signal, enforcePolicy)),
+  recurring('review-policies', hours(1), enforcePolicies),
 ];

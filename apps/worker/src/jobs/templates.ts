@@ -1,20 +1,15 @@
-import type { Runtime } from '@foreshore/core/runtime';
 import { syncFolder } from '@foreshore/core/templates';
-import { systemDb } from '@foreshore/db/system';
+import { inTenants } from '@foreshore/core/tenants';
 import { runTemplatesJob, syncTemplatesJob } from '@foreshore/shared/jobs/templates';
 import { hours } from '@foreshore/shared/time';
 import { runOnEverySite } from '../engine/plan/every-site.ts';
 import { communityTemplates } from '../probes/templates/index.ts';
 import { handle, type JobHandler, recurring } from './handler.ts';
 
-async function runForEveryTenant({ database }: Runtime): Promise<void> {
-  for (const { id } of await systemDb(database).tenant.findMany({ select: { id: true } })) {
-    await database.inTenant(id, (db) => runOnEverySite(db, communityTemplates));
-  }
-}
-
 export const templateJobs: JobHandler[] = [
-  handle(runTemplatesJob, runForEveryTenant),
+  handle(runTemplatesJob, (runtime, _, signal) =>
+    inTenants(runtime, { to: 'run the templates', signal }, (db) => runOnEverySite(db, communityTemplates)),
+  ),
   {
     ...recurring(syncTemplatesJob.name, hours(1), async (runtime, signal) => {
       if (await syncFolder(runtime, signal)) await runtime.jobs.enqueue(runTemplatesJob, {});

@@ -1,5 +1,5 @@
 import type { Fetch } from '@foreshore/network';
-import { fromNow, hours, seconds } from '@foreshore/shared/time';
+import { epochOf, fromNow, hours, seconds } from '@foreshore/shared/time';
 import type { Stripe } from 'stripe';
 import { z } from 'zod';
 import { ServiceError } from '../http/index.ts';
@@ -7,7 +7,6 @@ import { ABANDONED, type Charge, type Provider, type Reading, UNOPENED } from '.
 
 const CHECKOUT_LIFE = hours(1);
 
-const epochOf = (date: Date): number => Math.floor(date.getTime() / 1000);
 const dateOf = (epoch: number): Date => new Date(seconds(epoch));
 
 /** A checkout and a subscription have their own id; an invoice names its subscription. */

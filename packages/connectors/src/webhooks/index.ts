@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Fetch } from '@foreshore/network';
+import { epochOf } from '@foreshore/shared/time';
 import { Webhook } from 'standardwebhooks';
 import { isSuccess, request, ServiceError } from '../http/index.ts';
 
@@ -19,7 +20,7 @@ export async function postWebhook(
   const headers = {
     'Content-Type': 'application/json',
     'webhook-id': id,
-    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-timestamp': String(epochOf(now)),
     'webhook-signature': new Webhook(secret).sign(id, now, body),
   };
   const reply = await request(fetch, url, { method: 'POST', headers, body });

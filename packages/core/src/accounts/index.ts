@@ -1,6 +1,6 @@
 export { accountKey, bearerOfApiKey, createApiKey, listApiKeys, revokeApiKey, rotateAccountKey } from './api-keys.ts';
 export { demoOf, logInToFullAccount } from './demo.ts';
-export { type Bearer, identify } from './identity.ts';
+export { identify } from './identity.ts';
 export { LIMITS, type Visitor } from './limits.ts';
 export { admit, issueLoginToken, logIn, logInByToken, type Login } from './login.ts';
 export { setupToken } from './new-account.ts';

@@ -62,12 +62,7 @@ export async function admit(
 }
 
 /** Runs a check of a password under the limits on guessing. */
-export const limitGuesses = <T>(
-  runtime: Runtime,
-  email: string,
-  { address }: Visitor,
-  check: () => Promise<T>,
-): Promise<T> =>
+const limitGuesses = <T>(runtime: Runtime, email: string, { address }: Visitor, check: () => Promise<T>): Promise<T> =>
   limitFailures(
     runtime,
     [

@@ -1,4 +1,4 @@
-import { lockInventory, type Transaction, type User } from '@foreshore/db';
+import { lockInventory, takeLock, type Transaction, type User } from '@foreshore/db';
 import { asTenant } from '@foreshore/db/system';
 import { forbidden, invalid } from '@foreshore/shared/errors';
 import { domainOfEmail } from '@foreshore/shared/values/names';
@@ -39,7 +39,7 @@ export async function requireOpenSignUp(db: Transaction, { settings }: Runtime, 
 
 /** Makes sign-ups take turns, so that only one can be the first. Take it before the lock on an account. */
 export async function lockSignUp(db: Transaction): Promise<void> {
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('sign-up', 0))`;
+  await takeLock(db, 'sign-up');
 }
 
 /**

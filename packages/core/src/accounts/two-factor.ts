@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Transaction, User } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { conflict, invalid, notFound } from '@foreshore/shared/errors';
+import { epochOf } from '@foreshore/shared/time';
 import { generateSecret, generateURI, verify } from 'otplib';
 import { brandOf } from '../branding/index.ts';
 import { limitFailures } from '../limits/index.ts';
@@ -39,7 +40,7 @@ async function spendCode(
   if (!/^\d{6}$/.test(code))
     return (await db.recoveryCode.deleteMany({ where: { userId: id, digest: recoveryDigest(code) } })).count > 0;
 
-  const epoch = Math.floor(Date.now() / 1000);
+  const epoch = epochOf(Date.now());
   const secret = secrets.unseal(twoFactorSecret);
   const result = await verify({ secret, token: code, epoch, epochTolerance: STEP_SECONDS });
   if (!result.valid) return false;

@@ -1,4 +1,4 @@
-import type { Transaction } from '@foreshore/db';
+import { takeLock, type Transaction } from '@foreshore/db';
 import { asTenant, systemDb } from '@foreshore/db/system';
 import type { EventAction } from '@foreshore/shared/events';
 import type { Account } from '@foreshore/shared/schemas/accounts';
@@ -13,7 +13,7 @@ export async function hasLogin(db: Transaction, email: string): Promise<boolean>
 
 /** Makes changes to one address's account take turns, until the transaction ends. */
 export async function lockAccount(db: Transaction, email: string): Promise<void> {
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`account ${email}`}, 0))`;
+  await takeLock(db, `account ${email}`);
 }
 
 export async function masterOf(db: Transaction, tenantId: string): Promise<{ email: string } | null> {

@@ -2,6 +2,7 @@ import { systemDb } from '@foreshore/db/system';
 import { drawInvoiceJob, readSubscriptionJob } from '@foreshore/shared/jobs/billing';
 import { fromNow, minutes } from '@foreshore/shared/time';
 import type { Runtime } from '../runtime/index.ts';
+import { forTenants } from '../tenants/index.ts';
 import { changePlans } from './change.ts';
 
 /** A read that fails, or is lost, is made again after this. */
@@ -21,9 +22,7 @@ export async function reviewPlans(runtime: Runtime): Promise<void> {
   for (const { id } of await db.invoice.findMany({ where: { pdf: null }, select: { id: true } }))
     await runtime.jobs.enqueue(drawInvoiceJob, { id }, { key: id });
 
-  for (const { id: tenantId } of await db.tenant.findMany({ where: { planReviewAt: isDue }, select: { id: true } })) {
-    await changePlans(runtime, { tenantId }, () => Promise.resolve()).catch((error: unknown) =>
-      runtime.log.error({ err: error, tenantId }, 'Could not review a plan'),
-    );
-  }
+  await forTenants(runtime, { to: 'review the plan', tenants: { planReviewAt: isDue } }, (tenantId) =>
+    changePlans(runtime, { tenantId }, () => Promise.resolve()),
+  );
 }

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { ServiceError } from '@foreshore/connectors/http';
-import { lockInventory, type TenantDb } from '@foreshore/db';
+import { lockInventory } from '@foreshore/db';
 import { cloudValue } from '@foreshore/shared/clouds';
 import { conflict, invalid, notFound, UserError } from '@foreshore/shared/errors';
 import {
@@ -13,8 +13,8 @@ import {
 import { storable, truncate } from '@foreshore/shared/text';
 import { seconds } from '@foreshore/shared/time';
 import { recordEvents } from '../events/index.ts';
-import type { Place } from '../integrations/index.ts';
 import { addRoots, grantVerification } from '../roots/index.ts';
+import { inTenant, type Place } from '../runtime/index.ts';
 import { queueScan } from '../scans/index.ts';
 import { getCloudAccount } from './accounts.ts';
 import { operatorIdentity, readAccount } from './connector.ts';
@@ -76,9 +76,6 @@ async function tested(place: Place, given: CloudCredentials): Promise<Tested> {
     throw new UserError('UNPROCESSABLE_CONTENT', sentence(error.message));
   }
 }
-
-const inTenant = <T>({ runtime, tenantId, actorId }: Place, work: (db: TenantDb) => Promise<T>): Promise<T> =>
-  runtime.database.inTenant(tenantId, work, actorId);
 
 /** Credentials that work are the proof of ownership, so the first sync starts at once. */
 export async function addCloudAccount(place: Place, credentials: CloudCredentials): Promise<CloudAccountView> {

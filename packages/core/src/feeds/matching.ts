@@ -2,6 +2,7 @@ import { lockInventory, sql } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import type { Runtime } from '../runtime/index.ts';
 import { matchAgain, refreshRatings } from '../technologies/index.ts';
+import { inTenants } from '../tenants/index.ts';
 
 /** Brings the definitions of the CVEs that are in use up to date. Returns how many changed. */
 async function refreshDefinitions({ database }: Runtime): Promise<number> {
@@ -23,24 +24,13 @@ async function refreshDefinitions({ database }: Runtime): Promise<number> {
 
 /** Matches every tenant's stored inventory against the feeds as they now are. One that fails holds up no other. */
 export async function matchInventories(runtime: Runtime, signal: AbortSignal): Promise<void> {
-  const { database, log } = runtime;
-  const tenants = await systemDb(database).tenant.findMany({ select: { id: true } });
-  const failures: unknown[] = [];
-
+  const round = { to: 'match the inventory against the feeds', signal };
   await refreshDefinitions(runtime);
-  for (const { id } of tenants) {
-    signal.throwIfAborted();
-    await database.inTenant(id, matchAgain).catch((error: unknown) => {
-      log.error({ err: error, tenantId: id }, 'Could not match an inventory');
-      failures.push(error);
-    });
+  try {
+    await inTenants(runtime, round, matchAgain);
+  } finally {
+    // A scan that was being recorded as the feed changed may have published a CVE as it was just before.
+    if ((await refreshDefinitions(runtime)) > 0)
+      await inTenants(runtime, round, (db) => lockInventory(db).then(() => refreshRatings(db, sql`true`)));
   }
-  // A scan that was being recorded as the feed changed may have published a CVE as it was just before.
-  if ((await refreshDefinitions(runtime)) > 0) {
-    for (const { id } of tenants) {
-      await database.inTenant(id, (db) => lockInventory(db).then(() => refreshRatings(db, sql`true`)));
-    }
-  }
-  if (failures.length > 0)
-    throw new AggregateError(failures, 'The data is stored, but matching it against the inventory failed; see the log');
 }

@@ -1,4 +1,4 @@
-import type { Prisma, TenantDb } from '@foreshore/db';
+import { type Prisma, takeLock, type TenantDb } from '@foreshore/db';
 import { unique, uniqueBy } from '@foreshore/shared/collections';
 import { conflict, invalid, notFound, UserError } from '@foreshore/shared/errors';
 import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
@@ -51,7 +51,7 @@ export async function getGroup(db: TenantDb, runtime: Runtime, id: string): Prom
 }
 
 async function lockGroups(db: TenantDb): Promise<void> {
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`groups ${db.tenantId}`}, 0))`;
+  await takeLock(db, `groups ${db.tenantId}`);
 }
 
 async function requireFreeName(db: TenantDb, name: string, ownId?: string): Promise<void> {

@@ -1,5 +1,4 @@
 export { type NewIndicator, tagsOf, targetOf } from './indicator.ts';
-export { readList } from './list-file.ts';
 export { listIndicatorLists, removeIndicatorList, saveIndicatorList } from './lists.ts';
 export { matchIndicators, matchNewAssets, pruneMonitoring } from './matching.ts';
 export { indicatorSources, listIocs } from './read.ts';

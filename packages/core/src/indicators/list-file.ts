@@ -48,6 +48,7 @@ function indicatorOf({ cells }: Row, at: Columns, options: ListOptions): Omit<Ne
     const text = cells[at[name]]?.normalize('NFKC') ?? '';
     return isAbsent(text) ? '' : text;
   }
+  if (!cell('value')) return 'The address, name or URL is missing.';
   const target = targetIn(cell('value'));
   if (!target)
     return `${quoted(cell('value'))} is not an address, a name, a URL or a range (at most a /8, or /16 in IPv6).`;

@@ -13,9 +13,9 @@ import { storable } from '@foreshore/shared/text';
 import { fromNow, minutes } from '@foreshore/shared/time';
 import { z } from 'zod';
 import { consoleLink } from '../mail/index.ts';
-import type { Settings } from '../runtime/index.ts';
+import type { Place, Settings } from '../runtime/index.ts';
 import { saveNotifyConfig } from './notify-config.ts';
-import { asUserError, type Connection, connectionOf, type Place, removeOwn, saveOwn, secretOf } from './store.ts';
+import { asUserError, type Connection, connectionOf, removeOwn, saveOwn, secretOf } from './store.ts';
 
 type Chat = 'slack' | 'teams';
 

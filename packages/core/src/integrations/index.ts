@@ -4,7 +4,6 @@ export {
   asUserError,
   type Connection,
   connectionOf,
-  type Place,
   removeOwn,
   saveOwn,
   secretOf,

@@ -1,4 +1,5 @@
 import { systemDb } from '@foreshore/db/system';
+import { givenIn } from '@foreshore/shared/collections';
 import { invalid } from '@foreshore/shared/errors';
 import {
   type Channel,
@@ -6,7 +7,8 @@ import {
   notifySettings,
   type NotifySettings,
 } from '@foreshore/shared/schemas/notifications';
-import { connectionOf, type Place, removeOwn, saveOwn } from './store.ts';
+import type { Place } from '../runtime/index.ts';
+import { connectionOf, removeOwn, saveOwn } from './store.ts';
 
 const BUILT_IN: NotifySettings = {
   enabled: true,
@@ -45,8 +47,7 @@ export async function saveNotifyConfig(
   change: Partial<NotifySettings>,
 ): Promise<NotifyConfig> {
   if (change.recipients) await checkRecipients(place, change.recipients);
-  const given = Object.entries(change).filter(([, value]) => value !== undefined);
-  const settings = notifySettings.parse({ ...(await getNotifyConfig(place, channel)), ...Object.fromEntries(given) });
+  const settings = notifySettings.parse({ ...(await getNotifyConfig(place, channel)), ...givenIn(change) });
   await saveOwn(place, `notify-${channel}`, { settings });
   return getNotifyConfig(place, channel);
 }

@@ -4,16 +4,9 @@ import { systemDb } from '@foreshore/db/system';
 import { notFound, UserError } from '@foreshore/shared/errors';
 import type { Channel, Origin } from '@foreshore/shared/schemas/notifications';
 import { recordEvents } from '../events/index.ts';
-import type { Runtime } from '../runtime/index.ts';
+import { inTenant, type Place } from '../runtime/index.ts';
 
 export type Kind = 'jira' | 'slack' | 'teams' | 'webhook' | `notify-${Channel}`;
-
-/** In which tenant, and on whose behalf. */
-export interface Place {
-  runtime: Runtime;
-  tenantId: string;
-  actorId?: string;
-}
 
 export interface Connection {
   row: Integration;
@@ -49,35 +42,27 @@ export const connectionOf = async (place: Place, kind: Kind): Promise<Connection
 
 /** `secret` is stored encrypted, and left as it is when not given. */
 export function saveOwn(
-  { runtime, tenantId, actorId }: Place,
+  place: Place,
   kind: Kind,
   { slot = '', settings, secret }: { slot?: string; settings: Prisma.InputJsonObject; secret?: object },
 ): Promise<Integration> {
-  const key = { tenantId, kind, slot };
-  const update = { settings, problem: null, sealed: secret && runtime.secrets.seal(JSON.stringify(secret)) };
-  return runtime.database.inTenant(
-    tenantId,
-    async (db) => {
-      await recordEvents(db, [{ action: 'integration-changed', data: { kind } }]);
-      return db.integration.upsert({ where: { tenantId_kind_slot: key }, create: { ...key, ...update }, update });
-    },
-    actorId,
-  );
+  const key = { tenantId: place.tenantId, kind, slot };
+  const update = { settings, problem: null, sealed: secret && place.runtime.secrets.seal(JSON.stringify(secret)) };
+  return inTenant(place, async (db) => {
+    await recordEvents(db, [{ action: 'integration-changed', data: { kind } }]);
+    return db.integration.upsert({ where: { tenantId_kind_slot: key }, create: { ...key, ...update }, update });
+  });
 }
 
 export const secretOf = ({ runtime }: Place, { sealed }: Integration): unknown =>
   JSON.parse(runtime.secrets.unseal(sealed ?? ''));
 
-export function removeOwn({ runtime, tenantId, actorId }: Place, kind: Kind, id?: string): Promise<boolean> {
-  return runtime.database.inTenant(
-    tenantId,
-    async (db) => {
-      const { count } = await db.integration.deleteMany({ where: { tenantId, kind, id } });
-      if (count > 0) await recordEvents(db, [{ action: 'integration-removed', data: { kind } }]);
-      return count > 0;
-    },
-    actorId,
-  );
+export function removeOwn(place: Place, kind: Kind, id?: string): Promise<boolean> {
+  return inTenant(place, async (db) => {
+    const { count } = await db.integration.deleteMany({ where: { tenantId: db.tenantId, kind, id } });
+    if (count > 0) await recordEvents(db, [{ action: 'integration-removed', data: { kind } }]);
+    return count > 0;
+  });
 }
 
 /** Stops sending to a service that has revoked the connection, until someone saves it again. */

@@ -3,7 +3,8 @@ import { newWebhookSecret, postWebhook } from '@foreshore/connectors/webhooks';
 import { conflict, notFound } from '@foreshore/shared/errors';
 import { type NoticeType, webhook, type Webhook, type webhookForm } from '@foreshore/shared/schemas/notifications';
 import { z } from 'zod';
-import { asUserError, type Connection, connectionsOf, type Place, removeOwn, saveOwn, secretOf } from './store.ts';
+import type { Place } from '../runtime/index.ts';
+import { asUserError, type Connection, connectionsOf, removeOwn, saveOwn, secretOf } from './store.ts';
 
 const MAX_WEBHOOKS = 20;
 

@@ -2,18 +2,10 @@ import { ServiceError } from '@foreshore/connectors/http';
 import type { Passage } from '@foreshore/connectors/jira';
 import { isBounce } from '@foreshore/connectors/mail';
 import { messageOf } from '@foreshore/shared/errors';
-import {
-  type Connection,
-  connectionOf,
-  type Place,
-  postToChat,
-  sendWebhook,
-  shutOut,
-  webhooksOf,
-} from '../integrations/index.ts';
+import { type Connection, connectionOf, postToChat, sendWebhook, shutOut, webhooksOf } from '../integrations/index.ts';
 import { type MailBlock, sendMail } from '../mail/index.ts';
 import { maskedSince, maskOf } from '../masking/index.ts';
-import { publicUrlOf } from '../runtime/index.ts';
+import { type Place, publicUrlOf } from '../runtime/index.ts';
 import { commentOnTicket, openAutomaticTicket } from '../tickets/index.ts';
 import type { Digest } from './digest.ts';
 

@@ -1,3 +1,4 @@
+import { likeEscaped, takeLock } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { conflict, notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
@@ -10,7 +11,7 @@ export async function listAccounts(
   query: z.output<typeof accountQuery>,
 ): Promise<Page<AccountSummary>> {
   const db = systemDb(database);
-  const where = { email: { contains: query.emailIncludes?.toLowerCase() } };
+  const where = { email: { contains: likeEscaped(query.emailIncludes?.toLowerCase() ?? '') } };
   const users = await db.user.findMany({
     where,
     include: { memberships: { where: { approved: true }, select: { tenant: true } } },
@@ -24,7 +25,7 @@ export async function listAccounts(
 
 export async function setOperator({ database }: Runtime, id: string, isOperator: boolean): Promise<void> {
   await systemDb(database).$transaction(async (db) => {
-    await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('operators', 0))`;
+    await takeLock(db, 'operators');
     const { count } = await db.user.updateMany({ where: { id }, data: { isOperator } });
     if (count === 0) throw notFound('Account');
     if (!(await db.user.count({ where: { isOperator: true } })))

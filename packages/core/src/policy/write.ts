@@ -1,4 +1,5 @@
 import type { Prisma, TenantDb, Transaction } from '@foreshore/db';
+import { givenIn } from '@foreshore/shared/collections';
 import { invalid } from '@foreshore/shared/errors';
 import type { PolicyChange, PolicyLayers } from '@foreshore/shared/schemas/policy';
 import { recordEvents } from '../events/index.ts';
@@ -12,8 +13,7 @@ async function checkTimeZone(db: Transaction, name: string): Promise<void> {
 
 async function changed(db: Transaction, { own }: PolicyLayers, change: PolicyChange): Promise<Prisma.InputJsonObject> {
   if (change.timeZone) await checkTimeZone(db, change.timeZone);
-  const given = Object.entries(change).filter(([, value]) => value !== undefined);
-  const merged = Object.entries({ ...own, ...Object.fromEntries(given) });
+  const merged = Object.entries({ ...own, ...givenIn(change) });
   return Object.fromEntries(merged.filter(([, value]) => value !== null));
 }
 

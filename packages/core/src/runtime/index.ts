@@ -1,6 +1,7 @@
 export type { Demo } from './demo.ts';
 export type { Jobs } from './jobs.ts';
-export { type Log, openNetwork, openRuntime, type Runtime } from './runtime.ts';
+export { inTenant, type Place } from './place.ts';
+export { openNetwork, openRuntime, type Runtime } from './runtime.ts';
 export { digestOf, KEY_FILE, keyFileIn, randomToken, SEALED, type Secrets, secretsIn, setKeyAside } from './secrets.ts';
 export { publicUrlOf, readSettings, type Settings } from './settings.ts';
 export { VERSION } from './version.ts';

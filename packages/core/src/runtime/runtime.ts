@@ -9,8 +9,6 @@ import { openSecrets, type Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { VERSION } from './version.ts';
 
-export type { Log };
-
 /** The connections that one process holds. */
 export interface Runtime {
   settings: Settings;

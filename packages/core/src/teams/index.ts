@@ -1,2 +1,2 @@
-export { acceptInvitation, type Invitation, invite, joinByInvitation } from './invitations.ts';
+export { acceptInvitation, invite, joinByInvitation } from './invitations.ts';
 export { changeMember, inviteMember, listMembers, removeMember, resendInvitation } from './members.ts';

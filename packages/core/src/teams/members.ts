@@ -1,4 +1,4 @@
-import type { Membership, Transaction } from '@foreshore/db';
+import { type Membership, takeLock, type Transaction } from '@foreshore/db';
 import { asTenant, systemDb } from '@foreshore/db/system';
 import { conflict, forbidden, invalid, notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
@@ -77,7 +77,7 @@ function onMember<T>(
   work: (db: Transaction, member: Row, record: (...events: NewEvent[]) => Promise<void>) => Promise<T>,
 ): Promise<T> {
   return systemDb(runtime.database).$transaction(async (db) => {
-    await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`team ${tenantId}`}, 0))`;
+    await takeLock(db, `team ${tenantId}`);
     const [self, member] = [await memberOf(db, tenantId, caller.id), await memberOf(db, tenantId, id)];
     if (!self.approved || !(self.isMaster || self.isStaff)) throw forbidden('You are no longer a master of this team.');
     if (member.userId === caller.id) throw conflict('You cannot change your own place in the team.');

@@ -7,11 +7,11 @@ import type { TicketView } from '@foreshore/shared/schemas/jira';
 import { plural } from '@foreshore/shared/text';
 import { ago, minutes } from '@foreshore/shared/time';
 import { recordEvents } from '../events/index.ts';
-import { asUserError, type Place } from '../integrations/index.ts';
+import { asUserError } from '../integrations/index.ts';
 import { issueCondition } from '../issues/index.ts';
 import { selected } from '../issues/triage.ts';
 import { consoleLink } from '../mail/index.ts';
-import { digestOf } from '../runtime/index.ts';
+import { digestOf, inTenant, type Place } from '../runtime/index.ts';
 import { type Project, projectOf } from './settings.ts';
 import { keyOf, ticketView, type Wording, wordingOfAction, wordingOfIssue, wordingOfIssues } from './wording.ts';
 
@@ -29,9 +29,6 @@ interface Request {
 
 /** A word in the description by which the ticket can be found again. */
 const referenceOf = ({ id }: Ticket): string => `fs${id.replaceAll('-', '')}`;
-
-const inTenant = <T>({ runtime, tenantId, actorId }: Place, work: (db: TenantDb) => Promise<T>): Promise<T> =>
-  runtime.database.inTenant(tenantId, work, actorId);
 
 async function requireProject(place: Place): Promise<Project> {
   const project = await projectOf(place);

@@ -1,4 +1,5 @@
 import { connectToJira, createTicket, type JiraAccess, listProjects } from '@foreshore/connectors/jira';
+import { givenIn } from '@foreshore/shared/collections';
 import { conflict } from '@foreshore/shared/errors';
 import {
   type JiraChange,
@@ -9,7 +10,8 @@ import {
   type TicketView,
 } from '@foreshore/shared/schemas/jira';
 import { z } from 'zod';
-import { asUserError, connectionOf, type Place, saveOwn, secretOf } from '../integrations/index.ts';
+import { asUserError, connectionOf, saveOwn, secretOf } from '../integrations/index.ts';
+import type { Place } from '../runtime/index.ts';
 import { ticketView } from './wording.ts';
 
 const stored = jiraSettings
@@ -64,8 +66,7 @@ export async function logInToJira(place: Place, login: JiraLogin): Promise<void>
 }
 
 export async function changeJira(place: Place, change: JiraChange): Promise<void> {
-  const given = Object.entries(change).filter(([, value]) => value !== undefined);
-  await saveOwn(place, 'jira', { settings: stored.parse({ ...(await loadOwn(place)), ...Object.fromEntries(given) }) });
+  await saveOwn(place, 'jira', { settings: stored.parse({ ...(await loadOwn(place)), ...givenIn(change) }) });
 }
 
 export const jiraProjects = async (place: Place): Promise<JiraProject[]> =>

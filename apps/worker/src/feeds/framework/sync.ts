@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { matchInventories } from '@foreshore/core/feeds';
 import { isOutage } from '@foreshore/core/outages';
 import { type Runtime, sparingMemory } from '@foreshore/core/runtime';
-import { json } from '@foreshore/db';
+import { json, takeLock } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { messageOf } from '@foreshore/shared/errors';
 import { storable, truncate } from '@foreshore/shared/text';
@@ -37,7 +37,7 @@ export async function loadFeed(runtime: Runtime, feed: Feed, source: FeedSource,
     system.$transaction(
       async (db) => {
         // An import takes no lease, so this is what keeps it apart from a sync.
-        await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`feed ${name}`}, 0))`;
+        await takeLock(db, `feed ${name}`);
         const next = await sparingMemory(() => feed.store(db, fetched, signal));
         await db.$executeRaw`
           UPDATE feeds
