@@ -16,6 +16,7 @@ const INDICATORS = 50_000;
 const RUNS = [
   { rate: 50_000, conversations: 20_000 },
   { rate: 100_000, conversations: 20_000 },
+  { rate: 20_000, conversations: 10_000_000 },
   { rate: 50_000, conversations: 10_000_000 },
 ];
 
@@ -52,6 +53,8 @@ await withInstallation(
       const { user, system } = process.cpuUsage(before);
       const { _sum, _count } = await systemDb(database).trafficRecord.aggregate({ _sum: { hits: true }, _count: true });
       report(`  stored, of ${sent.toLocaleString('en')}`, Number(_sum.hits), 'flows');
+      const { dropped } = await systemDb(database).trafficSource.findUniqueOrThrow({ where: { id } });
+      report('  counted as dropped', Number(dropped), 'flows');
       report(
         '  for each second of processor time, without Postgres',
         Number(_sum.hits) / ((user + system) / 1e6),

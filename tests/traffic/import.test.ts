@@ -88,15 +88,17 @@ test('a log becomes traffic records once, which can be filtered, and which go ag
   const [source, ...others] = await tenant.list('/traffic/sources');
   expect(others).toEqual([]);
 
-  // Beyond the limit the oldest hours go, and after the retention period all does.
+  // Beyond the limit the oldest go, no more of them than it takes, and after the retention period all does.
   const prune = () => pruneMonitoring(product.runtime, new AbortController().signal);
   const { id } = await load(scan(99, OLDER - 7200));
   await prune();
-  expect(await linesAt(tenant, '/traffic')).toEqual(all);
+  expect(await product.db.trafficRecord.count()).toBe(100);
+  expect(await linesAt(tenant, `/traffic?lastSeenGte=${OLDER}`)).toEqual(all);
   await product.db.trafficSource.update({ where: { id: source.id }, data: { createdAt: ago(days(31)) } });
   await prune();
-  expect(await tenant.list('/traffic')).toEqual([]);
+  expect(await tenant.list(`/traffic?lastSeenGte=${OLDER}`)).toEqual([]);
   await tenant.call('DELETE', `/traffic/imports/${id}`);
+  expect(await tenant.list('/traffic')).toEqual([]);
   expect(await tenant.list('/traffic/sources')).toEqual([]);
 });
 

@@ -2,6 +2,7 @@ import { createDecoder } from '@foreshore/core/flows';
 import { addressAt } from '@foreshore/shared/values/address-numbers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createExporter } from '../../packages/core/src/collector/exporter.ts';
 import { MAX_TEMPLATES } from '../../packages/core/src/flows/netflow/decoder.ts';
 import { ipfix, ipfixMessage, setOf, shorts, uint, version5, version9 } from './packets.ts';
 import { collecting, linesAt, own, restartWorker, sendPackets } from './support.ts';
@@ -99,6 +100,19 @@ test('no packet makes the decoder throw, loop, or keep more than its share of te
   expect(decoder.templateCount).toBe(MAX_TEMPLATES);
 });
 
+test('with no room, templates are learnt, known conversations are summed, and the rest is counted as dropped', () => {
+  const exporter = createExporter({ sourceId: '', tenantId: '', own: (ip) => (ip === FLOW.dstIp ? ip : null) });
+  const [newPeer, foreign] = [
+    { ...FLOW, srcIp: '198.51.100.8' },
+    { ...FLOW, dstIp: '198.51.100.9' },
+  ];
+
+  expect(exporter.receive(version5([FLOW], NOW), true)).toBe(1);
+  expect(exporter.receive(version9([FLOW, newPeer, foreign], NOW), false)).toBe(0);
+  expect(exporter.receive(version9([newPeer], NOW, { hasTemplate: false }), true)).toBe(1);
+  expect(exporter.takeBatch()).toMatchObject({ flows: 5, kept: 3, dropped: 1, rejected: 0 });
+});
+
 collecting(
   "the collector gives each exporter's flows to its tenant, and outlives damaged packets",
   async ({ product, tenant }) => {
@@ -138,6 +152,11 @@ collecting(
     const rejected = noise.filter((packet) => decoder.decode(packet).problem).length;
     expect(rejected).toBeGreaterThan(500);
     expect(await source()).toMatchObject({ name: 'Edge', kept: 4, rejected, format: 'NetFlow v5' });
+
+    await product.db.$executeRaw`ALTER TABLE traffic_records ADD CHECK (service_port <> 25)`;
+    await sendPackets(port, [version5([{ ...FLOW, dstPort: 25 }], NOW)]);
+    await restartWorker(product);
+    expect(await source()).toMatchObject({ kept: 4, dropped: 1 });
 
     await tenant.put('/traffic/settings', { isTrafficMonitoringEnabled: false });
     await restartWorker(product);

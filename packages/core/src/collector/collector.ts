@@ -43,11 +43,16 @@ export async function startCollector({ settings, database, log }: Runtime): Prom
   const warn = (message: string) => (error: unknown) => log.warn({ err: error }, message);
 
   const write = inTurn(async () => {
-    const batches = Array.from(exporters.values(), (exporter) => ({ ...exporter, batch: exporter.takeBatch() }));
+    const batches = Array.from(exporters.values(), (exporter) => [exporter, exporter.takeBatch()] as const);
     [writing, waiting] = [waiting, 0];
-    for (const { tenantId, sourceId, batch } of batches) {
-      if (batch)
-        await database.inTenant(tenantId, (db) => writeBatch(db, sourceId, batch)).catch(warn('Flows were lost'));
+    for (const [exporter, batch] of batches) {
+      if (!batch) continue;
+      try {
+        await database.inTenant(exporter.tenantId, (db) => writeBatch(db, exporter.sourceId, batch));
+      } catch (error) {
+        exporter.countLost(batch);
+        log.warn({ err: error }, 'Flows were lost');
+      }
     }
     writing = 0;
   }, warn('Flows were lost'));
@@ -58,8 +63,10 @@ export async function startCollector({ settings, database, log }: Runtime): Prom
       if (strangers.has(sender) || strangers.size >= MAX_STRANGERS_LOGGED) return;
       strangers.add(sender);
       log.warn({ sender }, 'Ignoring flows from an address that is the exporter of no tenant with monitoring on');
-    } else if (waiting + writing >= MAX_HELD) exporter.drop();
-    else if ((waiting += exporter.receive(packet)) >= WRITE_AT) void write();
+      return;
+    }
+    waiting += exporter.receive(packet, waiting + writing < MAX_HELD);
+    if (waiting >= WRITE_AT) void write();
   }
 
   const refresh = inTurn(async () => {

@@ -1,19 +1,18 @@
 import type { TenantDb } from '@foreshore/db';
 import { days, hours } from '@foreshore/shared/time';
 import { createDecoder, type Flow } from '../flows/index.ts';
-import { markRecords, type OwnAddresses, type Tally, tallyFlow, writeRecords } from '../traffic/index.ts';
+import { markRecords, type OwnAddresses, takeRecords, type Tally, tallyFlow, writeRecords } from '../traffic/index.ts';
 
 /** Beyond these, it is the exporter's clock that is wrong. */
 const MAX_AGE = days(1);
 const MAX_LEAD = hours(1);
-
-const OVERLOADED = 'Packets were dropped, because the database did not keep up.';
 
 /** What has arrived since the last write. */
 export interface Batch {
   tally: Tally;
   flows: number;
   kept: number;
+  dropped: number;
   rejected: number;
   format?: string;
   problem?: string;
@@ -23,12 +22,12 @@ export interface Exporter {
   sourceId: string;
   tenantId: string;
   own: OwnAddresses;
-  /** Returns by how many records the batch has grown. */
-  receive(packet: Buffer): number;
-  /** Counts a packet for which there is no room. */
-  drop(): void;
+  /** Returns by how many records the batch has grown. Without room it still learns templates, and adds to its records. */
+  receive(packet: Buffer, hasRoom: boolean): number;
   /** Undefined when nothing has arrived. */
   takeBatch(): Batch | undefined;
+  /** Has the next batch tell of one that could not be written. */
+  countLost(batch: Batch): void;
 }
 
 function setClock(flow: Flow, now: number): void {
@@ -39,46 +38,51 @@ function setClock(flow: Flow, now: number): void {
 export function createExporter(given: Pick<Exporter, 'sourceId' | 'tenantId' | 'own'>): Exporter {
   const decoder = createDecoder();
   let batch: Batch | undefined;
-  const current = (): Batch => (batch ??= { tally: new Map(), flows: 0, kept: 0, rejected: 0 });
-
-  function reject(problem: string): void {
-    current().rejected++;
-    current().problem = problem;
-  }
+  const current = (): Batch => (batch ??= { tally: new Map(), flows: 0, kept: 0, dropped: 0, rejected: 0 });
 
   const exporter: Exporter = {
     ...given,
-    receive(packet) {
+    receive(packet, hasRoom) {
       const { flows, format, problem } = decoder.decode(packet);
       const [held, now] = [current(), Date.now()];
       const before = held.tally.size;
-      if (problem) reject(problem);
-      else held.format = format;
+      if (problem) {
+        held.rejected++;
+        held.problem = problem;
+      } else held.format = format;
       held.flows += flows.length;
       for (const flow of flows) {
         setClock(flow, now);
-        if (tallyFlow(held.tally, flow, exporter.own)) held.kept++;
+        const fate = tallyFlow(held.tally, flow, exporter.own, hasRoom);
+        if (fate !== 'foreign') held[fate]++;
       }
       return held.tally.size - before;
     },
-    drop: () => reject(OVERLOADED),
     takeBatch() {
       const taken = batch;
       batch = undefined;
       return taken;
+    },
+    countLost({ flows, kept, dropped, rejected, problem }) {
+      const held = current();
+      held.flows += flows;
+      held.dropped += kept + dropped;
+      held.rejected += rejected;
+      held.problem ??= problem;
     },
   };
   return exporter;
 }
 
 export async function writeBatch(db: TenantDb, sourceId: string, batch: Batch): Promise<void> {
-  const { tally, flows, kept, rejected, format, problem } = batch;
+  const { tally, flows, kept, dropped, rejected, format, problem } = batch;
   // This also makes two collectors that hear the same exporter write in turn.
   const { count } = await db.trafficSource.updateMany({
     where: { tenantId: db.tenantId, id: sourceId },
     data: {
       flows: { increment: flows },
       kept: { increment: kept },
+      dropped: { increment: dropped },
       rejected: { increment: rejected },
       format,
       problem,
@@ -86,7 +90,7 @@ export async function writeBatch(db: TenantDb, sourceId: string, batch: Batch): 
     },
   });
   if (count === 0) return;
-  const records = [...tally.values()];
+  const records = takeRecords(tally);
   await writeRecords(db, sourceId, records);
   await markRecords(db, records);
 }

@@ -1,13 +1,13 @@
-import type { TenantDb } from '@foreshore/db';
+import { takeLock, type TenantDb } from '@foreshore/db';
 import { UserError } from '@foreshore/shared/errors';
 import type { LogImport, LogOptions } from '@foreshore/shared/schemas/traffic';
-import { ago, hours } from '@foreshore/shared/time';
+import { ago, epochOf, hours } from '@foreshore/shared/time';
 import { recordEvents } from '../events/index.ts';
 import { type Bytes, type Flow, readLog } from '../flows/index.ts';
 import { collectGarbage, sparingMemory } from '../runtime/memory.ts';
 import { readOwnAddresses } from './own-addresses.ts';
 import { turnOnMonitoring } from './settings.ts';
-import { type Tally, tallyFlow, writeRecords } from './tally.ts';
+import { takeRecords, type Tally, tallyFlow, writeRecords } from './tally.ts';
 import { markAllTraffic, markSource } from './threats.ts';
 
 const MAX_AT_ONCE = 4;
@@ -32,7 +32,7 @@ async function beginSource(db: TenantDb, name: string): Promise<string> {
 
 /** Of two loads of one file that end together, the second must see the first. Returns whether there was one. */
 async function dropEarlierLoad(db: TenantDb, digest: string): Promise<boolean> {
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${db.tenantId} ${digest}`}, 0))`;
+  await takeLock(db, `${db.tenantId} ${digest}`);
   return (await db.trafficSource.deleteMany({ where: { tenantId: db.tenantId, digest } })).count > 0;
 }
 
@@ -51,7 +51,7 @@ export async function importLog(
   let [kept, written, first, last] = [0, 0, Infinity, 0];
 
   function take(flow: Flow): void {
-    if (!tallyFlow(tally, flow, own)) return;
+    if (tallyFlow(tally, flow, own) !== 'kept') return;
     kept++;
     first = Math.min(first, flow.start);
     last = Math.max(last, flow.end);
@@ -59,8 +59,7 @@ export async function importLog(
 
   async function write(): Promise<void> {
     if (written === 0 && tally.size >= RECORDS_IN_MEMORY) collectGarbage();
-    const records = [...tally.values()];
-    tally.clear();
+    const records = takeRecords(tally);
     await inTenant(async (db) => {
       await writeRecords(db, id, records);
       // A record that was written twice is one row, so only a count can tell.
@@ -90,7 +89,7 @@ export async function importLog(
       await recordEvents(db, [{ action: 'traffic-imported', data: { name, flows: counts.flows, kept } }]);
       return hasReplaced;
     });
-    const epoch = (time: number): number | null => (kept > 0 ? Math.floor(time / 1000) : null);
+    const epoch = (time: number): number | null => (kept > 0 ? epochOf(time) : null);
     const notes = [...(kept === 0 && counts.flows > 0 ? [NONE_KEPT] : []), ...(hasAssumedUtc ? [ASSUMED_UTC] : [])];
     return { id, ...counts, kept, problems, isRepeat, firstSeen: epoch(first), lastSeen: epoch(last), notes };
   } catch (error) {

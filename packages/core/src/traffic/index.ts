@@ -4,5 +4,5 @@ export { listTraffic } from './read.ts';
 export { pruneTraffic } from './retention.ts';
 export { changeMonitoring, getMonitoring } from './settings.ts';
 export { addExporter, EXPORTERS_CHANNEL, listSources, removeSource, wakeCollectors } from './sources.ts';
-export { type Tally, tallyFlow, writeRecords } from './tally.ts';
+export { takeRecords, type Tally, tallyFlow, writeRecords } from './tally.ts';
 export { markAllTraffic, markRecords } from './threats.ts';

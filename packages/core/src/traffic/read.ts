@@ -3,6 +3,7 @@ import { type Indicator, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { groupBy, unique } from '@foreshore/shared/collections';
 import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import type { TrafficQuery, TrafficView } from '@foreshore/shared/schemas/traffic';
+import { epochOf } from '@foreshore/shared/time';
 import { protocolName } from '@foreshore/shared/traffic';
 import { trafficCondition } from './filter.ts';
 import { IS_OWN } from './own-addresses.ts';
@@ -35,8 +36,6 @@ interface Row {
 }
 
 const sharedBy = (port: Sql): Sql => sql`CASE WHEN min(coalesce(${port}, 0)) = max(${port}) THEN max(${port}) END`;
-
-const epochOf = (date: Date): number => Math.floor(date.getTime() / 1000);
 
 /** The indicators that have marked each of these addresses. */
 async function indicatorsOf(db: TenantDb, addresses: string[]): Promise<Map<string, Indicator[]>> {

@@ -17,11 +17,11 @@ export async function pruneTraffic(db: TenantDb, settings: Settings): Promise<bo
   const aged = await db.trafficRecord.deleteMany({
     where: { tenantId, lastAt: { lt: cutOff }, source: { exporterAddress: { not: null } } },
   });
-  const surplus = await db.$executeRaw`
-    DELETE FROM traffic_records WHERE tenant_id = ${tenantId}::uuid AND hour <= (
-      SELECT max(hour) FROM (
-        SELECT hour, sum(count(*)) OVER (ORDER BY hour DESC) AS newer FROM traffic_records
-        WHERE tenant_id = ${tenantId}::uuid GROUP BY hour) counted
-      WHERE newer > ${settings.TRAFFIC_MAX_RECORDS})`;
-  return files.count + aged.count + surplus > 0;
+  const surplus = (await db.trafficRecord.count({ where: { tenantId } })) - settings.TRAFFIC_MAX_RECORDS;
+  if (surplus > 0) {
+    await db.$executeRaw`
+      DELETE FROM traffic_records WHERE tenant_id = ${tenantId}::uuid AND ctid IN (
+        SELECT ctid FROM traffic_records WHERE tenant_id = ${tenantId}::uuid ORDER BY last_at LIMIT ${surplus})`;
+  }
+  return files.count + aged.count > 0 || surplus > 0;
 }

@@ -20,6 +20,7 @@ const viewOf = (source: TrafficSource): TrafficSourceView => ({
   ...source,
   flows: Number(source.flows),
   kept: Number(source.kept),
+  dropped: Number(source.dropped),
   rejected: Number(source.rejected),
 });
 

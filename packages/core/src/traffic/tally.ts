@@ -1,4 +1,4 @@
-import { sql, type TenantDb } from '@foreshore/db';
+import { sql, type Sql, type TenantDb } from '@foreshore/db';
 import { chunks } from '@foreshore/shared/collections';
 import { hours } from '@foreshore/shared/time';
 import { detached, type Flow } from '../flows/index.ts';
@@ -34,11 +34,13 @@ function servicePortOf({ srcPort, dstPort, isConnection }: Flow): number {
   return dstPort === 0 ? srcPort : Math.min(srcPort, dstPort);
 }
 
-/** Returns whether the flow touches the tenant. One between two of its addresses counts as inbound. */
-export function tallyFlow(tally: Tally, flow: Flow, own: OwnAddresses): boolean {
+/**
+ * A flow between two of the tenant's addresses counts as inbound. Without room, one that needs a new record is dropped.
+ */
+export function tallyFlow(tally: Tally, flow: Flow, own: OwnAddresses, hasRoom = true): 'kept' | 'foreign' | 'dropped' {
   const receiver = own(flow.dstIp);
   const localIp = receiver ?? own(flow.srcIp);
-  if (!localIp) return false;
+  if (!localIp) return 'foreign';
   const { protocol, srcPort, dstPort, bytes, start, end } = flow;
   const isInbound = receiver !== null;
   const remoteIp = isInbound ? flow.srcIp : flow.dstIp;
@@ -55,6 +57,7 @@ export function tallyFlow(tally: Tally, flow: Flow, own: OwnAddresses): boolean 
     if (start < record.firstAt) record.firstAt = start;
     if (end > record.lastAt) record.lastAt = end;
   } else {
+    if (!hasRoom) return 'dropped';
     const kept = detached(key);
     tally.set(kept, {
       hour,
@@ -71,23 +74,33 @@ export function tallyFlow(tally: Tally, flow: Flow, own: OwnAddresses): boolean 
       lastAt: end,
     });
   }
-  return true;
+  return 'kept';
 }
+
+/** Empties a tally. Neighbouring peers come together, so that Postgres turns to each page of an index once. */
+export function takeRecords(tally: Tally): HourlyRecord[] {
+  const records = [...tally.values()];
+  tally.clear();
+  return records.toSorted((one, other) => (one.remoteIp < other.remoteIp ? -1 : 1));
+}
+
+/** One field of each record, as the text of an array, which costs a fraction of what the driver takes to send one. */
+export const columnOf = (records: HourlyRecord[], name: keyof HourlyRecord): Sql =>
+  sql`${`{${records.map((record) => record[name]).join()}}`}::text`;
 
 /** Adds records to what a source has stored. */
 export async function writeRecords(db: TenantDb, sourceId: string, records: HourlyRecord[]): Promise<void> {
   for (const some of chunks(records, ROWS_PER_STATEMENT)) {
-    // An array as text costs a fraction of what the driver takes to send one.
-    const column = (name: keyof HourlyRecord): string => `{${some.map((record) => record[name]).join()}}`;
+    const column = (name: keyof HourlyRecord): Sql => columnOf(some, name);
     await db.$executeRaw(sql`
       INSERT INTO traffic_records AS r (tenant_id, source_id, hour, local_ip, remote_ip, is_inbound, protocol, service_port,
                                         src_port, dst_port, hits, bytes, first_at, last_at)
       SELECT ${db.tenantId}::uuid, ${sourceId}::uuid, to_timestamp(hour * 3600), local_ip, remote_ip, is_inbound, protocol, service_port,
              nullif(src_port, 0), nullif(dst_port, 0), hits, bytes, to_timestamp(first_at / 1000), to_timestamp(last_at / 1000)
-      FROM unnest(${column('hour')}::text::float8[], ${column('localIp')}::text::inet[], ${column('remoteIp')}::text::inet[],
-                  ${column('isInbound')}::text::bool[], ${column('protocol')}::text::int[], ${column('servicePort')}::text::int[],
-                  ${column('srcPort')}::text::int[], ${column('dstPort')}::text::int[], ${column('hits')}::text::bigint[],
-                  ${column('bytes')}::text::float8[], ${column('firstAt')}::text::float8[], ${column('lastAt')}::text::float8[])
+      FROM unnest(${column('hour')}::float8[], ${column('localIp')}::inet[], ${column('remoteIp')}::inet[],
+                  ${column('isInbound')}::bool[], ${column('protocol')}::int[], ${column('servicePort')}::int[],
+                  ${column('srcPort')}::int[], ${column('dstPort')}::int[], ${column('hits')}::bigint[],
+                  ${column('bytes')}::float8[], ${column('firstAt')}::float8[], ${column('lastAt')}::float8[])
         AS given(hour, local_ip, remote_ip, is_inbound, protocol, service_port, src_port, dst_port, hits, bytes, first_at, last_at)
       ON CONFLICT ON CONSTRAINT traffic_records_pkey DO UPDATE
       SET hits = r.hits + excluded.hits, bytes = r.bytes + excluded.bytes,

@@ -2,7 +2,7 @@ import { lockInventory, rowsOf, sql, type Sql, type TenantDb } from '@foreshore/
 import { ago, days } from '@foreshore/shared/time';
 import { recordEvents } from '../events/index.ts';
 import { ADDRESSES, IS_OWN } from './own-addresses.ts';
-import type { HourlyRecord } from './tally.ts';
+import { columnOf, type HourlyRecord } from './tally.ts';
 
 /** A listed network that scans an address all day is news once a day. */
 const TELL_AGAIN_AFTER = days(1);
@@ -78,11 +78,11 @@ async function addThreats(db: TenantDb, threats: Threat[]): Promise<void> {
 /** Matches records that have just been written. */
 export async function markRecords(db: TenantDb, records: HourlyRecord[]): Promise<void> {
   if (records.length === 0) return;
-  const column = (name: keyof HourlyRecord): string => `{${records.map((record) => record[name]).join()}}`;
+  const column = (name: keyof HourlyRecord): Sql => columnOf(records, name);
   const rows = sql`(
     SELECT local_ip, remote_ip, to_timestamp(first / 1000) AS first_at, to_timestamp(last / 1000) AS last_at
-    FROM unnest(${column('localIp')}::text::inet[], ${column('remoteIp')}::text::inet[], ${column('firstAt')}::text::float8[],
-                ${column('lastAt')}::text::float8[]) AS given(local_ip, remote_ip, first, last)) r`;
+    FROM unnest(${column('localIp')}::inet[], ${column('remoteIp')}::inet[], ${column('firstAt')}::float8[],
+                ${column('lastAt')}::float8[]) AS given(local_ip, remote_ip, first, last)) r`;
   await addThreats(db, await threatsAmong(db, rows));
 }
 

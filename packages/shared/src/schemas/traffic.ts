@@ -120,6 +120,9 @@ export const trafficSource = z.object({
   format: z.string().nullable(),
   flows: z.number(),
   kept: z.number(),
+  dropped: z
+    .number()
+    .describe("Flows of the tenant's that were not stored, because the database fell behind or failed."),
   rejected: z.number().describe('Lines or packets that could not be read.'),
   problem: z.string().nullable(),
   receivedAt: timestamp.nullable(),

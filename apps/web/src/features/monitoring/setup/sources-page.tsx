@@ -43,6 +43,12 @@ const COLUMNS: Column<Source>[] = [
   { header: 'Format', width: 150, cell: ({ format }) => format ?? <Unknown /> },
   { header: 'Flows', width: 110, align: 'right', cell: ({ flows }) => formatCount(flows) },
   { header: 'Yours', width: 110, align: 'right', cell: ({ kept }) => formatCount(kept) },
+  {
+    header: 'Dropped',
+    width: 110,
+    align: 'right',
+    cell: ({ dropped }) => (dropped > 0 ? formatCount(dropped) : <Unknown />),
+  },
   { header: 'Not read', cell: Rejected },
   {
     header: 'Received',
