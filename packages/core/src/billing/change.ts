@@ -13,11 +13,14 @@ export async function mastersOf({ database }: Runtime, tenantId: string): Promis
   });
 }
 
-export async function mailMasters(runtime: Runtime, tenantId: string, mail: Omit<Mail, 'to'>): Promise<void> {
+export async function toMasters(runtime: Runtime, tenantId: string, mail: Omit<Mail, 'to'>): Promise<Mail[]> {
   const url = consoleLink(runtime.settings, '/account/billing', { tenant: tenantId });
   const blocks = [...mail.blocks, { button: 'Open billing', url }];
-  for (const { email } of await mastersOf(runtime, tenantId))
-    await queueMail(runtime, { ...mail, blocks, tenantId, to: email });
+  return (await mastersOf(runtime, tenantId)).map(({ email }) => ({ ...mail, blocks, tenantId, to: email }));
+}
+
+export async function mailMasters(runtime: Runtime, tenantId: string, mail: Omit<Mail, 'to'>): Promise<void> {
+  for (const copy of await toMasters(runtime, tenantId, mail)) await queueMail(runtime, copy);
 }
 
 /** Only the newest plan may go on being charged. The provider is told by a job, which is tried until it has been. */

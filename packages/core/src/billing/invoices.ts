@@ -4,9 +4,10 @@ import { notFound } from '@foreshore/shared/errors';
 import { formatDollars, PAYMENT_METHODS } from '@foreshore/shared/plans';
 import type { Brand } from '@foreshore/shared/schemas/branding';
 import { brandOf } from '../branding/index.ts';
+import { queueMailWith } from '../mail/index.ts';
 import { describePlan, invoiceNumber, toDollars } from '../plans/index.ts';
 import type { Runtime } from '../runtime/index.ts';
-import { mailMasters, mastersOf } from './change.ts';
+import { mastersOf, toMasters } from './change.ts';
 
 /** All that an invoice shows. */
 export interface InvoiceContent {
@@ -49,14 +50,19 @@ export async function drawInvoice(
     reference: payment.reference,
   };
   const pdf = await render(content);
-  if ((await db.invoice.updateMany({ where, data: { pdf: new Uint8Array(pdf) } })).count === 0) return;
-
-  await mailMasters(runtime, tenantId, {
+  const mails = await toMasters(runtime, tenantId, {
     subject: `Invoice ${content.number}`,
     blocks: [`We received your payment of ${content.amount}. The invoice is attached.`],
     attachments: [
       { filename: `${content.number}.pdf`, contentType: 'application/pdf', base64: pdf.toString('base64') },
     ],
+  });
+  await queueMailWith(runtime, tenantId, async (tenant) => {
+    const { count } = await tenant.invoice.updateMany({
+      where: { ...where, tenantId },
+      data: { pdf: new Uint8Array(pdf) },
+    });
+    return count > 0 ? mails : [];
   });
 }
 

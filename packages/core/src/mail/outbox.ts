@@ -1,5 +1,6 @@
 import { isBounce } from '@foreshore/connectors/mail';
-import { systemDb } from '@foreshore/db/system';
+import type { TenantDb, Transaction } from '@foreshore/db';
+import { asTenant, systemDb } from '@foreshore/db/system';
 import { messageOf } from '@foreshore/shared/errors';
 import { deliverMailJob } from '@foreshore/shared/jobs/mail';
 import { storable, truncate } from '@foreshore/shared/text';
@@ -11,12 +12,33 @@ import { sendMail } from './send.ts';
 const LEASE = minutes(5);
 const GIVE_UP_AFTER = days(2);
 
+function store(db: Transaction, { secrets }: Runtime, mails: Mail[]): Promise<{ id: string }[]> {
+  const data = mails.map((mail) => ({ sealed: secrets.seal(JSON.stringify(mail)) }));
+  return db.queuedMail.createManyAndReturn({ data, select: { id: true } });
+}
+
+async function send(runtime: Runtime, queued: { id: string }[]): Promise<void> {
+  const { jobs, settings } = runtime;
+  for (const { id } of queued)
+    await (settings.SMTP_URL ? jobs.enqueue(deliverMailJob, { id }, { key: id }) : deliverQueuedMail(runtime, id));
+}
+
 /** Has the worker send it, so that a reply neither waits for the mail server nor shows by its timing that mail went. */
 export async function queueMail(runtime: Runtime, mail: Mail): Promise<void> {
-  const { database, jobs, secrets, settings } = runtime;
-  if (!settings.SMTP_URL) return sendMail(runtime, mail);
-  const { id } = await systemDb(database).queuedMail.create({ data: { sealed: secrets.seal(JSON.stringify(mail)) } });
-  await jobs.enqueue(deliverMailJob, { id }, { key: id });
+  if (!runtime.settings.SMTP_URL) return sendMail(runtime, mail);
+  await send(runtime, await store(systemDb(runtime.database), runtime, [mail]));
+}
+
+/** Queues the mail that a tenant's change gives rise to in the same transaction, so that a crash leaves both or neither. */
+export async function queueMailWith(
+  runtime: Runtime,
+  tenantId: string,
+  change: (db: TenantDb) => Promise<Mail[]>,
+): Promise<void> {
+  const queued = await systemDb(runtime.database).$transaction(async (db) =>
+    store(db, runtime, await asTenant(db, { tenantId, actorId: null }, change)),
+  );
+  await send(runtime, queued);
 }
 
 export async function deliverQueuedMail(runtime: Runtime, id: string): Promise<void> {
@@ -29,7 +51,8 @@ export async function deliverQueuedMail(runtime: Runtime, id: string): Promise<v
 
   const mail = JSON.parse(runtime.secrets.unseal(queued.sealed)) as Mail;
   try {
-    await sendMail(runtime, mail);
+    // The same in every attempt, so that a mail program can tell a repeat.
+    await sendMail(runtime, { ...mail, headers: { 'Message-ID': `<${id}@foreshore>`, ...mail.headers } });
   } catch (error) {
     const lastError = truncate(storable(messageOf(error)), 500);
     const willRetry = !isBounce(error) && queued.createdAt > ago(GIVE_UP_AFTER);

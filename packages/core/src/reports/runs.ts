@@ -6,9 +6,9 @@ import { reportOutput, type ReportOutput, reportSchedule } from '@foreshore/shar
 import { plural, storable, truncate } from '@foreshore/shared/text';
 import { fromNow, seconds } from '@foreshore/shared/time';
 import { brandOf } from '../branding/index.ts';
-import { queueMail } from '../mail/index.ts';
+import { type Mail, queueMailWith } from '../mail/index.ts';
 import { isOutage } from '../outages/index.ts';
-import type { Jobs, Runtime } from '../runtime/index.ts';
+import { inTenant, type Jobs, type Runtime } from '../runtime/index.ts';
 import { gatherContent, type ReportContent } from './content.ts';
 import { nextSending, requireReport } from './reports.ts';
 
@@ -51,37 +51,32 @@ export async function startDueRuns(db: TenantDb, jobs: Jobs): Promise<void> {
   }
 }
 
-async function mailRun(
-  runtime: Runtime,
-  report: Report,
-  recipients: string[],
-  content: ReportContent,
-  pdf: Buffer,
-): Promise<void> {
+function mailsOf(report: Report, recipients: string[], content: ReportContent, pdf: Buffer): Mail[] {
   const { total, byRating, kev } = content.output.all_vuln_stats;
   const summary = `It covers ${plural(total, 'issue')}: ${byRating.critical} critical, ${byRating.high} high, and ${kev} known to be exploited.`;
   const attachments = [
     { filename: fileNameOf(report), contentType: 'application/pdf', base64: pdf.toString('base64') },
   ];
-  for (const to of recipients) {
-    const subject = `${content.customer}: ${report.name}`;
-    await queueMail(runtime, {
-      to,
-      tenantId: report.tenantId,
-      subject,
-      blocks: [`The report for ${content.customer} is attached.`, summary],
-      attachments,
-    });
-  }
+  return recipients.map((to) => ({
+    to,
+    tenantId: report.tenantId,
+    subject: `${content.customer}: ${report.name}`,
+    blocks: [`The report for ${content.customer} is attached.`, summary],
+    attachments,
+  }));
 }
 
+/** Returns false if another worker has ended it, or it has been deleted. */
 async function endRun(
   db: TenantDb,
   { id, reportId }: ReportRun,
   result: { problem: string } | { output: ReportOutput; pdf: Uint8Array<ArrayBuffer> },
-): Promise<void> {
+): Promise<boolean> {
   const where = { tenantId: db.tenantId, reportId };
-  await db.reportRun.updateMany({ where: { ...where, id, endedAt: null }, data: { ...result, endedAt: new Date() } });
+  const { count } = await db.reportRun.updateMany({
+    where: { ...where, id, endedAt: null },
+    data: { ...result, endedAt: new Date() },
+  });
   const old = await db.reportRun.findMany({
     where: { ...where, sentTo: { isEmpty: true } },
     select: { id: true },
@@ -89,17 +84,18 @@ async function endRun(
     skip: UNSENT_KEPT,
   });
   await db.reportRun.deleteMany({ where: { ...where, id: { in: old.map((run) => run.id) } } });
+  return count > 0;
 }
 
-/** Gathers, renders, mails and stores a run. One whose worker dies is taken up again when its lease ends. */
+/** Gathers, renders, stores and mails a run. One whose worker dies is taken up again when its lease ends. */
 export async function generateRun(
   runtime: Runtime,
   tenantId: string,
   id: string,
   render: (content: ReportContent) => Promise<Buffer>,
 ): Promise<void> {
-  const inTenant = <T>(work: (db: TenantDb) => Promise<T>): Promise<T> => runtime.database.inTenant(tenantId, work);
-  const [run] = await inTenant((db) =>
+  const place = { runtime, tenantId };
+  const [run] = await inTenant(place, (db) =>
     db.reportRun.updateManyAndReturn({
       where: { tenantId, id, endedAt: null, OR: [{ attempts: 0 }, { heldUntil: { lte: new Date() } }] },
       data: { heldUntil: fromNow(LEASE), attempts: { increment: 1 } },
@@ -108,20 +104,23 @@ export async function generateRun(
   if (!run) return;
   const extend = (db: TenantDb): Promise<unknown> =>
     db.reportRun.updateMany({ where: { tenantId, id }, data: { heldUntil: fromNow(LEASE) } });
-  const renewal = setInterval(() => void inTenant(extend).catch(() => {}), LEASE / 6);
+  const renewal = setInterval(() => void inTenant(place, extend).catch(() => {}), LEASE / 6);
 
   try {
     if (run.attempts > MAX_ATTEMPTS) throw new Error('The worker stopped during every attempt');
     const brand = await brandOf(runtime, tenantId);
-    const report = await inTenant((db) => requireReport(db, run.reportId));
-    const content = await inTenant((db) => gatherContent(db, report, brand));
+    const report = await inTenant(place, (db) => requireReport(db, run.reportId));
+    const content = await inTenant(place, (db) => gatherContent(db, report, brand));
     const pdf = await render(content);
-    await mailRun(runtime, report, run.sentTo, content, pdf);
-    await inTenant((db) => endRun(db, run, { output: content.output, pdf: new Uint8Array(pdf) }));
+    const result = { output: content.output, pdf: new Uint8Array(pdf) };
+    await queueMailWith(runtime, tenantId, async (db) =>
+      (await endRun(db, run, result)) ? mailsOf(report, run.sentTo, content, pdf) : [],
+    );
   } catch (error) {
     runtime.log.error({ err: error, tenantId }, 'Could not generate a report');
     const willRetry = (run.sentTo.length > 0 || isOutage(error)) && run.attempts < MAX_ATTEMPTS;
-    if (!willRetry) await inTenant((db) => endRun(db, run, { problem: truncate(storable(messageOf(error)), 500) }));
+    if (!willRetry)
+      await inTenant(place, (db) => endRun(db, run, { problem: truncate(storable(messageOf(error)), 500) }));
   } finally {
     clearInterval(renewal);
   }
