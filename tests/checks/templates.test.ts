@@ -80,9 +80,13 @@ test('a folder’s read-only templates run in batches, and the rest are listed w
   await tenant.post(`/vulnerabilities/${id}/retest`);
   await expect.poll(() => ofTemplates(tenant, 'fixed')).toEqual(['template-ledger on books']);
 
+  pages['/ledger'] = 'ledger';
+  await tenant.post(`/vulnerabilities/${id}/retest`);
+  await expect.poll(() => ofTemplates(tenant)).toEqual(['template-ledger on books']);
   rmSync(join(folder.path, 'http/exposures'), { recursive: true });
   await tenant.post('/templates/sync');
   await expect.poll(async () => (await tenant.list('/templates')).length).toBe(1);
+  await expect.poll(() => ofTemplates(tenant, 'fixed')).toEqual(['template-ledger on books']);
 });
 
 test('an upload runs at once for every tenant, but not where scanning is off', async ({
@@ -122,4 +126,8 @@ test('an upload runs at once for every tenant, but not where scanning is off', a
   await page.getByRole('menuitem', { name: 'Turn off' }).click();
   await page.getByRole('cell', { name: 'Off' }).waitFor();
   await screenshot(page, 'templates');
+
+  expect(await ofTemplates(rival)).toEqual(['template-ledger on rival.example']);
+  await tenant.call('DELETE', `/templates/${(await tenant.list('/templates'))[0].id}`);
+  expect([await ofTemplates(tenant), await ofTemplates(rival)]).toEqual([[], []]);
 });

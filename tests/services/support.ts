@@ -6,6 +6,7 @@ import { addressInUse } from '../../apps/worker/src/probes/discovery/addresses/i
 import { rangeAddresses } from '../../apps/worker/src/probes/discovery/addresses/range.ts';
 import { dnsRecords } from '../../apps/worker/src/probes/discovery/dns-records.ts';
 import { serviceProbes } from '../../apps/worker/src/probes/services/index.ts';
+import { protocolChange } from '../../apps/worker/src/probes/services/protocol-change.ts';
 import { test as base } from '../support/fixtures.ts';
 
 export { expect } from 'vitest';
@@ -15,7 +16,7 @@ const checks = [...serviceChecks, ...tlsChecks];
 /** The service probes, and what leads to addresses. */
 export const catalogue = {
   probes: [dnsRecords, rangeAddresses, addressInUse, ...serviceProbes],
-  interpreters: [],
+  interpreters: [protocolChange(serviceProbes)],
   checks,
 };
 

@@ -215,4 +215,17 @@ test('a scan puts the certificate on each name and the protocols once on the por
   });
   const [mail] = await tenant.assets('port=25&withMeta=true');
   expect(mail.metadata.sslConnection).toMatchObject({ isStartTls: true, protocols: ['TLSv1.2', 'TLSv1.3'] });
+
+  // One port drops STARTTLS, and the other answers as TLS servers do to plain HTTP, which proves nothing.
+  host.tcp(25, answering([[/^EHLO/, '250 Hi\r\n']], '220 mx ESMTP\r\n'));
+  host.tcp(443, answering([[/^/, 'HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\n\r\n']]));
+  await tenant.scan();
+  expect(await openIssues(tenant)).toEqual([
+    `mail-no-starttls ${host.address}:25`,
+    `tls-deprecated-protocol ${host.address}:443`,
+    'tls-deprecated-protocol shop.acme.example',
+  ]);
+  host.banner(443, 'SSH-2.0-OpenSSH_9.9\r\n');
+  await tenant.scan();
+  expect(await openIssues(tenant)).not.toContain(`tls-deprecated-protocol ${host.address}:443`);
 });

@@ -12,6 +12,7 @@ export type Fact =
   | { kind: 'existence'; exists: boolean }
   | { kind: 'again'; after: number }
   | { kind: 'technologies'; found: Detected[]; isComplete: boolean; nothingFor?: string }
+  | { kind: 'inapplicable'; probes: string[]; reason: string }
   | { kind: 'gap'; reason: string };
 
 export const nameKey = (value: string): AssetKey => ({ type: 'domain', value });
@@ -56,6 +57,9 @@ export const technologies = (seen: { found: Detected[]; isComplete: boolean; not
   kind: 'technologies',
   ...seen,
 });
+
+/** These probes have nothing left to look at on a port, or on its sites, so what they once found is closed. */
+export const inapplicable = (probes: string[], reason: string): Fact => ({ kind: 'inapplicable', probes, reason });
 
 /** Part of the work could not be done. It shows as missing coverage. */
 export const gap = (reason: string): Fact => ({ kind: 'gap', reason });

@@ -4,6 +4,7 @@ import { cloudAccount } from './clouds/cloud-account.ts';
 import { discoveryInterpreters, discoveryProbes } from './discovery/index.ts';
 import { mailProbes } from './mail/index.ts';
 import { serviceProbes } from './services/index.ts';
+import { protocolChange } from './services/protocol-change.ts';
 import { communityTemplates } from './templates/index.ts';
 import { webProbes } from './web/index.ts';
 
@@ -17,4 +18,8 @@ export const probes: Probe[] = [
   communityTemplates,
 ];
 
-export const interpreters: Interpreter[] = [...discoveryInterpreters, ...technologyInterpreters];
+export const interpreters: Interpreter[] = [
+  ...discoveryInterpreters,
+  ...technologyInterpreters,
+  protocolChange(probes),
+];

@@ -2,6 +2,8 @@ import type { ReachChange } from '@foreshore/core/graph';
 import { closeIssues } from '@foreshore/core/issues';
 import { withdrawSightings } from '@foreshore/core/technologies';
 import { rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { groupBy } from '@foreshore/shared/collections';
+import { factsOf } from '../facts.ts';
 import type { Result } from '../result.ts';
 import type { GoneLink } from './links.ts';
 
@@ -18,6 +20,24 @@ async function retire(db: TenantDb, condition: Sql, reason: string): Promise<voi
   await closeIssues(db, sql`i.task_id = ANY(${taskIds}::uuid[])`, reason);
 }
 
+/** On `tasks t`: those of some ports, and of the sites on them. */
+const isOnPorts = (
+  { tenantId }: TenantDb,
+  ports: { id: string; value: string }[],
+): Sql => sql`(t.asset_id, t.target) IN (
+  SELECT subject.* FROM ${rowsOf(ports, { id: 'uuid', value: 'text' })}
+  JOIN links p ON p.tenant_id = ${tenantId}::uuid AND p.to_id = given.id AND p.relation = 'listensOn',
+  LATERAL (VALUES (given.id, ''), (p.from_id, given.value) UNION ALL
+           SELECT from_id, given.value FROM links WHERE tenant_id = p.tenant_id AND to_id = p.from_id AND relation = 'resolvesTo') subject)`;
+
+async function retireInapplicable(db: TenantDb, results: Result[]): Promise<void> {
+  const told = results.flatMap(({ task, facts }) => factsOf(facts, 'inapplicable').map((fact) => ({ ...fact, task })));
+  for (const [reason, alike] of groupBy(told, (fact) => fact.reason)) {
+    const ports = alike.map(({ task }) => task.asset);
+    await retire(db, sql`t.probe = ANY(${alike[0]?.probes}::text[]) AND ${isOnPorts(db, ports)}`, reason);
+  }
+}
+
 /** Closes the issues of what is no longer exposed. Mere silence never gets here. */
 export async function retireWhatIsGone(
   db: TenantDb,
@@ -30,6 +50,8 @@ export async function retireWhatIsGone(
     const given = rowsOf(refusing, { assetId: 'uuid', target: 'text' });
     await retire(db, sql`(t.asset_id, t.target) IN (SELECT "assetId", target FROM ${given})`, PORT_CLOSED);
   }
+
+  await retireInapplicable(db, results);
 
   const moves = goneLinks.filter(({ relation }) => relation === 'resolvesTo' || relation === 'hostedAt');
   if (moves.length > 0) {
