@@ -2,22 +2,37 @@ import { dispatchEvents } from '@foreshore/core/notifications';
 import { LAB_NETWORKS } from '@foreshore/lab';
 import { extractText } from 'unpdf';
 import { flatten, variantsOf } from '../../apps/api/src/http/operations.ts';
+import { cloudAccount } from '../../apps/worker/src/probes/clouds/cloud-account.ts';
 import { probes } from '../../apps/worker/src/probes/index.ts';
 import { operations, sampleOf, send } from '../api/support.ts';
+import { digitalOceanStandIn, droplet } from '../clouds/stand-ins.ts';
+import { synced } from '../clouds/support.ts';
 import { receiver } from '../notifications/stand-ins.ts';
 import { client } from '../support/client.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import { writtenMail } from '../support/mail.ts';
+import { postFile } from '../traffic/support.ts';
 import { PROVIDERS } from './stand-ins.ts';
 import { suggest, withBilling } from './support.ts';
 
 const KEPT = /^(dns-records|common-ports|service|served-certificate|certificate-names|home-page|crawl)$/;
-const catalogue = { probes: [...probes.filter(({ id }) => KEPT.test(id)), suggest] };
-const settings = { ...PROVIDERS, INTEGRATION_NETWORKS: LAB_NETWORKS.join() };
+const catalogue = { probes: [...probes.filter(({ id }) => KEPT.test(id)), suggest, cloudAccount] };
+const settings = { ...PROVIDERS, FEEDS_OFF: 'all', INTEGRATION_NETWORKS: LAB_NETWORKS.join() };
 const test = base.extend({ ...withBilling, options: { settings, catalogue } });
 
 const CANDIDATE = 'sister-9z';
-const SECRETS = ['vault-7q', '203.0.113.77', '2001:db8::77', 'mailhost-5k', 'clerk-3j', CANDIDATE];
+const [PEER, DROPLET] = ['198.51.100.66', '192.0.2.55'];
+const SECRETS = [
+  'vault-7q',
+  '203.0.113.77',
+  '2001:db8::77',
+  'mailhost-5k',
+  'clerk-3j',
+  PEER,
+  DROPLET,
+  'db-4w',
+  CANDIDATE,
+];
 
 const reachable = operations.filter(({ permission }) => permission && permission.subject !== 'Instance');
 const reads = reachable.filter(({ isMutation }) => !isMutation);
@@ -32,7 +47,8 @@ test(
   { timeout: 600_000 },
   async ({ lab, product, tenant, buyer }) => {
     const names = ['buyer.example', 'vault-7q.buyer.example'];
-    const page = '<a href="https://vault-7q.buyer.example/">In</a> <a href="mailto:clerk-3j@buyer.example">Write</a>';
+    const page =
+      '<title>vault-7q</title><a href="https://vault-7q.buyer.example/">In</a> <a href="mailto:clerk-3j@buyer.example">Write</a>';
     lab.host(names, '203.0.113.77').https({ headers: { Server: 'nginx/1.20.1' }, pages: { '/': page } });
     lab.zone(names[1], { AAAA: '2001:db8::77', MX: 'in.mailhost-5k.example' });
     const inbox = receiver(lab, 'hooks.example');
@@ -40,6 +56,15 @@ test(
     await buyer.call('PATCH', '/notify/cfg/email', { enabled: true, vulns: true, minVulnRating: 'info' });
     await buyer.scan();
 
+    lab.zone('db-4w.db.ondigitalocean.com', { A: '192.0.2.56' });
+    digitalOceanStandIn(lab, {
+      droplets: [droplet('web', DROPLET)],
+      databases: [{ name: 'db', connection: { host: 'db-4w.db.ondigitalocean.com' } }],
+    });
+    await synced(buyer, await buyer.post('/digitalocean/credentials', { apiKey: 'dop_v1_first' }));
+    await postFile(product, tenant, '/indicator-lists?name=Seen', `${PEER}\n${names[1]}`);
+    await buyer.put('/traffic/settings', { isIocDbIntegrationEnabled: true });
+    await postFile(product, buyer, '/traffic/import', `time,src,dst\n${new Date().toISOString()},${PEER},203.0.113.77`);
     const report = await buyer.put('/reports', { name: 'All' });
     const pdf = () =>
       fetch(`${product.url}/api/reports/${report.id}/pdf`, {
@@ -92,11 +117,12 @@ test(
 
     const inTrial = await walk();
     expect(SECRETS.filter((secret) => !inTrial.some((line) => line.endsWith(secret)))).toEqual([CANDIDATE]);
+    expect(inTrial).toEqual(expect.arrayContaining([`traffic.malicious ${PEER}`, 'indicators.iocs vault-7q']));
     expect(inTrial.length).toBeGreaterThan(30);
 
     await buyer.wait(15);
     expect(await walk()).toEqual([]);
-    expect(await buyer.values('domain')).toEqual(['buyer.example', '••••••.buyer.example']);
+    expect(await buyer.values('domain')).toEqual(['buyer.example', '••••••', '••••••.buyer.example']);
     const exported = (await buyer.send('GET', '/tenant/export')).body
       .trim()
       .split('\n')
@@ -142,6 +168,6 @@ test(
     expect(JSON.stringify(inbox.received)).toContain(`${product.url}/`);
 
     await tenant.put(`/operator/plans/${buyer.id}`, { kind: 'admin_added' });
-    expect(await buyer.values('domain')).toEqual(names);
+    expect(await buyer.values('domain')).toEqual(expect.arrayContaining(names));
   },
 );

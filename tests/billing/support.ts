@@ -5,7 +5,7 @@ import { catalogueWith, checkOn, probe } from '../engine/support.ts';
 import { expect } from '../support/fixtures.ts';
 import { paypalStandIn, PROVIDERS, stripeStandIn } from './stand-ins.ts';
 
-export const PRICES = [
+const PRICES = [
   { key: 100, monthly: 50, yearly: 500 },
   { key: 500, monthly: 200, yearly: 2000 },
 ];

@@ -125,4 +125,13 @@ test('a ticket that is done is retested, and hears what is still there, what clo
     '1 issue of this ticket came back',
   ]);
   expect(ticket.comments.join()).not.toContain('[x|');
+
+  // What a plan hides stays out of the ticket.
+  const { asset } = (await tenant.issues())[0];
+  await product.db.asset.update({ where: { id: asset.id }, data: { value: 'vault.example', isRoot: false } });
+  await product.db.tenant.update({ where: { id: tenant.id }, data: { kind: 'trial', planExpiredAt: new Date() } });
+  await product.db.ticket.updateMany({ data: { state: 'retesting', changedAt: new Date(0) } });
+  await sync();
+  expect(ticket.comments.at(-1)).toContain('••••••');
+  expect(ticket.comments.at(-1)).not.toContain('vault');
 });

@@ -3,6 +3,13 @@ import { createMask, type Mask } from './mask.ts';
 
 export type { Mask };
 
+/** The candidates. */
+export const HIDDEN_IN_TRIAL = {
+  standing: 'unconfirmed',
+  ceiling: 'none',
+  linksIn: { some: { relation: 'suggests' } },
+} as const;
+
 /**
  * What a tenant's plan keeps from it: in a trial the candidates, and once that has ended all but the roots. Undefined
  * when it may see everything. Text that starts with `ownUrl` keeps that part, so that links to the console work.
@@ -13,9 +20,8 @@ export async function maskOf(db: TenantDb, ownUrl?: string): Promise<Mask | unde
   if (kind !== 'trial') return undefined;
 
   const isTotal = planExpiredAt !== null;
-  const candidates = { standing: 'unconfirmed', ceiling: 'none', linksIn: { some: { relation: 'suggests' } } } as const;
   const assets = await db.asset.findMany({
-    where: { tenantId, ...(!isTotal && { OR: [{ isRoot: true }, candidates] }) },
+    where: { tenantId, ...(!isTotal && { OR: [{ isRoot: true }, HIDDEN_IN_TRIAL] }) },
     select: { type: true, value: true, isRoot: true },
   });
   const hidden = assets.filter(({ isRoot }) => !isRoot);

@@ -9,6 +9,7 @@ const terms = {
   ],
   hidden: [
     { type: 'domain', value: 'cdn.other.example' },
+    { type: 'domain', value: 'open.eu-2.acme.example' },
     { type: 'email', value: 'a+b@acme.example' },
     { type: 'organization', value: 'Acme (UK) Ltd' },
   ],
@@ -40,6 +41,14 @@ test('keys are masked too, other values are kept, and a trial that runs hides on
   expect(createMask({ ...terms, isTotal: false })('www.acme.example 203.0.113.9 x.cdn.other.example')).toBe(
     'www.acme.example 203.0.113.9 ••••••',
   );
+});
+
+test('the bare label of a hidden name is masked where a host is quoted, and nowhere else', () => {
+  const quoted = { responseBody: '<title>Open (EU-2) at Acme</title>', responseHeaders: { cookie: 'open_id=1' } };
+  expect(mask({ status: 'open', requests: [quoted] })).toEqual({
+    status: 'open',
+    requests: [{ responseBody: '<title>•••••• (••••••) at Acme</title>', responseHeaders: { cookie: '••••••_id=1' } }],
+  });
 });
 
 test('a name under a root, or an address, is masked whatever text is around it', () => {

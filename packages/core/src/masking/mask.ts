@@ -8,11 +8,15 @@ const HIDDEN_ADDRESS = '•••.•••.•••.•••';
 const MAX_LABELS = 12;
 
 const WORD = /[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*/gu;
+const LABEL = /[\p{L}\p{N}]+(?:-+[\p{L}\p{N}]+)*/gu;
 const IPV4 = /\d{1,3}(?:\.\d{1,3}){3}/g;
 const IPV6 = /(?<!\w)(?:[\da-f]{1,4}:|::)(?:[\da-f]{0,4}:){0,7}[\da-f]{0,4}/gi;
 
 /** A file inside JSON, as Postgres or a data URL spells it. */
 const FILE = /^(?:\\x[\da-f]{32}|data:[\w/+.-]{1,100};base64,)/;
+
+/** The fields that quote a host. Only there is a bare label hidden, since `status` or `open` may be one. */
+const QUOTES_A_HOST = /^(?:(?:response)?(?:body|headers)|banner|extraInfo|evidence)$/i;
 
 /** Returns a copy with the hidden values taken out of every string and key, at any depth. */
 export type Mask = <Value>(value: Value) => Value;
@@ -29,13 +33,21 @@ interface Terms {
 const valuesOf = (assets: AssetKey[]): string[] => assets.map(({ value }) => value.toLowerCase());
 const literally = (text: string): string => text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
-/** Works on text and not on fields, so that it needs to know nothing of what it is given. */
+/** What stands before a root in a name, such as `vpn` and `eu` in `vpn.eu.acme.example`. */
+function ownLabelsOf(name: string, rootNames: ReadonlySet<string>): string[] {
+  const labels = name.split('.');
+  const rootAt = labels.findIndex((_, index) => rootNames.has(labels.slice(index).join('.')));
+  return labels.slice(0, Math.max(rootAt, 0));
+}
+
+/** Works on text, so that it needs to know next to nothing of what it is given. */
 export function createMask({ roots, hidden, isTotal, ownUrl }: Terms): Mask {
   const kept = new Set(valuesOf(roots));
   const rootNames = new Set(valuesOf(roots.filter(({ type }) => type === 'domain')));
   const isWord = ({ type }: AssetKey): boolean => type === 'domain' || type === 'ssl';
   const words = new Set(valuesOf(hidden.filter(isWord)).map((value) => value.replace(/^\*\./, '')));
   for (const root of rootNames) words.delete(root);
+  const bareLabels = new Set(isTotal ? [...words].flatMap((name) => ownLabelsOf(name, rootNames)) : []);
   const phrases = valuesOf(hidden.filter((asset) => !isWord(asset) && !/^(ipv|port)/.test(asset.type)));
   const longestFirst = phrases.toSorted((one, other) => other.length - one.length);
   const anyPhrase = phrases.length > 0 && new RegExp(longestFirst.map(literally).join('|'), 'gi');
@@ -70,11 +82,16 @@ export function createMask({ roots, hidden, isTotal, ownUrl }: Terms): Mask {
     return isTotal ? named.replaceAll(IPV4, maskAddress).replaceAll(IPV6, maskAddress) : named;
   }
 
-  function mask(value: unknown): unknown {
-    if (typeof value === 'string') return maskText(value);
-    if (Array.isArray(value)) return value.map(mask);
+  const maskLabels = (text: string): string =>
+    text.replaceAll(LABEL, (label) => (bareLabels.has(label.toLowerCase()) ? HIDDEN : label));
+
+  function mask(value: unknown, isQuote: boolean): unknown {
+    if (typeof value === 'string') return isQuote ? maskLabels(maskText(value)) : maskText(value);
+    if (Array.isArray(value)) return value.map((item) => mask(item, isQuote));
     if (typeof value !== 'object' || value === null || value instanceof Date) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [maskText(key), mask(inner)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [maskText(key), mask(inner, isQuote || QUOTES_A_HOST.test(key))]),
+    );
   }
-  return mask as Mask;
+  return <Value>(value: Value) => mask(value, false) as Value;
 }

@@ -4,6 +4,7 @@ import { type Page, slicePage } from '@foreshore/shared/schemas/common';
 import { plural } from '@foreshore/shared/text';
 import { days } from '@foreshore/shared/time';
 import { countAssets } from '../assets/index.ts';
+import { HIDDEN_IN_TRIAL } from '../masking/index.ts';
 import type { Settings } from '../runtime/index.ts';
 import { isBillingOn, subscriptionsOf } from './settle.ts';
 import { endOf, renews, startOf, timelineOf } from './timeline.ts';
@@ -102,14 +103,7 @@ export async function listSubscriptions(db: TenantDb, query: BillingQuery): Prom
 }
 
 const hiddenCandidatesIn = (db: TenantDb): Promise<number> =>
-  db.asset.count({
-    where: {
-      tenantId: db.tenantId,
-      standing: 'unconfirmed',
-      ceiling: 'none',
-      linksIn: { some: { relation: 'suggests' } },
-    },
-  });
+  db.asset.count({ where: { tenantId: db.tenantId, ...HIDDEN_IN_TRIAL } });
 
 export async function planStatus(db: TenantDb, settings: Settings): Promise<PlanStatus> {
   const { kind, assetLimit, planExpiredAt } = await tenantOf(db);

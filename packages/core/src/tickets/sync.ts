@@ -3,8 +3,9 @@ import type { TenantDb, Ticket, TicketState } from '@foreshore/db';
 import { UserError } from '@foreshore/shared/errors';
 import { plural } from '@foreshore/shared/text';
 import { ago, days, hours } from '@foreshore/shared/time';
-import type { Place } from '../integrations/index.ts';
 import { requestRetest } from '../issues/index.ts';
+import { maskOf } from '../masking/index.ts';
+import { inTenant, type Place } from '../runtime/index.ts';
 import { projectOf } from './settings.ts';
 import { listOfIssues } from './wording.ts';
 
@@ -46,17 +47,17 @@ async function retestReport(db: TenantDb, { url, changedAt }: Ticket): Promise<P
           `${verdict}: ${plural(issues.length, 'issue')}.`,
           listOfIssues(issues.map(({ definition, asset }) => `${definition.name} on ${asset.value}`)),
         ];
-  return [...part(seen, 'Retested, and still there'), ...part(unseen, 'Could not be retested')];
+  const report = [...part(seen, 'Retested, and still there'), ...part(unseen, 'Could not be retested')];
+  return (await maskOf(db))?.(report) ?? report;
 }
 
 /** Retests the issues of tickets that are done in Jira, and says on the ticket what is still there. */
 export async function syncTickets(place: Place): Promise<void> {
   const { runtime, tenantId } = place;
-  const inTenant = <T>(work: (db: TenantDb) => Promise<T>): Promise<T> => runtime.database.inTenant(tenantId, work);
   const project = await projectOf(place);
   if (!project) return;
   const { fetchGuarded } = runtime.network;
-  const tickets = await inTenant((db) =>
+  const tickets = await inTenant(place, (db) =>
     db.ticket.findMany({
       where: {
         tenantId,
@@ -76,13 +77,13 @@ export async function syncTickets(place: Place): Promise<void> {
     const status = jiraId && statuses.get(jiraId);
     if (!status) continue;
     if (!status.isDone) {
-      if (state !== 'open') await inTenant((db) => moveTo(db, ticket, 'open'));
+      if (state !== 'open') await inTenant(place, (db) => moveTo(db, ticket, 'open'));
     } else if (state === 'open') {
-      await inTenant((db) => startRetest(db, ticket));
+      await inTenant(place, (db) => startRetest(db, ticket));
     } else if (state === 'retesting') {
-      const report = await inTenant((db) => retestReport(db, ticket));
+      const report = await inTenant(place, (db) => retestReport(db, ticket));
       if (report?.length) await commentOn(fetchGuarded, project, jiraId, report);
-      if (report) await inTenant((db) => moveTo(db, ticket, 'done'));
+      if (report) await inTenant(place, (db) => moveTo(db, ticket, 'done'));
     }
   }
 }
