@@ -1,8 +1,10 @@
+import { dispatchEvents } from '@foreshore/core/notifications';
 import { releasedAddress } from '../../apps/worker/src/checks/dns/released-address.ts';
 import { cloudAccount } from '../../apps/worker/src/probes/clouds/cloud-account.ts';
 import { dnsRecords } from '../../apps/worker/src/probes/discovery/dns-records.ts';
 import { checkOn, probe } from '../engine/support.ts';
 import { expect, test as base } from '../support/fixtures.ts';
+import { writtenMail } from '../support/mail.ts';
 import { addAws, awsStandIn } from './aws-stand-in.ts';
 import { AWS_OPERATOR, gapsOf, syncAgain, synced } from './support.ts';
 
@@ -122,10 +124,17 @@ narrow(
 
     const { trusts } = aws;
     const before = (await tenant.assets()).length;
+    await dispatchEvents(product.runtime, tenant.id);
+    await tenant.call('PATCH', '/notify/cfg/email', { enabled: true, health: true });
     aws.trusts = () => false;
     await syncAgain(tenant, account);
     expect(await syncAgain(tenant, account)).toMatchObject({ state: 'refused', syncedAt: partial.syncedAt });
     expect(await events('cloud-credentials-refused')).toBe(1);
+    const refusal = 'AWS did not let this installation assume';
+    expect((await tenant.get(`/progress/${account.id}`)).note).toContain(refusal);
+    await dispatchEvents(product.runtime, tenant.id);
+    const told = async () => (await writtenMail(product)).filter(({ text }) => text.includes(refusal));
+    await expect.poll(told).toMatchObject([{ text: expect.stringContaining(`/management/root-assets/${account.id}`) }]);
     expect(await tenant.assets()).toHaveLength(before);
     expect(await planted()).toEqual([kept.address]);
     expect(await dangling()).toHaveLength(2);

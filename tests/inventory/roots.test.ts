@@ -162,4 +162,13 @@ test('progress goes through the scanning states, and says what is stuck', async 
   await tenant.put('/scan-cfg/global', { scanMode: 'disabled' });
   expect(await states()).toBe('scan_disabled 0 scanner_disabled HAS_ASSETS_FOUND');
   expect(await tenant.get('/progress')).toHaveLength(2);
+
+  await tenant.put('/scan-cfg/global', { scanMode: 'passive' });
+  const company = await tenant.post('/assets', { type: 'organization', value: 'Acme Ltd' });
+  await approve(tenant, [company.id]);
+  await startedAt(ago(days(8)));
+  expect((await tenant.get(`/progress/${company.id}`)).status).toBe('no_assets_found');
+  const link = { tenantId: tenant.id, fromId: company.id, toId: id, relation: 'suggests', method: 'reversewhois' };
+  await product.db.link.create({ data: link });
+  expect((await tenant.get(`/progress/${company.id}`)).status).toBe('scanning_continues');
 });

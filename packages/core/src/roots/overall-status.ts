@@ -19,6 +19,11 @@ interface Remark {
 
 const REMARKS: Remark[] = [
   { text: 'with a missing proof of ownership', isFault: true, holds: (root) => root.graceEndsAt !== null },
+  {
+    text: 'whose cloud account cannot be read',
+    isFault: true,
+    holds: (root) => isOn(root) && root.cloudProblem !== null,
+  },
   { text: 'where most checks failed', isFault: true, holds: (root) => isOn(root) && isMostlyUnchecked(root) },
   {
     text: 'where nothing was found in seven days',

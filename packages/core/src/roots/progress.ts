@@ -19,6 +19,10 @@ export interface RootFacts extends Omit<Progress, 'status' | 'percent' | 'note'>
   isPlanExpired: boolean;
   verificationStatus: VerificationStatus;
   problem: string | null;
+  /** Why the last sync of a cloud account read nothing. */
+  cloudProblem: string | null;
+  /** Only an organization has any, since they are all that it yields. */
+  hasCandidates: boolean;
   graceEndsAt: Date | null;
   /** Of the last completed scan: how many tasks it had, and how many of them could not be checked. */
   total: number | null;
@@ -35,6 +39,9 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
            (SELECT plan_expired_at IS NOT NULL FROM tenants WHERE id = r.tenant_id) AS "isPlanExpired",
            r.verification_status AS "verificationStatus", r.verification_problem AS problem,
            r.grace_ends_at AS "graceEndsAt", r.scan_enabled_at AS "scanEnabledAt", r.next_scan_at AS "nextScanAt",
+           (SELECT problem FROM cloud_accounts WHERE tenant_id = r.tenant_id AND asset_id = r.asset_id) AS "cloudProblem",
+           a.type = 'organization' AND EXISTS (
+             SELECT FROM links WHERE tenant_id = r.tenant_id AND from_id = r.asset_id AND relation = 'suggests') AS "hasCandidates",
            latest.ended_at AS "lastCompletedAt", latest.total, latest.unchecked,
            (SELECT min(started_at) FROM scans x WHERE ${ofRoot}) AS "scanStartedAt",
            EXISTS (SELECT FROM scans x WHERE ${ofRoot} AND ended_at IS NULL) AS "isScanning",
@@ -53,7 +60,7 @@ export function statusOf(root: RootFacts): ScanningStatus {
   if (root.verificationStatus !== 'verified') return 'not_verified';
   if (root.access === 'none') return 'scan_disabled';
   if (!root.scanStartedAt) return 'waiting_for_scanning';
-  if (root.vulnsFoundAt) return 'scanning_continues';
+  if (root.vulnsFoundAt || root.hasCandidates) return 'scanning_continues';
   if (root.scanStartedAt < ago(STUCK_AFTER)) return root.assetsFoundAt ? 'no_issues_found' : 'no_assets_found';
   return root.assetsFoundAt ? 'assets_found' : 'scan_started';
 }
@@ -87,6 +94,7 @@ function noteOf(root: RootFacts, status: ScanningStatus): string | null {
   if (root.isPlanExpired) return 'Scanning resumes when you choose a plan.';
   if (root.isBeyondLimit) return 'The plan has no room for it.';
   if (status === 'scan_disabled') return root.isExcluded ? 'An exclusion covers it.' : null;
+  if (root.cloudProblem) return `The account could not be read. ${root.cloudProblem}`;
   if (root.unchecked) return `${plural(root.unchecked, 'task')} of the last scan could not be checked.`;
   if (root.access === 'web') return 'Until an operator approves your account, only web and TLS checks by name run.';
   const isStuck = status === 'no_assets_found' || status === 'no_issues_found';

@@ -12,7 +12,7 @@ export const RECHECK_INTERVAL = days(1);
 
 const NO_APPROVAL = { approvedBy: null, authorisedBy: null, contractReference: null, expiresAt: null };
 
-export const isProof = (method: string | null): boolean => method === 'dns' || method === 'file';
+const isProof = (method: string | null): boolean => method === 'dns' || method === 'file';
 
 /** Verifies the roots that match, and starts the scans that this allows. The caller holds the inventory lock. */
 export async function grantVerification(
