@@ -37,6 +37,10 @@ test('approving a tenant widens its scans, and shows in its audit log', async ({
   expect(await tenant.list('/operator/tenants?isApproved=false')).toMatchObject([
     { owners: ['owner@new.example'], usage: { roots: 1, addresses: 1 } },
   ]);
+  for (const search of ['tenants?nameIncludes', 'plans?nameIncludes', 'accounts?emailIncludes']) {
+    expect(await tenant.list(`/operator/${search}=new`), search).toHaveLength(1);
+    expect(await tenant.list(`/operator/${search}=n_w`), search).toEqual([]);
+  }
 
   await tenant.call('PATCH', `/operator/tenants/${newcomer.id}`, { isApproved: true });
 

@@ -1,3 +1,4 @@
+import { likeEscaped } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { conflict, invalid } from '@foreshore/shared/errors';
 import { afterPeriod } from '@foreshore/shared/plans';
@@ -23,7 +24,7 @@ export async function listCustomerPlans(
   query: z.output<typeof customerPlanQuery>,
 ): Promise<Page<CustomerPlan>> {
   const { tenant } = systemDb(database);
-  const where = { name: { contains: query.nameIncludes, mode: 'insensitive' } } as const;
+  const where = { name: { contains: likeEscaped(query.nameIncludes ?? ''), mode: 'insensitive' } } as const;
   const tenants = await tenant.findMany({
     where,
     orderBy: [{ name: 'asc' }, { id: 'asc' }],

@@ -1,4 +1,4 @@
-import { lockInventory, type Tenant } from '@foreshore/db';
+import { likeEscaped, lockInventory, type Tenant } from '@foreshore/db';
 import { type SystemDb, systemDb } from '@foreshore/db/system';
 import { notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
@@ -40,7 +40,7 @@ export async function listTenants(
 ): Promise<Page<TenantSummary>> {
   const db = systemDb(database);
   const where = {
-    name: { contains: query.nameIncludes, mode: 'insensitive' } as const,
+    name: { contains: likeEscaped(query.nameIncludes ?? ''), mode: 'insensitive' } as const,
     ...(query.isApproved !== undefined && { approvedAt: query.isApproved ? { not: null } : null }),
   };
   const tenants = await db.tenant.findMany({
