@@ -12,6 +12,16 @@ export interface Lifetime {
   stopAsked: Promise<void>;
 }
 
+/** A step that fails must not leave the later ones, such as stopping the database, undone. */
+async function shutDown([step, ...rest]: (() => Promise<unknown>)[]): Promise<void> {
+  if (!step) return;
+  try {
+    await step();
+  } finally {
+    await shutDown(rest);
+  }
+}
+
 /** Runs `work`, and then its shutdown steps, whether it ends well or not. */
 export async function withLifetime(work: (lifetime: Lifetime) => Promise<void>): Promise<void> {
   const steps: (() => Promise<unknown>)[] = [];
@@ -23,7 +33,7 @@ export async function withLifetime(work: (lifetime: Lifetime) => Promise<void>):
     await work({ stopAsked, onStop: (step) => void steps.unshift(step) });
   } finally {
     setTimeout(() => process.exit(1), STOP_TIMEOUT).unref();
-    for (const step of steps) await step();
+    await shutDown(steps);
   }
 }
 

@@ -20,7 +20,7 @@ export function superviseWorker({ settings, log }: Runtime): () => Promise<void>
         },
         detached: true,
       });
-      await once(child, 'exit');
+      await once(child, 'exit').catch((error: unknown) => log.error({ err: error }, 'Could not start the worker'));
       if (stopping.signal.aborted) return;
       log.error({ exitCode: child.exitCode, signal: child.signalCode }, 'The worker stopped; starting another');
       await sleep(seconds(1), undefined, { signal: stopping.signal }).catch(() => {});
