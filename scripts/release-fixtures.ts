@@ -1,4 +1,5 @@
 // Saves what later versions are held to: a backup of the demo, and the description of the API.
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,6 +10,7 @@ import { VERSION } from '@foreshore/core/runtime';
 import { migrate } from '@foreshore/db';
 import { startScratchPostgres } from '@foreshore/db/local';
 import { startDemo } from '@foreshore/demo';
+import { SetupError } from '@foreshore/shared/errors';
 import { z } from 'zod';
 import { exitAfter, untilDoneOrStopped } from '../apps/cli/src/lifetime.ts';
 import { ROOT } from './prepare.mjs';
@@ -20,6 +22,11 @@ const list = z.object({ pagination: z.object({ totalItems: z.number().positive()
 
 await exitAfter(() =>
   untilDoneOrStopped(async (lifetime) => {
+    const folder = join(ROOT, 'tests/release/versions', VERSION);
+    if (existsSync(folder))
+      throw new SetupError(
+        `${folder} exists, and a released version's folder never changes. Raise the version, or delete the folder if it has not been released.`,
+      );
     const dataDir = await mkdtemp(join(tmpdir(), 'foreshore-release-'));
     lifetime.onStop(() => rm(dataDir, { recursive: true }));
     const postgres = await startScratchPostgres();
@@ -44,7 +51,6 @@ await exitAfter(() =>
     const description = JSON.stringify(await call('/openapi.json'));
     await demo.stop();
 
-    const folder = join(ROOT, 'tests/release/versions', VERSION);
     await mkdir(folder, { recursive: true });
     await backUp(postgres.url, dataDir, join(folder, 'backup.zip'));
     await writeFile(join(folder, 'openapi.json.gz'), gzipSync(description));
