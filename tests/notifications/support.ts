@@ -4,7 +4,7 @@ import { catalogueWith, checkOn, probe } from '../engine/support.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import { SLACK_APP } from './stand-ins.ts';
 
-export const settings = { ...SLACK_APP, INTEGRATION_NETWORKS: LAB_NETWORKS.join() };
+const settings = { ...SLACK_APP, INTEGRATION_NETWORKS: LAB_NETWORKS.join() };
 
 export const HOSTILE = '<!channel> *bold* [x|https://evil.example] =1+1';
 

@@ -21,7 +21,7 @@ const resolved = (node, document) =>
     .reduce((parent, key) => parent?.[key], document) ?? node;
 
 /** Everything in an OpenAPI document that a script can come to depend on, a line for each. */
-export function surfaceOf(document) {
+function surfaceOf(document) {
   const contentOf = (message, path) =>
     Object.entries<{ schema: object }>(message?.content ?? {}).flatMap(([type, { schema }]) =>
       partsOf(schema, `${path} ${type}`, document),

@@ -8,7 +8,7 @@ import { hex } from '../../apps/worker/src/probes/services/wire/bytes.ts';
 const ALGORITHM = { name: 'ECDSA', hash: 'SHA-256' };
 const time = (count) => encode(0x18, `${fromNow(days(count)).toISOString().replaceAll(/\D/g, '').slice(0, 14)}Z`);
 
-export const serialOf = ({ cert }) => new X509Certificate(cert).serialNumber;
+const serialOf = ({ cert }) => new X509Certificate(cert).serialNumber;
 export const crlAt = (url) => new x509.CRLDistributionPointsExtension([url]);
 export const ocspAt = (url) => new x509.AuthorityInfoAccessExtension({ ocsp: [url] });
 

@@ -12,7 +12,7 @@ export const linkIn = ({ text }) => new URL(/^http\S+$/m.exec(text)[0]);
 export const tokenIn = (mail) => linkIn(mail).searchParams.get('token');
 
 /** A real SMTP server on loopback that asks for a login. Set `refusal` to a status code to have it refuse recipients. */
-export async function startSmtp() {
+async function startSmtp() {
   const unread = [];
   const smtp = { refusal: undefined, unread };
   const server = new SMTPServer({

@@ -43,19 +43,3 @@ export function capture(reply: Exchange): CapturedRequest {
     cookieParams: (headers['set-cookie']?.match(/^[^=;\n]{1,100}(?==)/gm) ?? []).slice(0, MAX_HEADERS),
   };
 }
-
-/** The same for a protocol other than HTTP, such as `{ method: 'INFO', url: 'redis://192.0.2.1:6379', … }`. */
-export function captureTalk(talk: {
-  method: string;
-  url: string;
-  sent: string;
-  received: string;
-  at: Date;
-}): CapturedRequest {
-  const { method, url, sent, received, at } = talk;
-  const exchange = { method, url, sentAt: at.toISOString(), roundTripTime: 0, status: 0, isTruncated: false };
-  return {
-    ...capture({ ...exchange, requestHeaders: {}, headers: {}, body: received }),
-    requestBody: truncate(maskSecrets(sent), MAX_BODY),
-  };
-}

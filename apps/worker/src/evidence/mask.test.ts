@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sampleReply } from '../checks/sample-reply.ts';
-import { capture, captureTalk } from './capture.ts';
+import { capture } from './capture.ts';
 import { maskSecrets } from './mask.ts';
 
 const PLACES = [
@@ -45,15 +45,4 @@ test('a captured request keeps cookie names, hides their values and has a bounde
   expect(request.responseHeaders['set-cookie']).toBe('sid=********; Secure\ntheme=********');
   expect(JSON.stringify(request)).not.toContain('hidden');
   expect(JSON.stringify(request).length).toBeLessThan(6000);
-});
-
-test('a conversation is captured with the same masking', () => {
-  const talk = {
-    method: 'INFO',
-    url: 'redis://192.0.2.1:6379',
-    sent: 'INFO',
-    received: 'password:hidden',
-    at: new Date(),
-  };
-  expect(captureTalk(talk)).toMatchObject({ requestBody: 'INFO', responseBody: 'password:********' });
 });

@@ -6,7 +6,7 @@ import { canonicalName } from '@foreshore/shared/values/names';
 import { ServiceError } from '../http/index.ts';
 import { Denied } from './client.ts';
 
-export const MAX_RESOURCES = 50_000;
+const MAX_RESOURCES = 50_000;
 
 const PRIVATE_IPV6 = 'fc00::/7';
 

@@ -1,6 +1,6 @@
 export { cellsOf } from './cells.ts';
-export type { Flow, FlowSink } from './flow.ts';
+export type { Flow } from './flow.ts';
 export type { Bytes } from './lines.ts';
 export { detached, remembering } from './memo.ts';
-export { createDecoder, type Decoder } from './netflow/decoder.ts';
+export { createDecoder } from './netflow/decoder.ts';
 export { MAX_PROBLEMS, readLog } from './read-log.ts';

@@ -1,4 +1,4 @@
-export { CATALOGUE, type Entry, entryNamed, type Place, type Sign } from './catalogue/index.ts';
+export { CATALOGUE, type Entry, entryNamed, type Place } from './catalogue/index.ts';
 export type { Detected } from './detected.ts';
 export { getTechnology, listSightings, listTechnologies } from './read.ts';
 export { refreshRatings } from './ratings.ts';

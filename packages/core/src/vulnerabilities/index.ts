@@ -5,5 +5,5 @@ export { type Cycle, END_OF_LIFE } from './lifecycle.ts';
 export { type Match, matcherFor } from './match.ts';
 export type { Range } from './ranges.ts';
 export type { Requirement, Rule, Rules } from './rules.ts';
-export type { Build, Product, Setting } from './software.ts';
+export type { Product, Setting } from './software.ts';
 export { compareVersions, numbersOf } from './versions.ts';

@@ -14,7 +14,7 @@ export const email = z
     return address ?? z.NEVER;
   });
 
-export const password = z.string().min(1, 'Password is required.').max(1024);
+const password = z.string().min(1, 'Password is required.').max(1024);
 export const newPassword = password.min(8, 'Password must be at least 8 characters.');
 
 export const token = z.string().min(1).max(200);

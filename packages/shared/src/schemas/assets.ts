@@ -15,7 +15,7 @@ export const SYSTEM_TAGS = ['deleting', 'deleted', 'verifying', 'verified', 'dec
 export const MAX_VULNERABLE_PORTS = 99;
 export const MAX_TAGS = 50;
 export const MAX_TAG_LENGTH = 50;
-export const MAX_COMMENT_LENGTH = 10_000;
+const MAX_COMMENT_LENGTH = 10_000;
 
 export const assetType = z.enum(ASSET_TYPES);
 export const scanMode = z.enum(SCAN_MODES);
@@ -52,7 +52,7 @@ const rootVerification = z.object({
   approval: rootApproval.nullable(),
 });
 
-export const evidence = z.object({
+const evidence = z.object({
   method: z.string(),
   from: assetRef,
   detail: z.string().nullable(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 export const MAX_PAGE_SIZE = 1000;
-export const MAX_BULK_IDS = 10_000;
+const MAX_BULK_IDS = 10_000;
 const MAX_PAGE = 1_000_000;
 const LAST_EPOCH_SECOND = 253_402_300_799;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { timestamp } from './common.ts';
 
-export const FEED_STATES = ['syncing', 'ok', 'failed', 'off'] as const;
+const FEED_STATES = ['syncing', 'ok', 'failed', 'off'] as const;
 
 /** The feed without which no CVE can be matched. */
 export const CVE_FEED = 'nvd';

@@ -3,7 +3,7 @@ import { ASSET_TYPES, DISCOVERY_METHODS, type DiscoveryMethod, type Relation, RE
 import { RATINGS } from '../severity.ts';
 import { anyOf, id, timestamp } from './common.ts';
 
-export const MAX_GRAPH_NODES = 10_000;
+const MAX_GRAPH_NODES = 10_000;
 
 export const relation = z.enum(Object.keys(RELATIONS) as Relation[]);
 export const discoveryMethod = z.enum(Object.keys(DISCOVERY_METHODS) as DiscoveryMethod[]);

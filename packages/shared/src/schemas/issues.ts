@@ -39,7 +39,7 @@ export const capturedRequest = z.object({
 });
 export type CapturedRequest = z.output<typeof capturedRequest>;
 
-export const kevEntry = z.object({
+const kevEntry = z.object({
   vulnerability: z.string(),
   added: z.string(),
   action: z.object({ due: z.string(), name: z.string() }),

@@ -9,11 +9,11 @@ import {
 } from './enrichment.ts';
 import { sslCertificateMetadata, sslConnectionMetadata } from './tls.ts';
 
-export const dnsMetadata = z.array(
+const dnsMetadata = z.array(
   z.object({ name: z.string(), type: z.string(), content: z.string(), ttl: z.int(), lastSeenAt: z.iso.datetime() }),
 );
 
-export const portMetadata = z.object({
+const portMetadata = z.object({
   protocol: z.enum(['tcp', 'udp']),
   isOpen: z.boolean(),
   service: z.string().nullable().describe('What it speaks, inside TLS if it has that: http, ssh, smtp and so on.'),

@@ -24,7 +24,7 @@ export const NOTICE_TYPES = {
   'feed.failing': 'Feeds that keep failing',
 } as const;
 export type NoticeType = keyof typeof NOTICE_TYPES;
-export const noticeType = z.literal(Object.keys(NOTICE_TYPES) as NoticeType[]);
+const noticeType = z.literal(Object.keys(NOTICE_TYPES) as NoticeType[]);
 
 export const CHANNELS = { email: 'Email', slack: 'Slack', teams: 'Microsoft Teams' } as const;
 export const channel = z.enum(['email', 'slack', 'teams']);

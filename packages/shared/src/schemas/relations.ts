@@ -3,7 +3,7 @@ import { assetFilter, assetRef } from './assets.ts';
 import { anyOf, byId, id, orderBy, paging, searchText, timestamp } from './common.ts';
 import { relation } from './graph.ts';
 
-export const MAX_MAP_POINTS = 10_000;
+const MAX_MAP_POINTS = 10_000;
 
 export const relationQuery = byId.extend({ ...paging.shape, relationType: anyOf(relation) });
 export type RelationQuery = z.output<typeof relationQuery>;

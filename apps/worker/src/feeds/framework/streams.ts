@@ -3,7 +3,7 @@ import type { FeedFile } from './file.ts';
 const MAX_LINE = 65_536;
 
 /** A file's lines, as many at a time as each chunk holds. Empty ones are left out. */
-export async function* linesOf(file: FeedFile): AsyncIterable<string[]> {
+async function* linesOf(file: FeedFile): AsyncIterable<string[]> {
   const decoder = new TextDecoder();
   let rest = '';
   for await (const chunk of file.chunks()) {

@@ -15,7 +15,7 @@ function creditOf({ metadata: { databaseType } }: Reader<CityResponse> | Reader<
 }
 
 /** The free databases have no `traits`; paid ones fill the last four fields from them. */
-export function locator(cities?: Reader<CityResponse>, systems?: Reader<AsnResponse>): Locate {
+function locator(cities?: Reader<CityResponse>, systems?: Reader<AsnResponse>): Locate {
   return (address) => {
     const place = cities?.get(address);
     const [system, length] = systems?.getWithPrefixLength(address) ?? [];

@@ -11,7 +11,7 @@ const UNAUTHORIZED = 13;
 
 type Document = Record<string, unknown>;
 
-export function parseMongoReply(message: Buffer): Document | undefined {
+function parseMongoReply(message: Buffer): Document | undefined {
   const start = message.length > 21 ? { [OP_REPLY]: 36, [OP_MSG]: 21 }[message.readUInt32LE(12)] : undefined;
   if (start === undefined) return undefined;
   return parsedBy(() =>

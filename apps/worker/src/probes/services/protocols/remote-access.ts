@@ -8,7 +8,7 @@ import { ask, framed, type Greeter, locked, open, type Responder } from './proto
 const [IAC, DONT, DO, WONT, WILL, SUBNEGOTIATION, END] = [255, 254, 253, 252, 251, 250, 240];
 
 /** Parts Telnet's option talk from its text, and refuses every option. */
-export function parseTelnet(bytes: Buffer): { text: Buffer; refusals: Buffer } {
+function parseTelnet(bytes: Buffer): { text: Buffer; refusals: Buffer } {
   const text: number[] = [];
   const refusals: number[] = [];
   for (let at = 0; at < bytes.length; at++) {

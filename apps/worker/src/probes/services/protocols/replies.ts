@@ -5,7 +5,7 @@ import { join, printable } from '../wire/bytes.ts';
 import { askText } from './protocol.ts';
 
 /** SMTP and FTP end a reply with a line whose code is not followed by a dash. */
-export const LAST_LINE = /^\d{3}(?: [^\n]{0,2000}|\r)?\n/m;
+const LAST_LINE = /^\d{3}(?: [^\n]{0,2000}|\r)?\n/m;
 
 /** Mail servers send the first line of a greeting and hold back the last, to catch clients that do not wait. */
 const GREETING_PAUSE = seconds(8);

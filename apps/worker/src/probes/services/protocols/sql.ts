@@ -5,7 +5,7 @@ import { ask, framed, type Greeter, locked, open, type Responder, type Said } fr
 
 const CLIENT_SSL = 0x0800;
 
-export function parseMysqlGreeting(packet: Buffer): Said {
+function parseMysqlGreeting(packet: Buffer): Said {
   const input = reader(packet.subarray(4));
   if (input.number(1) === 0xff) return { banner: printable(packet.subarray(7, 300)) };
   const banner = input.terminated().slice(0, 200);
@@ -68,7 +68,7 @@ export const postgres: Responder = {
 const PRELOGIN = hex('1201001a00000100  00000b0006 0100110001 ff  000000000000 00');
 const ENCRYPTION_NOT_SUPPORTED = 2;
 
-export function parsePrelogin(packet: Buffer): Said {
+function parsePrelogin(packet: Buffer): Said {
   if (packet[0] !== 4 || packet[1] !== 1) throw new Malformed('It is not a TDS reply');
   const body = packet.subarray(8);
   const options = new Map<number, Buffer>();

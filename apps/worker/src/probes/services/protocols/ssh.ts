@@ -7,7 +7,7 @@ const KEXINIT = 20;
 const MAX_ALGORITHMS = 100;
 
 /** Takes what follows the server's version line. */
-export function parseOffer(packet: Buffer): SshOffer {
+function parseOffer(packet: Buffer): SshOffer {
   const payload = reader(reader(packet).vector(4));
   payload.take(1);
   if (payload.number(1) !== KEXINIT) throw new Malformed('The first SSH packet is not KEXINIT');
