@@ -7,4 +7,4 @@ export { takeLock } from './locks.ts';
 export { migrate } from './migrate.ts';
 export { pageOfIds } from './paging.ts';
 export { type JobQueue, openQueues, type Queues } from './queues.ts';
-export { and, json, likeEscaped, lockInventory, rowsOf, sql, type Sql } from './sql.ts';
+export { and, json, likeEscaped, lockInventory, planForAnyTenant, rowsOf, sql, type Sql } from './sql.ts';

@@ -1,4 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { performance } from 'node:perf_hooks';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { seconds } from '@foreshore/shared/time';
+
+/** A batch costs much the same however small it is. So a worker that is this busy lets the next one fill for a moment. */
+const BUSY = 0.95;
+const LONGEST_PAUSE = seconds(0.2);
 
 interface Waiting<Item, Answer> {
   item: Item;
@@ -37,7 +43,12 @@ export function inBatches<Item, Answer>(batching: Batching<Item, Answer>): (item
   async function drain(key: string, queue: Waiting<Item, Answer>[]): Promise<void> {
     queues.set(key, queue);
     await nextTurn();
-    while (queue.length > 0) await answer(queue.splice(0, batching.most));
+    while (queue.length > 0) {
+      const before = performance.eventLoopUtilization();
+      await answer(queue.splice(0, batching.most));
+      const { utilization, active } = performance.eventLoopUtilization(before);
+      if (utilization > BUSY && queue.length < batching.most) await sleep(Math.min(active, LONGEST_PAUSE));
+    }
     queues.delete(key);
   }
 

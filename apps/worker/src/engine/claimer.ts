@@ -1,5 +1,6 @@
 import { recordVisits } from '@foreshore/core/operator';
 import type { Runtime } from '@foreshore/core/runtime';
+import { planForAnyTenant } from '@foreshore/db';
 import { groupBy } from '@foreshore/shared/collections';
 import { seconds } from '@foreshore/shared/time';
 import { LRUCache } from 'lru-cache';
@@ -24,6 +25,7 @@ export function createClaimer({ database }: Runtime, catalogue: Catalogue): Clai
     most: MAX_LANES,
     together: (requests) =>
       database.inTenant(requests[0].tenantId, async (db) => {
+        await planForAnyTenant(db);
         const tasks = await claimTasks(db, catalogue.probes, requests);
         await recordVisits(
           db,

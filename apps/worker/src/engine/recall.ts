@@ -1,4 +1,5 @@
 import type { Runtime } from '@foreshore/core/runtime';
+import { planForAnyTenant } from '@foreshore/db';
 import { inBatches } from './batches.ts';
 import type { Probe } from './probe.ts';
 import type { Subject } from './subject.ts';
@@ -18,6 +19,7 @@ export type Recall = (question: Question) => Promise<unknown>;
 export function createRecall(runtime: Runtime): Recall {
   const together = (questions: [Question, ...Question[]]): Promise<unknown[]> =>
     runtime.database.inTenant(questions[0].tenantId, async (db) => {
+      await planForAnyTenant(db);
       const [{ probe }] = questions;
       const subjects = questions.map(({ subject }) => subject);
       if (probe.recallEach) return probe.recallEach(db, subjects);
