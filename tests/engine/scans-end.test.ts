@@ -161,6 +161,35 @@ test('a large scan leaves room for a small one', async ({ lab, start }) => {
   expect(held).toBe(31);
 });
 
+test('a large scan that never pauses makes way for another', async ({ lab, start }) => {
+  const names = (root) => Array.from({ length: 12 }, (_, index) => `host-${index}.${root}`);
+  const endless = probe('endless', {
+    accepts: ['ipv4'],
+    mode: 'active',
+    observe: () => new Promise((resolve) => setTimeout(resolve, 1500)),
+    targets: Array.from({ length: 60 }, (_, index) => String(index)),
+    concurrency: 1,
+  });
+  const { product, tenant } = await start({
+    settings: { SCAN_CONCURRENCY: '16' },
+    timing: { slice: 200 },
+    catalogue: catalogueWith([...names('acme.example'), ...names('other.example')], [endless]),
+  });
+  const hosts = names('other.example').map((name) => lab.host(name).address);
+  for (const name of names('acme.example')) lab.host(name);
+  const other = await product.signUp('owner@other.example');
+  await product.db.tenant.updateMany({ data: { approvedAt: new Date(), mayScanAllowedNetworks: true } });
+  await other.verify('other.example');
+
+  await tenant.startScan();
+  await expect
+    .poll(() => product.db.lane.count({ where: { holder: { not: null }, id: { not: { contains: '@' } } } }))
+    .toBe(12);
+  await other.startScan();
+
+  await expect.poll(() => product.db.visit.count({ where: { address: { in: hosts } } })).toBeGreaterThanOrEqual(12);
+});
+
 // CI installs Redis, so there it always runs.
 test.runIf(hasRedis || process.env.CI)(
   'on Redis, a scan survives its restarting empty',

@@ -25,6 +25,11 @@ export const after = (duration: number): Sql => sql`now() + ${duration} * interv
 export const isPaused = (tenantId: Sql): Sql =>
   sql`(EXISTS (SELECT FROM instance_pause) OR ${tenantId} IN (SELECT id FROM tenants WHERE paused_at IS NOT NULL))`;
 
+export const DUE_LANES = sql`
+  SELECT tenant_id, lane, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
+  FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
+  GROUP BY tenant_id, lane`;
+
 /** How many more lanes large scans may have, if every worker has this many places. */
 export const roomForLargeScans = (places: number): Sql => sql`(
   ${Math.ceil(places * SHARE_OF_LARGE_SCANS)} * greatest(1, (SELECT count(*) FROM worker_processes))
@@ -36,11 +41,7 @@ export function offerLanes(db: SystemDb, places: number): Promise<Offer[]> {
     WITH busy AS (
       SELECT turn_of AS tenant_id, count(*) AS lanes, count(*) FILTER (WHERE holder IS NULL) AS offers
       FROM lanes WHERE expires_at > now() GROUP BY turn_of
-    ), due AS (
-      SELECT tenant_id, lane, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
-      FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
-      GROUP BY tenant_id, lane
-    ), free AS (
+    ), due AS (${DUE_LANES}), free AS (
       SELECT DISTINCT ON (due.lane) due.* FROM due LEFT JOIN lanes ON lanes.id = due.lane
       WHERE lanes.id IS NULL OR lanes.expires_at <= now()
       ORDER BY due.lane, priority, lanes.turn_of IS NOT DISTINCT FROM due.tenant_id, since

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { IS_NOT_HELD_BACK, PRIORITY } from '@foreshore/core/scans';
+import { PRIORITY } from '@foreshore/core/scans';
 import { rowsOf, sql } from '@foreshore/db';
 import type { SystemDb } from '@foreshore/db/system';
 import { seconds } from '@foreshore/shared/time';
 import type { Timing } from '../timing.ts';
-import { after, isPaused, type Offer, OFFER_LIFE, roomForLargeScans } from './lanes.ts';
+import { after, DUE_LANES, isPaused, type Offer, OFFER_LIFE, roomForLargeScans } from './lanes.ts';
 
 /** Changing lanes costs connections and time, so a lane keeps its place this long if only large scans are waiting. */
 const SLICES_IN_LONG_TURN = 10;
@@ -32,6 +32,7 @@ interface Renewal {
   holder: string;
   /** Another tenant has work in the lane, or an offer finds no place. */
   isAwaited: boolean;
+  /** Large scans have no room, and another tenant's is waiting, or more urgent work. */
   isCrowded: boolean;
 }
 
@@ -48,13 +49,16 @@ function renew(db: SystemDb, leases: Held[], timing: Timing, places: number): Pr
     WITH held AS (
       SELECT id FROM lanes JOIN ${rowsOf(leases, { lane: 'text', holder: 'uuid' })} ON id = lane AND lanes.holder = given.holder
       WHERE NOT ${isPaused(sql`turn_of`)} ORDER BY id FOR NO KEY UPDATE OF lanes
-    ), awaited AS (
-      SELECT lane FROM tasks JOIN lanes ON lanes.id = lane AND turn_of <> tenant_id
-      WHERE due_at <= now() AND priority < ${PRIORITY.background} AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
+    ), due AS MATERIALIZED (${DUE_LANES}), waiting AS MATERIALIZED (
+      SELECT tenant_id, min(priority) AS priority FROM due
+      WHERE is_address AND lane NOT IN (SELECT id FROM lanes WHERE expires_at > now()) GROUP BY tenant_id
     )
     UPDATE lanes SET expires_at = ${after(timing.lease)} WHERE id IN (SELECT id FROM held)
-    RETURNING holder, ${roomForLargeScans(places)} <= 0 AS "isCrowded", id IN (SELECT lane FROM awaited) OR EXISTS (
-      SELECT FROM lanes WHERE holder IS NULL AND expires_at > now() AND expires_at < ${after(OFFER_LIFE - seconds(1))}) AS "isAwaited"`;
+    RETURNING holder,
+      EXISTS (SELECT FROM due WHERE lane = id AND tenant_id <> turn_of AND priority < ${PRIORITY.background}) OR EXISTS (
+        SELECT FROM lanes WHERE holder IS NULL AND expires_at > now() AND expires_at < ${after(OFFER_LIFE - seconds(1))}) AS "isAwaited",
+      ${roomForLargeScans(places)} <= 0 AND EXISTS (
+        SELECT FROM waiting WHERE tenant_id <> turn_of OR priority < (SELECT min(priority) FROM due WHERE lane = id)) AS "isCrowded"`;
 }
 
 /** A worker renews all its leases together. `places` is how many it can hold. */
