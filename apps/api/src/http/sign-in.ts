@@ -1,4 +1,4 @@
-import { bearerOfApiKey, bearerOfSession, identify } from '@foreshore/core/accounts';
+import { bearerOfApiKey, bearerOfSession } from '@foreshore/core/accounts';
 import { countAttempt } from '@foreshore/core/limits';
 import type { Runtime } from '@foreshore/core/runtime';
 import { minutes } from '@foreshore/shared/time';
@@ -19,14 +19,13 @@ function sessionIn(request: FastifyRequest, token: string): string | undefined {
 
 async function callerOf(runtime: Runtime, request: FastifyRequest, token: string): Promise<Caller | null> {
   const sessionId = sessionIn(request, token);
-  const bearer = await (sessionId ? bearerOfSession(runtime, sessionId) : bearerOfApiKey(runtime, token));
-  if (!bearer) return null;
-  await countAttempt(
-    runtime,
-    { name: 'api', count: runtime.settings.API_RATE_LIMIT, window: minutes(1) },
-    bearer.userId,
-  );
-  return { ...(await identify(runtime, bearer, request.headers['x-tenant']?.toString())), sessionId };
+  const tenantId = request.headers['x-tenant']?.toString();
+  const identity = await (sessionId
+    ? bearerOfSession(runtime, sessionId, tenantId)
+    : bearerOfApiKey(runtime, token, tenantId));
+  if (!identity) return null;
+  await countAttempt(runtime, { name: 'api', count: runtime.settings.API_RATE_LIMIT, window: minutes(1) }, identity.id);
+  return { ...identity, sessionId };
 }
 
 export async function contextFor(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): Promise<Context> {

@@ -1,12 +1,11 @@
-import type { ApiKey, Transaction } from '@foreshore/db';
+import { type ApiKey, sql, type Transaction } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
-import type { Credential } from '@foreshore/shared/abilities';
 import { conflict, invalid, notFound } from '@foreshore/shared/errors';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import type { NamedApiKey, NewApiKey } from '@foreshore/shared/schemas/api-keys';
 import { ago, minutes } from '@foreshore/shared/time';
 import { digestOf, randomToken, type Runtime, type Secrets } from '../runtime/index.ts';
-import type { Bearer } from './identity.ts';
+import { identifyBearer } from './identity.ts';
 import { lockAccount, recordAccountEvent } from './users.ts';
 
 const MAX_NAMED_KEYS = 100;
@@ -16,18 +15,18 @@ type Owner = Pick<Identity, 'id' | 'email'>;
 
 const randomKey = (): string => `fsk_${randomToken()}`;
 
-function credentialOf({ isReadOnly, expiresAt, onlyTenantId }: ApiKey): Credential {
-  if (isReadOnly) return 'readOnlyKey';
-  return expiresAt || onlyTenantId ? 'limitedKey' : 'key';
-}
-
-export async function bearerOfApiKey({ database }: Runtime, text: string): Promise<Bearer | undefined> {
-  const db = systemDb(database);
-  const key = await db.apiKey.findUnique({ where: { digest: digestOf(text) } });
-  if (!key || (key.expiresAt && key.expiresAt <= new Date())) return undefined;
-  if (key.name && (!key.lastUsedAt || key.lastUsedAt < ago(LAST_USE_STEP)))
-    await db.apiKey.updateMany({ where: { id: key.id }, data: { lastUsedAt: new Date() } });
-  return { userId: key.userId, credential: credentialOf(key), onlyTenantId: key.onlyTenantId };
+export function bearerOfApiKey(runtime: Runtime, text: string, tenantId?: string): Promise<Identity | undefined> {
+  const isValid = sql`digest = ${digestOf(text)} AND (expires_at IS NULL OR expires_at > ${new Date()})`;
+  const steps = sql`
+    bearer AS (
+      SELECT user_id, only_tenant_id,
+             CASE WHEN is_read_only THEN 'readOnlyKey'
+                  WHEN expires_at IS NOT NULL OR only_tenant_id IS NOT NULL THEN 'limitedKey' ELSE 'key' END AS credential
+      FROM api_keys WHERE ${isValid}),
+    noted AS (
+      UPDATE api_keys SET last_used_at = ${new Date()}
+      WHERE ${isValid} AND name IS NOT NULL AND (last_used_at IS NULL OR last_used_at < ${ago(LAST_USE_STEP)}))`;
+  return identifyBearer(runtime, steps, tenantId);
 }
 
 async function ownKey(db: Transaction, secrets: Secrets, { id: userId, email }: Owner): Promise<string> {

@@ -1,7 +1,9 @@
+import { sql } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
+import type { Identity } from '@foreshore/shared/schemas/accounts';
 import { ago, days, fromNow, hours, minutes } from '@foreshore/shared/time';
 import type { Runtime } from '../runtime/index.ts';
-import type { Bearer } from './identity.ts';
+import { identifyBearer } from './identity.ts';
 import { recordAccountEvent } from './users.ts';
 
 const IDLE_LIMIT = hours(1);
@@ -16,15 +18,13 @@ export const openSession = ({ database }: Runtime, userId: string): Promise<stri
   });
 
 /** Keeps a live session alive. */
-export async function bearerOfSession({ database }: Runtime, id: string): Promise<Bearer | undefined> {
-  const db = systemDb(database);
-  const session = await db.session.findUnique({
-    where: { id, expiresAt: { gt: new Date() }, createdAt: { gt: ago(AGE_LIMIT) } },
-  });
-  if (!session) return undefined;
-  if (session.expiresAt < fromNow(IDLE_LIMIT - RENEWAL_STEP))
-    await db.session.updateMany({ where: { id }, data: { expiresAt: fromNow(IDLE_LIMIT) } });
-  return { userId: session.userId, credential: 'login' };
+export function bearerOfSession(runtime: Runtime, id: string, tenantId?: string): Promise<Identity | undefined> {
+  const isLive = sql`id = ${id}::uuid AND expires_at > ${new Date()} AND created_at > ${ago(AGE_LIMIT)}`;
+  const steps = sql`
+    bearer AS (SELECT user_id, 'login' AS credential, NULL::uuid AS only_tenant_id FROM sessions WHERE ${isLive}),
+    renewed AS (
+      UPDATE sessions SET expires_at = ${fromNow(IDLE_LIMIT)} WHERE ${isLive} AND expires_at < ${fromNow(IDLE_LIMIT - RENEWAL_STEP)})`;
+  return identifyBearer(runtime, steps, tenantId);
 }
 
 export async function endSession({ database }: Runtime, id: string): Promise<void> {
