@@ -1,8 +1,6 @@
 import type { TenantDb } from '@foreshore/db';
 import { type Rating, ratingOf } from '@foreshore/shared/severity';
 
-const MAX_PAGES = 100;
-
 export interface RootTotals {
   rootVulnerabilityStats: Record<Rating, number>;
   descendantsCount: number;
@@ -39,18 +37,4 @@ export async function rootTotals(db: TenantDb, rootIds: string[]): Promise<Map<s
     if (stats) stats[ratingOf(score)] += count;
   }
   return totals;
-}
-
-export interface Provenance {
-  discoveryMethods: string[];
-  foundOnPages: string[];
-}
-
-export async function provenanceOf(db: TenantDb, ids: string[]): Promise<Map<string, Provenance>> {
-  const rows = await db.$queryRaw<(Provenance & { assetId: string })[]>`
-    SELECT to_id AS "assetId", array_agg(DISTINCT method) AS "discoveryMethods",
-           coalesce((array_agg(DISTINCT detail) FILTER (
-             WHERE method IN ('web_crawling', 'email_parsing') AND detail ~ '^https?://'))[1:${MAX_PAGES}], '{}') AS "foundOnPages"
-    FROM links WHERE tenant_id = ${db.tenantId}::uuid AND to_id = ANY(${ids}::uuid[]) GROUP BY to_id`;
-  return new Map(rows.map((row) => [row.assetId, row]));
 }

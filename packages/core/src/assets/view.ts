@@ -1,14 +1,14 @@
 import type { Asset, Root, TenantDb } from '@foreshore/db';
-import { unique } from '@foreshore/shared/collections';
 import { proofFor } from '@foreshore/shared/ownership';
 import type { AssetView } from '@foreshore/shared/schemas/assets';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { isWildcard } from '@foreshore/shared/values/names';
+import { type Details, detailsOf } from './details.ts';
 import { evidenceFor } from './evidence.ts';
-import { noIssues, openIssueCounts } from './issue-counts.ts';
+import { countsOf } from './issue-counts.ts';
 import { portIssuesOf } from './port-issues.ts';
 import { tagsOf } from './tags.ts';
-import { provenanceOf, rootTotals } from './totals.ts';
+import { rootTotals } from './totals.ts';
 
 type Verification = NonNullable<AssetView['rootVerification']>;
 
@@ -52,8 +52,7 @@ const verificationOf = (root: Root): Verification => ({
 });
 
 /** A port's metadata is from when it last answered, so whether it is still open comes from its links. */
-function metadataOf(rows: { kind: string; data: unknown }[], isExposed: boolean): AssetView['metadata'] {
-  const stored: NonNullable<AssetView['metadata']> = Object.fromEntries(rows.map(({ kind, data }) => [kind, data]));
+function metadataOf({ metadata: stored }: Details, isExposed: boolean): AssetView['metadata'] {
   return stored.port ? { ...stored, port: { ...stored.port, isOpen: isExposed } } : stored;
 }
 
@@ -61,19 +60,13 @@ function metadataOf(rows: { kind: string; data: unknown }[], isExposed: boolean)
 export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean): Promise<AssetView[]> {
   if (ids.length === 0) return [];
   const { tenantId } = db;
-  const assets = await db.asset.findMany({
-    where: { tenantId, id: { in: ids }, standing: { not: 'unconfirmed' } },
-    include: { root: true, metadata: withMeta },
-  });
+  const assets = await db.asset.findMany({ where: { tenantId, id: { in: ids }, standing: { not: 'unconfirmed' } } });
   const idsOf = (test: (asset: Asset) => boolean): string[] => assets.filter(test).map(({ id }) => id);
-  const rootIds = unique(assets.flatMap(({ rootAssetId }) => rootAssetId ?? []));
-  const owners = await db.asset.findMany({ where: { tenantId, id: { in: rootIds } }, include: { root: true } });
-  const ownerOf = new Map(owners.map((owner) => [owner.id, owner]));
-  const issueCounts = await openIssueCounts(db, ids);
+  const details = await detailsOf(db, ids, withMeta);
+  const rootIds = idsOf(({ id }) => details.get(id)?.hasRootRow ?? false);
+  const roots = rootIds.length > 0 ? await db.root.findMany({ where: { tenantId, assetId: { in: rootIds } } }) : [];
+  const rootOf = new Map(roots.map((root) => [root.assetId, root]));
   const portIssues = await portIssuesOf(db, ids);
-  const provenance = await provenanceOf(db, ids);
-  const beyondLimit = await db.assetBeyondLimit.findMany({ where: { tenantId, assetId: { in: ids } } });
-  const unplaced = new Set(beyondLimit.map(({ assetId }) => assetId));
   const totals = await rootTotals(
     db,
     idsOf(({ isRoot }) => isRoot),
@@ -84,29 +77,26 @@ export async function assetViews(db: TenantDb, ids: string[], withMeta: boolean)
   );
 
   const byId = new Map(assets.map((asset) => [asset.id, asset]));
-  return ids
-    .flatMap((id) => byId.get(id) ?? [])
-    .map(({ root, metadata, ...asset }) => {
-      const { total, ...vulnerabilityStats } = issueCounts.get(asset.id) ?? noIssues();
-      const owner = ownerOf.get(asset.rootAssetId ?? '');
-      return {
-        ...asset,
-        ...flagsOf(asset),
-        ...(totals.get(asset.id) ?? NO_TOTALS),
-        ...(provenance.get(asset.id) ?? { discoveryMethods: [], foundOnPages: [] }),
-        isBeyondLimit: unplaced.has(asset.id),
-        isMarkedFalsePositive: asset.markedFalsePositive,
-        locked: Boolean(owner?.root?.deletingSince),
-        tags: tagsOf({ ...asset, root }),
-        rootAsset: owner ?? null,
-        rootVerificationStatus: root?.verificationStatus ?? null,
-        rootVerification: root && verificationOf(root),
-        ...(evidence.get(asset.id) ?? { confidence: null, evidence: [] }),
-        directVulnerabilitiesCount: total,
-        vulnerabilityStats,
-        ...portIssues(asset.id),
-        lastActiveAt: asset.lastSeenAt,
-        metadata: withMeta ? metadataOf(metadata, asset.isExposed) : undefined,
-      };
-    });
+  return ids.flatMap((id) => {
+    const [asset, detail] = [byId.get(id), details.get(id)];
+    if (!asset || !detail) return [];
+    const root = rootOf.get(id) ?? null;
+    const { total, ...vulnerabilityStats } = countsOf(detail.scores);
+    return {
+      ...asset,
+      ...detail,
+      ...flagsOf(asset),
+      ...(totals.get(id) ?? NO_TOTALS),
+      isMarkedFalsePositive: asset.markedFalsePositive,
+      tags: tagsOf({ ...asset, root }),
+      rootVerificationStatus: root?.verificationStatus ?? null,
+      rootVerification: root && verificationOf(root),
+      ...(evidence.get(id) ?? { confidence: null, evidence: [] }),
+      directVulnerabilitiesCount: total,
+      vulnerabilityStats,
+      ...portIssues(id),
+      lastActiveAt: asset.lastSeenAt,
+      metadata: withMeta ? metadataOf(detail, asset.isExposed) : undefined,
+    };
+  });
 }

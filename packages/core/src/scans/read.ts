@@ -1,12 +1,21 @@
-import type { Asset, Scan, TenantDb } from '@foreshore/db';
+import { and, type Scan, sql, type TenantDb } from '@foreshore/db';
 import { notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
 import type { ScanActivity, scanQuery, ScanSchedule, ScanView } from '@foreshore/shared/schemas/scans';
 import type { z } from 'zod';
 import { isQuietNow } from '../policy/index.ts';
 
-async function scanViews(db: TenantDb, scans: (Scan & { rootAsset: Asset })[]): Promise<ScanView[]> {
-  const canBePaused = ({ isScheduled, endedAt }: Scan): boolean => isScheduled && endedAt === null;
+type Row = Omit<Scan, 'tenantId'> & Pick<ScanView, 'rootAsset'>;
+
+/** Of `scans s`. */
+const COLUMNS = sql`
+  s.id, s.root_asset_id AS "rootAssetId", s.all_ports AS "allPorts", s.is_scheduled AS "isScheduled", s.state, s.total, s.settled,
+  s.unchecked, s.created_at AS "createdAt", s.started_at AS "startedAt", s.ended_at AS "endedAt",
+  (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
+   WHERE tenant_id = s.tenant_id AND id = s.root_asset_id) AS "rootAsset"`;
+
+async function scanViews(db: TenantDb, scans: Row[]): Promise<ScanView[]> {
+  const canBePaused = ({ isScheduled, endedAt }: Row): boolean => isScheduled && endedAt === null;
   const isQuiet = scans.some(canBePaused) && (await isQuietNow(db));
   return scans.map((scan) => ({
     ...scan,
@@ -17,22 +26,27 @@ async function scanViews(db: TenantDb, scans: (Scan & { rootAsset: Asset })[]): 
 }
 
 export async function getScan(db: TenantDb, id: string): Promise<ScanView> {
-  const scans = await db.scan.findMany({ where: { tenantId: db.tenantId, id }, include: { rootAsset: true } });
+  const scans = await db.$queryRaw<Row[]>`
+    SELECT ${COLUMNS} FROM scans s WHERE s.tenant_id = ${db.tenantId}::uuid AND s.id = ${id}::uuid`;
   const [view] = await scanViews(db, scans);
   if (!view) throw notFound('Scan');
   return view;
 }
 
 export async function listScans(db: TenantDb, query: z.output<typeof scanQuery>): Promise<Page<ScanView>> {
-  const where = { tenantId: db.tenantId, rootAssetId: query.rootAssetID, state: query.state && { in: query.state } };
-  const scans = await db.scan.findMany({
-    where,
-    include: { rootAsset: true },
-    orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
-    skip: offsetOf(query),
-    take: query.size,
-  });
-  return toPage(await scanViews(db, scans), query, await db.scan.count({ where }));
+  const source = sql`scans WHERE ${and(
+    sql`tenant_id = ${db.tenantId}::uuid`,
+    query.rootAssetID && sql`root_asset_id = ${query.rootAssetID}::uuid`,
+    query.state && sql`state = ANY(${query.state}::scan_state[])`,
+  )}`;
+  const count = sql`SELECT count(*)::int AS matches FROM ${source}`;
+  const order = sql`ORDER BY created_at DESC, id DESC`;
+  const scans = await db.$queryRaw<(Row & { matches: number })[]>`
+    SELECT ${COLUMNS}, (${count}) AS matches
+    FROM (SELECT * FROM ${source} ${order} LIMIT ${query.size} OFFSET ${offsetOf(query)}) s ${order}`;
+  // A page past the end has no row to carry the count.
+  const [counted] = scans.length > 0 || query.page === 1 ? scans : await db.$queryRaw<{ matches: number }[]>(count);
+  return toPage(await scanViews(db, scans), query, counted?.matches ?? 0);
 }
 
 /** A running scan's work by probe, with what is unfinished first. It is empty once the scan has ended. */
