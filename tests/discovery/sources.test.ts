@@ -113,6 +113,28 @@ test('no scan waits for a rate limit: the rest is fetched later, from where it s
   expect(server.requests.slice(3).map(({ url }) => new URL(url).searchParams.get('after'))).toEqual(['7', '9']);
 });
 
+test('coverage says that a source without its key was not tried, until a scan has asked it', async ({
+  lab,
+  tenant,
+}) => {
+  serveServices(lab, STAND_INS);
+  lab.zone('acme.example', {});
+  const shodanIn = async (query) =>
+    (await tenant.list(`/coverage?${query}`)).filter(({ target }) => target?.startsWith('shodan subdomains'));
+
+  await tenant.scan('acme.example');
+  const unasked = [{ state: 'refused', reason: 'Shodan is not configured: it needs a key.', checkedAt: null }];
+  expect(await shodanIn('state=refused')).toMatchObject(unasked);
+  expect(await shodanIn('state=checked')).toEqual([]);
+  for (const [state, count] of Object.entries((await tenant.get('/coverage/summary')).counts))
+    expect(await tenant.list(`/coverage?state=${state}&orderBy=asset`), state).toHaveLength(count);
+
+  await change(tenant, 'shodan', { apiKey: KEY });
+  expect(await shodanIn('orderBy=state')).toMatchObject(unasked);
+  await tenant.scan('acme.example');
+  expect(await shodanIn('orderBy=state')).toMatchObject([{ state: 'checked', reason: null }]);
+});
+
 test('only the operator sets keys and budgets, and tenants share a budget evenly', async ({ lab, product, tenant }) => {
   const server = serveServices(lab, STAND_INS);
   const other = await product.signUp('owner@other.example');
@@ -121,7 +143,10 @@ test('only the operator sets keys and budgets, and tenants share a budget evenly
   const states = Object.fromEntries((await other.list('/sources')).map(({ id, state }) => [id, state]));
   expect(states).toMatchObject({ crtsh: 'untried', shodan: 'needs-key', virustotal: 'off', ripestat: 'off' });
   expect((await other.list('/source-methods')).find(({ id }) => id === 'reversens').sources).toEqual([]);
-  expect(await ask(product, tenant.id, sourceOf('ripestat'), 'reversenetblocks')).toEqual({ found: {} });
+  expect(await ask(product, tenant.id, sourceOf('ripestat'), 'reversenetblocks')).toEqual({
+    found: {},
+    notAsked: 'RIPEstat is turned off.',
+  });
   for (const [caller, id, body, status] of [
     [other, 'shodan', { apiKey: KEY }, 403],
     [tenant, 'crtsh', { apiKey: KEY }, 422],

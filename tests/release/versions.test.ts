@@ -37,6 +37,11 @@ test.for(readdirSync(VERSIONS))(
       for (const route of Object.keys(totals))
         expect([route, (await api.send('GET', route)).body.pagination?.totalItems]).toEqual([route, totals[route]]);
 
+      // What migrations derive from stored rows agrees with the rows.
+      const issues = await api.list('/vulnerabilities?orderBy=asset');
+      const onPorts = await api.send('GET', '/vulnerabilities?assetType=port');
+      expect(onPorts.body.pagination.totalItems).toBe(issues.filter(({ asset }) => asset.type === 'port').length);
+
       const { body: current } = await api.send('GET', '/openapi.json');
       expect(goneFrom(descriptionOf(version), current)).toEqual([]);
 

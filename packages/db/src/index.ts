@@ -5,6 +5,6 @@ export type * from './generated/client.ts';
 export { installedPath } from './installation.ts';
 export { takeLock } from './locks.ts';
 export { migrate } from './migrate.ts';
-export { pageOfIds } from './paging.ts';
+export { type ListPart, pageOfIds } from './paging.ts';
 export { type JobQueue, openQueues, type Queues } from './queues.ts';
 export { and, json, likeEscaped, lockInventory, planForAnyTenant, rowsOf, sql, type Sql } from './sql.ts';

@@ -33,9 +33,15 @@ export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql
   const source = sql`
     assets a LEFT JOIN asset_tallies tally ON tally.tenant_id = a.tenant_id AND tally.asset_id = a.id
     WHERE ${and(assetCondition(db, query), narrower)}`;
+  const highest = query.orderBy.endsWith('directVulnerabilitiesCount')
+    ? { source: sql`${source} AND tally.count > 0`, keys: [sql`tally.count`] }
+    : undefined;
+  const isLikelyShort = Boolean(
+    query.valueIncludes || query.valueStartsWith || query.service || query.port || query.ip,
+  );
   const isAddresses = !!query.assetType?.length && query.assetType.every((type) => ADDRESS_TYPES.has(type));
   const sortKeys = isAddresses ? { ...SORT_KEYS, value: BY_NUMBER } : SORT_KEYS;
-  const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys }, query);
+  const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys, highest, isLikelyShort }, query);
   return toPage(await assetViews(db, ids, query.withMeta), query, total);
 }
 

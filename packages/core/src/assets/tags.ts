@@ -1,8 +1,8 @@
 import { type Asset, type Root, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { SYSTEM_TAGS, type Tag } from '@foreshore/shared/schemas/assets';
 
-type Tagged = Pick<Asset, 'tags' | 'standing'> & {
-  root?: Pick<Root, 'verificationStatus' | 'deletingSince'> | null;
+export type Tagged = Pick<Asset, 'tags' | 'standing'> & {
+  root?: (Pick<Root, 'verificationStatus'> & { deletingSince: Date | string | null }) | null;
 };
 
 const asTag = (name: string, isSystem: boolean): Tag => ({ id: name, name, isSystem });
@@ -21,9 +21,12 @@ export function tagsOf({ tags, standing, root }: Tagged): Tag[] {
   ];
 }
 
+/** Whether `assets a` has any of these tags of the user's. The first condition is that of an index. */
+export const hasOwnTag = (names: string[]): Sql => sql`a.tags <> '{}' AND a.tags && ${names}::text[]`;
+
 /** Whether `assets a` has any of the tags. */
 export const tagCondition = (names: string[]): Sql => sql`
-  a.tags && ${names}::text[] OR (a.standing = 'declined' AND ${names.includes('declined')})
+  ${hasOwnTag(names)} OR (a.standing = 'declined' AND ${names.includes('declined')})
   OR (a.is_root AND EXISTS (
     SELECT FROM roots r WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.id AND (
       (r.deleting_since IS NOT NULL AND ${names.includes('deleting')})

@@ -1,7 +1,8 @@
 import { sql, type TenantDb } from '@foreshore/db';
-import type { CoverageFilter, CoverageState, CoverageSummary } from '@foreshore/shared/schemas/coverage';
+import { type CoverageFilter, coverageState, type CoverageSummary } from '@foreshore/shared/schemas/coverage';
 import { sumOf } from '../statistics/index.ts';
-import { coverageSource, coveredAssets, STATE } from './source.ts';
+import { coverageSource, coveredAssets } from './source.ts';
+import { countStates } from './states.ts';
 
 const LIMITS = {
   falsePositive: 'Not scanned: set as a false positive.',
@@ -24,20 +25,18 @@ const LIMIT = sql`
        ELSE 'disabled' END`;
 
 export async function summariseCoverage(db: TenantDb, filter: CoverageFilter): Promise<CoverageSummary> {
-  const states = await db.$queryRaw<{ state: CoverageState; count: number; checkedAt: Date | null }[]>`
-    SELECT ${STATE} AS state, count(*)::int AS count, max(max(t.observed_at)) OVER () AS "checkedAt"
-    FROM ${coverageSource(db, filter)} GROUP BY 1`;
+  const { marked, unmarked, checkedAt } = await countStates(db, await coverageSource(db, filter), 'allWithTime');
   const limits = await db.$queryRaw<{ limit: keyof typeof LIMITS; assetsCount: number }[]>`
     SELECT ${LIMIT} AS limit, count(*)::int AS "assetsCount" FROM assets a
     WHERE ${coveredAssets(db, filter)} AND a.type IN ('domain', 'ipv4', 'ipv6') AND a.access <> 'full'
     GROUP BY 1 ORDER BY 2 DESC, 1`;
 
-  const counts = { failed: 0, partial: 0, refused: 0, stale: 0, pending: 0, checked: 0 };
-  for (const { state, count } of states) counts[state] = count;
+  const counts = { ...marked };
+  for (const state of coverageState.options) counts[state] += unmarked[state];
   return {
-    total: sumOf(states, ({ count }) => count),
+    total: sumOf(coverageState.options, (state) => counts[state]),
     counts,
-    checkedAt: states[0]?.checkedAt ?? null,
+    checkedAt,
     limits: limits.map(({ limit, assetsCount }) => ({ reason: LIMITS[limit], assetsCount })),
   };
 }

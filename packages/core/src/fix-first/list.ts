@@ -11,7 +11,8 @@ import { effectOf, type Fix, fixTitle, reasonsFor, upgradesFor, upgradeWording }
 
 const NAMED_ASSETS = 5;
 
-type Spread = Pick<FixAction, 'assetsCount' | 'overdueCount' | 'dueAt'> & { assetIds: string[] };
+type Spread = Pick<FixAction, 'id' | 'assetsCount' | 'overdueCount' | 'dueAt' | 'assets'> & { product: string | null };
+type ProductFix = Fix & { product: string };
 
 function loadRisks(db: TenantDb, open: IssueFilter): Promise<Risk[]> {
   return db.$queryRaw`
@@ -24,44 +25,54 @@ function loadRisks(db: TenantDb, open: IssueFilter): Promise<Risk[]> {
     ORDER BY d.id`;
 }
 
-function fixesFor(db: TenantDb, filter: IssueFilter): Promise<Fix[]> {
-  return isTallied(filter)
-    ? db.$queryRaw`SELECT DISTINCT version, fixed_in AS "fixedIn" FROM issue_tallies i WHERE ${tallyCondition(db, filter)}`
+/** How far each action's issues have spread. An action whose issues were closed a moment ago is left out. */
+function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[]): Promise<Spread[]> {
+  // Naming the definitions lets it all be read from one index.
+  const alertId = unique(actions.flatMap(({ risks }) => risks.map((risk) => risk.alertId)));
+  return db.$queryRaw`
+    SELECT id, product, "assetsCount", "overdueCount", "dueAt",
+           (SELECT json_agg(json_build_object('id', id, 'type', type, 'value', value) ORDER BY value) FROM assets
+            WHERE tenant_id = ${db.tenantId}::uuid AND id = ANY(asset_ids)) AS assets
+    FROM (
+      SELECT ${ACTION_ID} AS id, product, count(*)::int AS "assetsCount", sum(overdue)::int AS "overdueCount", min(due_at) AS "dueAt",
+             (array_agg(asset_id ORDER BY asset_id))[1:${NAMED_ASSETS}::int] AS asset_ids
+      FROM (
+        SELECT i.asset_id, i.product, CASE WHEN i.product IS NULL THEN i.definition_id END AS definition_id,
+               count(*) FILTER (WHERE ${IS_OVERDUE}) AS overdue, min(i.due_at) AS due_at
+        FROM issues i WHERE ${issueCondition(db, { ...open, alertId })} GROUP BY 1, 2, 3
+      ) i GROUP BY product, definition_id
+    ) spread WHERE id = ANY(${actions.map(({ id }) => id)}::text[])`;
+}
+
+async function fixesFor(db: TenantDb, open: IssueFilter, products: string[]): Promise<ProductFix[]> {
+  if (products.length === 0) return [];
+  const isOfProducts = sql`i.product = ANY(${products}::text[])`;
+  return isTallied(open)
+    ? db.$queryRaw`
+        SELECT DISTINCT product, version, fixed_in AS "fixedIn"
+        FROM issue_tallies i WHERE ${tallyCondition(db, open)} AND ${isOfProducts}`
     : db.$queryRaw`
-        SELECT DISTINCT i.software ->> 'version' AS version, i.software ->> 'fixedIn' AS "fixedIn"
-        FROM issues i WHERE ${issueCondition(db, filter)}`;
+        SELECT DISTINCT i.product, i.software ->> 'version' AS version, i.software ->> 'fixedIn' AS "fixedIn"
+        FROM issues i WHERE ${issueCondition(db, open)} AND ${isOfProducts}`;
 }
 
 /** Undefined when its issues were closed a moment ago. */
 async function explain(
   db: TenantDb,
   open: IssueFilter,
-  action: RankedAction,
-  rank: number,
+  action: RankedAction & { rank: number; spread: Spread; fixes: Fix[] },
 ): Promise<FixAction | undefined> {
-  const { id, worst, risks } = action;
-  // Naming the definitions lets all but the versions be read from one index.
-  const own = { ...open, actionID: id, alertId: unique(risks.map(({ alertId }) => alertId)) };
-  const issues = sql`issues i WHERE ${issueCondition(db, own)}`;
-  const [spread] = await db.$queryRaw<Spread[]>`
-    SELECT count(*)::int AS "assetsCount", sum(overdue)::int AS "overdueCount", min(due_at) AS "dueAt",
-           (array_agg(asset_id ORDER BY asset_id))[1:${NAMED_ASSETS}::int]::text[] AS "assetIds"
-    FROM (
-      SELECT i.asset_id, count(*) FILTER (WHERE ${IS_OVERDUE}) AS overdue, min(i.due_at) AS due_at
-      FROM ${issues} GROUP BY i.asset_id
-    ) by_asset HAVING count(*) > 0`;
-  const [example] = await db.$queryRaw<{ id: string; product: string | null }[]>`
-    SELECT i.id, i.product FROM ${issues} AND i.definition_id = ${worst.alertId} LIMIT 1`;
-  if (!spread || !example) return undefined;
+  const { id, worst, risks, rank, spread, fixes } = action;
+  const { product } = spread;
+  const [example] = await db.$queryRaw<{ id: string }[]>`
+    SELECT i.id FROM issues i WHERE ${issueCondition(db, { ...open, actionID: id, alertId: [worst.alertId] })} LIMIT 1`;
+  if (!example) return undefined;
 
-  const { product } = example;
-  const fixes = product ? await fixesFor(db, own) : [];
   const { total, counts } = byRating(risks.map(({ score, count }) => ({ rating: ratingOf(score), count })));
   const score = Math.max(...risks.map((risk) => risk.score));
   const chances = risks.flatMap(({ epss }) => epss ?? []);
   const figures = {
     ...spread,
-    id,
     rank,
     priority: Math.ceil(action.priority),
     kind: product ? ('upgrade' as const) : ('fix' as const),
@@ -71,11 +82,6 @@ async function explain(
     issuesCount: total,
     kevCount: sumOf(risks, ({ isKev, count }) => (isKev ? count : 0)),
     counts,
-    assets: await db.asset.findMany({
-      where: { tenantId: db.tenantId, id: { in: spread.assetIds } },
-      select: { id: true, type: true, value: true },
-      orderBy: { value: 'asc' },
-    }),
     upgrades: upgradesFor(fixes),
     issueId: example.id,
   };
@@ -91,9 +97,19 @@ export async function listFixActions(db: TenantDb, query: FixQuery): Promise<Pag
   const open: IssueFilter = { ...query, status: ['open'] };
   const ranked = rankActions(await loadRisks(db, open));
   const offset = offsetOf(query);
+  const shown = ranked.slice(offset, offset + query.size);
+  const spreads = shown.length > 0 ? await spreadsOf(db, open, shown) : [];
+  const allFixes = await fixesFor(
+    db,
+    open,
+    spreads.flatMap(({ product }) => product ?? []),
+  );
+
   const actions: FixAction[] = [];
-  for (const [index, action] of ranked.slice(offset, offset + query.size).entries()) {
-    const explained = await explain(db, open, action, offset + index + 1);
+  for (const [index, action] of shown.entries()) {
+    const spread = spreads.find(({ id }) => id === action.id);
+    const fixes = allFixes.filter(({ product }) => product === spread?.product);
+    const explained = spread && (await explain(db, open, { ...action, rank: offset + index + 1, spread, fixes }));
     if (explained) actions.push(explained);
   }
   return toPage(actions, query, ranked.length);

@@ -4,7 +4,7 @@ import { ratingOf } from '@foreshore/shared/severity';
 
 /** The score is the issue's own, since a standing rule may have changed it. */
 export function definitionView(
-  definition: Definition,
+  definition: Omit<Definition, 'description' | 'solution' | 'references'>,
   { score, isKev }: { score: number; isKev: boolean },
 ): DefinitionView {
   const { id: alertId, name, type, group, epssScore, epssPercentile, euvdId } = definition;

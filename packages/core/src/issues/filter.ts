@@ -1,12 +1,20 @@
 import { and, type IssueStatus, likeEscaped, Prisma, sql, type Sql, type TenantDb } from '@foreshore/db';
-import type { IssueFilter } from '@foreshore/shared/schemas/issues';
+import { issueFilter, type IssueFilter } from '@foreshore/shared/schemas/issues';
 import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
+import { hasOwnTag } from '../assets/tags.ts';
 import { assetsInGroups } from '../groups/assets.ts';
 import { isCausedByTechnology } from '../technologies/filter.ts';
 import { IS_NEW, IS_OVERDUE, isFixedBy, isPossiblyFixed, isUnreachable, onlyUnreachable } from './states.ts';
 
 type Condition = Sql | undefined;
+
+const FIELDS = issueFilter.keyof().options;
+
+const isUnused = (value: unknown): boolean => value === undefined || (Array.isArray(value) && value.length === 0);
+
+export const usesOnly = (filter: IssueFilter, fields: readonly (keyof IssueFilter)[]): boolean =>
+  FIELDS.every((field) => fields.includes(field) || isUnused(filter[field]));
 
 /** An empty list filters nothing, as in a report that has no root chosen. */
 const among = (column: Sql, values: readonly string[] | undefined, type: string): Condition =>
@@ -34,7 +42,7 @@ function isRated(rating: Rating): Sql {
 }
 
 /** Constants, because only those can match a partial index. */
-const HAS_STATUS: Record<IssueStatus, Sql> = {
+export const HAS_STATUS: Record<IssueStatus, Sql> = {
   open: sql`i.status = 'open'`,
   fixed: sql`i.status = 'fixed'`,
   accepted: sql`i.status = 'accepted'`,
@@ -75,7 +83,7 @@ const ofAsset = (tenantId: string, filter: IssueFilter): Condition =>
   through(sql`i.asset_id`, sql`SELECT a.id FROM assets a WHERE a.tenant_id = ${tenantId}::uuid`, [
     among(sql`a.type`, filter.assetType, 'asset_type'),
     among(sql`a.root_asset_id`, filter.rootAssetID, 'uuid'),
-    filter.tags?.length ? sql`a.tags && ${filter.tags}::text[]` : undefined,
+    filter.tags?.length ? hasOwnTag(filter.tags) : undefined,
     like(sql`a.value`, filter.assetValueIncludes, '%'),
     whether(sql`a.last_seen_at >= ${ago(ACTIVE_WINDOW)}`, filter.isAssetActive),
   ]);
@@ -116,15 +124,21 @@ export const kindCondition = (filter: KindFilter): Sql =>
     whether(sql`i.is_kev`, filter.isKev),
   );
 
-/** The condition on `issues i`, which needs no other table. The issues of false positives are left out unless asked for. */
-export function issueCondition({ tenantId }: Pick<TenantDb, 'tenantId'>, filter: IssueFilter): Sql {
+/**
+ * The condition on `issues i`, which needs no other table. The issues of false positives are left out unless asked for.
+ * `isWalked` is for going far along an index: it does that without a join, which would lose the index's order.
+ */
+export function issueCondition(
+  { tenantId }: Pick<TenantDb, 'tenantId'>,
+  filter: IssueFilter,
+  { isWalked = false } = {},
+): Sql {
+  const isHidden = sql`EXISTS (SELECT FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = i.asset_id AND is_false_positive)`;
+  const isShown = isWalked ? sql`${isHidden} IS NOT TRUE` : sql`NOT ${isHidden}`;
   const excluded = among(sql`i.asset_id`, filter.exclude?.assetID, 'uuid');
   return and(
     sql`i.tenant_id = ${tenantId}::uuid`,
-    whether(
-      sql`EXISTS (SELECT FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = i.asset_id AND is_false_positive)`,
-      filter.isAssetFalsePositive ?? false,
-    ),
+    filter.isAssetFalsePositive ? isHidden : isShown,
     ofAsset(tenantId, filter),
     kindCondition(filter),
     among(sql`i.asset_id`, filter.assetID, 'uuid'),

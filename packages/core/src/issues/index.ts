@@ -7,7 +7,16 @@ export { getIssue, listIssues } from './read.ts';
 export { requestRetest, uncheckedBy } from './retest.ts';
 export { reviewIssues, reviewIssuesOn, reviewIssuesUnder } from './review.ts';
 export { closeIssues, openIssues, type Sighting } from './sightings.ts';
-export { ACTION_ID, IS_OVERDUE, isFixedBy, isUnreachable, lastScans, RATING, ratingFor } from './states.ts';
+export {
+  ACTION_ID,
+  IS_OVERDUE,
+  isFixedBy,
+  isUnreachable,
+  lastScans,
+  MAY_HAVE_GAP,
+  RATING,
+  ratingFor,
+} from './states.ts';
 export { countedIssues, issueCount, isTallied, tallyCondition } from './tallies.ts';
 export { assignIssues, setIssueStatus, updateIssue } from './triage.ts';
 export { listUniqueIssues } from './unique.ts';

@@ -1,11 +1,33 @@
-import { type IssueType, pageOfIds, sql, type Sql, type TenantDb } from '@foreshore/db';
+import {
+  type IssueStatus,
+  type IssueType,
+  type ListPart,
+  pageOfIds,
+  sql,
+  type Sql,
+  type TenantDb,
+} from '@foreshore/db';
 import { notFound } from '@foreshore/shared/errors';
-import { type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
+import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
-import { issueCondition, withNamesResolved } from './filter.ts';
+import { HAS_STATUS, issueCondition, usesOnly, withNamesResolved } from './filter.ts';
 import { retestOf } from './retest.ts';
-import { issueCount } from './tallies.ts';
+import { countedIssues, issueCount } from './tallies.ts';
 import { issueViews } from './view.ts';
+
+/** From this many rows in, Postgres may choose to sort a whole list. */
+const FAR = 10_000;
+
+/** The filters that `issues_by_last_seen_idx` can answer alone. */
+const IN_LAST_SEEN_INDEX = [
+  'status',
+  'rating',
+  'severityGte',
+  'severityLte',
+  'isKev',
+  'lastSeenAtGte',
+  'lastSeenAtLte',
+] as const;
 
 const SORT_KEYS = {
   lastSeenAt: sql`i.last_seen_at`,
@@ -30,16 +52,31 @@ function joinFor(order: IssueQuery['orderBy']): Sql {
     ) d ON d.id = i.definition_id`;
 }
 
+/** These cost a pass over the assets or the tasks, and keep few issues as a rule. */
+const isNarrow = ({ tags, techID, assetValueIncludes, isUnreachable }: IssueQuery): boolean =>
+  Boolean(tags?.length || techID?.length || assetValueIncludes || isUnreachable);
+
+async function partsByStatus(db: TenantDb, query: IssueQuery, source: Sql): Promise<ListPart[]> {
+  const counts = await db.$queryRaw<{ status: IssueStatus; total: number }[]>`
+    SELECT i.status, sum(i.count)::int AS total FROM ${countedIssues(db, query)} GROUP BY 1 ORDER BY 1`;
+  return counts.map(({ status, total }) => ({ source: sql`${source} AND ${HAS_STATUS[status]}`, total }));
+}
+
 export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<IssueView>> {
-  const condition = issueCondition(db, await withNamesResolved(db, query));
+  const { field } = parseOrder(query.orderBy);
+  const isWalked = field === 'lastSeenAt' && offsetOf(query) >= FAR && usesOnly(query, IN_LAST_SEEN_INDEX);
+  const condition = issueCondition(db, await withNamesResolved(db, query), { isWalked });
+  const source = sql`issues i ${joinFor(query.orderBy)} WHERE ${condition}`;
   const { ids, total } = await pageOfIds(
     db,
     {
-      source: sql`issues i ${joinFor(query.orderBy)} WHERE ${condition}`,
+      source,
       count: issueCount(db, query),
-      gatherBelow: 20_000,
       id: sql`i.id`,
       sortKeys: SORT_KEYS,
+      isWalked,
+      isLikelyShort: isNarrow(query),
+      parts: field === 'status' ? () => partsByStatus(db, query, source) : undefined,
     },
     query,
   );

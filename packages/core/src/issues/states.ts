@@ -23,28 +23,41 @@ export const lastScans = (tenantId: string): Sql => sql`
   SELECT root_asset_id, max(started_at) AS started_at FROM scans
   WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' GROUP BY root_asset_id`;
 
-/** Under row-level security Postgres cannot tell how rare an enum's value is, but can for a null. */
+/**
+ * True of every one of `tasks t` that is not simply checked, and of a few that are. It is the condition of an index, and
+ * has statistics under this very spelling. Triggers mark the tasks that a scan missed.
+ */
+export const MAY_HAVE_GAP = sql`(
+  (t.outcome IS NULL OR t.outcome = 'failed' OR t.outcome = 'refused' OR t.problem IS NOT NULL OR t.unchecked IS NOT NULL
+   OR t.observed_at < t.missed_at) IS TRUE)`;
+
 const GAVE_UP = sql`t.outcome = 'failed' AND t.attempts = 0 AND t.problem IS NOT NULL`;
+
+const MAY_BE_CONTACTED = sql`a.is_exposed AND a.access >= CASE WHEN t.address IS NULL THEN 'passive'::access ELSE 'web' END`;
 
 /**
  * The tasks that gave up, or follow one that did, or that the last scan of their root never got to, as when the host or
  * its name did not answer. What may not be contacted was not tried, and so is not among them.
  */
 const unreachableTasks = (tenantId: string, among: Sql): Sql => sql`
-  SELECT t.id FROM tasks t
-  JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id
-  LEFT JOIN (${lastScans(tenantId)}) last_scan ON last_scan.root_asset_id = a.root_asset_id
-  WHERE t.tenant_id = ${tenantId}::uuid AND ${among} AND a.is_exposed
-    AND a.access >= CASE WHEN t.address IS NULL THEN 'passive'::access ELSE 'web' END
-    AND (${GAVE_UP}
-         OR t.outcome = 'observed' AND t.due_at IS NULL AND t.observed_at < last_scan.started_at
-         OR (t.asset_id, t.target, t.probe) IN (
-           SELECT t.asset_id, t.target, follower.id FROM tasks t JOIN probes follower ON follower.follows = t.probe
-           WHERE t.tenant_id = ${tenantId}::uuid AND ${among} AND ${GAVE_UP}))`;
+  WITH last_scan AS MATERIALIZED (${lastScans(tenantId)}), gaps AS MATERIALIZED (
+    SELECT t.id, t.asset_id, t.probe, t.target, t.address, t.observed_at, ${GAVE_UP} AS gave_up
+    FROM tasks t WHERE t.tenant_id = ${tenantId}::uuid AND ${among} AND ${MAY_HAVE_GAP}
+      AND (${GAVE_UP} OR t.outcome = 'observed' AND t.due_at IS NULL AND t.observed_at < t.missed_at))
+  SELECT t.id FROM (
+    SELECT id, asset_id, address, observed_at, gave_up FROM gaps
+    UNION ALL
+    SELECT t.id, t.asset_id, t.address, t.observed_at, true
+    FROM gaps JOIN probes follower ON follower.follows = gaps.probe AND gaps.gave_up
+    JOIN tasks t ON t.tenant_id = ${tenantId}::uuid AND t.asset_id = gaps.asset_id AND t.probe = follower.id AND t.target = gaps.target
+  ) t
+  JOIN assets a ON a.tenant_id = ${tenantId}::uuid AND a.id = t.asset_id
+  LEFT JOIN last_scan ON last_scan.root_asset_id = a.root_asset_id
+  WHERE ${MAY_BE_CONTACTED} AND (t.gave_up OR t.observed_at < last_scan.started_at)`;
 
-/** `assetIds` spares the work for all other assets. */
-export function isUnreachable(tenantId: string, assetIds?: string[]): Sql {
-  const tasks = unreachableTasks(tenantId, assetIds ? sql`t.asset_id = ANY(${assetIds}::uuid[])` : sql`true`);
+/** `assetIds`, an array, spares the work for all other assets. */
+export function isUnreachable(tenantId: string, assetIds?: Sql): Sql {
+  const tasks = unreachableTasks(tenantId, assetIds ? sql`t.asset_id = ANY(${assetIds})` : sql`true`);
   // IS TRUE also makes Postgres work out the tasks once, where a join would tempt it to do so for each issue.
   return sql`i.status <> 'fixed' AND (i.task_id IN (${tasks})) IS TRUE`;
 }

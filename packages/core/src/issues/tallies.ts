@@ -1,11 +1,11 @@
 import { and, Prisma, sql, type Sql, type TenantDb } from '@foreshore/db';
-import { issueFilter, type IssueFilter } from '@foreshore/shared/schemas/issues';
+import { ASSET_TYPES } from '@foreshore/shared/graph';
+import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { ago, days } from '@foreshore/shared/time';
-import { issueCondition, KIND_FIELDS, kindCondition } from './filter.ts';
+import { issueCondition, KIND_FIELDS, kindCondition, usesOnly } from './filter.ts';
 
 type Tenant = Pick<TenantDb, 'tenantId'>;
 
-const FIELDS = issueFilter.keyof().options;
 const KIND = sql`i.definition_id, i.product, i.status, i.score, i.is_kev, i.confidence`;
 
 /** Where a filter keeps nearly every issue, the few that it drops. */
@@ -16,17 +16,20 @@ function exceptionsTo({ lastSeenAtGte, isAssigned }: IssueFilter): Partial<Recor
   };
 }
 
-/** Whether a filter is about roots and kinds alone. */
-export function isTallied(filter: IssueFilter): boolean {
-  const known = new Set<string>([...KIND_FIELDS, 'rootAssetID']);
-  const isUnused = (value: unknown): boolean => value === undefined || (Array.isArray(value) && value.length === 0);
-  return FIELDS.every((field) => known.has(field) || isUnused(filter[field]));
+/** Whether a filter is about roots, types of asset and kinds of issue alone. */
+export const isTallied = (filter: IssueFilter): boolean =>
+  usesOnly(filter, [...KIND_FIELDS, 'rootAssetID', 'assetType']);
+
+/** How many issues a row of `issue_tallies i` has on the filter's types of asset. */
+function countOn({ assetType }: IssueFilter): Sql {
+  const types = ASSET_TYPES.filter((type) => assetType?.includes(type));
+  return Prisma.raw(types.length > 0 ? `(${types.map((type) => `i.on_${type}`).join(' + ')})` : 'i.count');
 }
 
 /** The condition on `issue_tallies i`, for such a filter. */
 export const tallyCondition = ({ tenantId }: Tenant, filter: IssueFilter): Sql =>
   and(
-    sql`i.tenant_id = ${tenantId}::uuid AND i.count > 0`,
+    sql`i.tenant_id = ${tenantId}::uuid AND ${countOn(filter)} > 0`,
     !!filter.rootAssetID?.length && sql`i.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
     kindCondition(filter),
   );
@@ -41,7 +44,7 @@ export function countedIssues(tenant: Tenant, filter: IssueFilter): Sql {
   if (!isTallied(wider))
     return sql`(SELECT ${KIND}, 1 AS count FROM issues i WHERE ${issueCondition(tenant, filter)}) i`;
 
-  const tallies = sql`SELECT ${KIND}, i.count FROM issue_tallies i WHERE ${tallyCondition(tenant, wider)}`;
+  const tallies = sql`SELECT ${KIND}, ${countOn(filter)} AS count FROM issue_tallies i WHERE ${tallyCondition(tenant, wider)}`;
   // One part for each exception, less those before it, since an OR could not be read from an index alone.
   const dropped = exceptions.map(([, exception], index) => {
     const earlier = exceptions.slice(0, index).map(([, other]) => sql`NOT (${other})`);

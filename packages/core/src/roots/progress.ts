@@ -45,7 +45,8 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
            latest.ended_at AS "lastCompletedAt", latest.total, latest.unchecked,
            (SELECT min(started_at) FROM scans x WHERE ${ofRoot}) AS "scanStartedAt",
            EXISTS (SELECT FROM scans x WHERE ${ofRoot} AND ended_at IS NULL) AS "isScanning",
-           (SELECT min(created_at) FROM assets x WHERE ${ofRoot} AND NOT is_root AND standing = 'inventory') AS "assetsFoundAt",
+           (SELECT created_at FROM assets x WHERE ${ofRoot} AND NOT is_root AND standing = 'inventory'
+            ORDER BY created_at LIMIT 1) AS "assetsFoundAt",
            (SELECT min(first_found_at) FROM issue_tallies x WHERE ${ofRoot}) AS "vulnsFoundAt"
     FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
     LEFT JOIN LATERAL (

@@ -7,7 +7,7 @@ import type { Runtime } from '../runtime/index.ts';
 import { callerOn } from './call.ts';
 import { recordRun, takeTurn } from './ledger.ts';
 import { type DataSource, SourceFailure } from './source.ts';
-import { isUsable } from './standing.ts';
+import { isEnabled, isUsable } from './standing.ts';
 
 const MAX_PAGES = 50;
 const MAX_RESULTS = 50_000;
@@ -28,6 +28,8 @@ export interface Consultation {
   found: Record<string, string>;
   /** Why it is not complete. */
   problem?: string;
+  /** Why the source was passed over. It is no gap in a scan, but coverage reads it from the observation. */
+  notAsked?: string;
   rest?: Bookmark & { after: number };
 }
 
@@ -52,7 +54,9 @@ export async function consult({ database, secrets, settings }: Runtime, enquiry:
   const db = systemDb(database);
   const row = await db.source.findUnique({ where: { id: source.id } });
   const lookup = source.lookups[method];
-  if (!lookup || !isUsable(source, row)) return { found: {} };
+  if (!lookup) return { found: {} };
+  if (!isEnabled(source, row)) return { found: {}, notAsked: `${source.name} is turned off.` };
+  if (!isUsable(source, row)) return { found: {}, notAsked: `${source.name} is not configured: it needs a key.` };
 
   const key = row?.sealedKey ? secrets.unseal(row.sealedKey) : undefined;
   const call = callerOn(enquiry.fetch, seconds(settings.SOURCE_TIMEOUT));

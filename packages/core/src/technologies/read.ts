@@ -10,13 +10,17 @@ import {
   type TechnologyView,
 } from '@foreshore/shared/schemas/technologies';
 import { type Rating, ratingOf } from '@foreshore/shared/severity';
+import { assetCondition } from '../assets/filter.ts';
+import { hiddenIds } from '../assets/set-aside.ts';
 import { tallyCondition } from '../issues/index.ts';
+import { sumOf } from '../statistics/index.ts';
 import { compareVersions } from '../vulnerabilities/index.ts';
 import { entryNamed } from './catalogue/index.ts';
 import { IS_THEIR_ISSUE, SIGHTED } from './joins.ts';
 
-type Row = Pick<Technology, 'id' | 'name' | 'version' | 'cpe' | 'categories' | 'isEndOfLife' | 'createdAt'> &
-  Pick<TechnologyView, 'supported' | 'discoveryMethod' | 'assetsCount' | 'lastSeenAt'>;
+type Listed = Pick<Technology, 'id' | 'name' | 'version' | 'cpe' | 'categories' | 'isEndOfLife' | 'createdAt'> &
+  Pick<TechnologyView, 'supported'>;
+type Row = Listed & Pick<TechnologyView, 'discoveryMethod' | 'assetsCount' | 'lastSeenAt'>;
 
 /** The assets, the addresses that they point to, and the ports of those. */
 function withPortsOf(db: TenantDb, assetIds: string[]): Sql {
@@ -29,14 +33,24 @@ function withPortsOf(db: TenantDb, assetIds: string[]): Sql {
     ) SELECT id FROM reached`;
 }
 
-const VISIBLE = sql`${SIGHTED} JOIN assets a ON a.tenant_id = s.tenant_id AND a.id = s.asset_id`;
+type Filter = TechnologyFilter & { id?: string };
 
-function conditionOf(db: TenantDb, filter: TechnologyFilter & { id?: string }): Sql {
+/** The condition on sightings `s`. */
+function isVisible(db: TenantDb, { assetID, rootAssetID }: Filter): Sql {
   return and(
-    sql`s.tenant_id = ${db.tenantId}::uuid AND a.standing = 'inventory' AND NOT a.is_false_positive`,
+    sql`s.tenant_id = ${db.tenantId}::uuid`,
+    assetID && sql`s.asset_id IN (${withPortsOf(db, assetID)})`,
+    rootAssetID
+      ? sql`s.asset_id IN (SELECT a.id FROM assets a WHERE ${assetCondition(db, { rootAssetID })})`
+      : sql`s.asset_id NOT IN (${hiddenIds(db.tenantId)})`,
+  );
+}
+
+/** The condition on `technologies t`. */
+function isWanted(db: TenantDb, filter: Filter): Sql {
+  return and(
+    sql`t.tenant_id = ${db.tenantId}::uuid`,
     filter.id && sql`t.id = ${filter.id}::uuid`,
-    filter.assetID && sql`s.asset_id IN (${withPortsOf(db, filter.assetID)})`,
-    filter.rootAssetID && sql`a.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
     filter.category && sql`t.categories && ${filter.category}::text[]`,
     filter.nameIncludes && sql`t.name || ' ' || t.version ILIKE ${`%${likeEscaped(filter.nameIncludes)}%`}`,
     filter.isEndOfLife !== undefined && sql`coalesce(t.is_end_of_life, false) = ${filter.isEndOfLife}`,
@@ -44,6 +58,8 @@ function conditionOf(db: TenantDb, filter: TechnologyFilter & { id?: string }): 
     filter.createdAtLte && sql`t.created_at <= ${filter.createdAtLte}`,
   );
 }
+
+const conditionOf = (db: TenantDb, filter: Filter): Sql => and(isVisible(db, filter), isWanted(db, filter));
 
 function nvdOf({ cpe, version }: Row): Pick<TechnologyView, 'nvdLink' | 'nvdData'> {
   if (!cpe) return { nvdLink: null, nvdData: null };
@@ -73,42 +89,49 @@ function viewOf(row: Row, scores: { score: number; count: number }[] = []): Tech
   };
 }
 
+const COLUMNS = sql`
+  t.id, t.name, t.version, t.cpe, t.categories, t.end_of_support::text AS supported,
+  t.is_end_of_life AS "isEndOfLife", t.created_at AS "createdAt"`;
+
 const rowsWhere = (db: TenantDb, condition: Sql): Promise<Row[]> => db.$queryRaw`
-  SELECT t.id, t.name, t.version, t.cpe, t.categories, t.end_of_support::text AS supported,
-         t.is_end_of_life AS "isEndOfLife", t.created_at AS "createdAt", max(s.last_seen_at) AS "lastSeenAt",
+  SELECT ${COLUMNS}, max(s.last_seen_at) AS "lastSeenAt",
          array_agg(DISTINCT s.method) AS "discoveryMethod", count(DISTINCT s.asset_id)::int AS "assetsCount"
-  FROM ${VISIBLE} WHERE ${condition} GROUP BY t.id`;
+  FROM ${SIGHTED} WHERE ${condition} GROUP BY t.id`;
+
+/** The same technologies, for which one sighting of each is enough. */
+const listedBy = (db: TenantDb, filter: Filter): Promise<Listed[]> => db.$queryRaw`
+  SELECT ${COLUMNS} FROM technologies t, LATERAL (
+    SELECT FROM builds b JOIN technology_sightings s ON s.tenant_id = b.tenant_id AND s.build_id = b.id
+    WHERE b.technology_id = t.id AND ${isVisible(db, filter)} LIMIT 1
+  ) seen WHERE ${isWanted(db, filter)}`;
 
 type Score = { id: string; score: number; count: number };
 
-const talliedScores = (db: TenantDb, { rootAssetID }: TechnologyFilter, rows: Row[]): Promise<Score[]> => db.$queryRaw`
+const talliedScores = (
+  db: TenantDb,
+  { rootAssetID }: TechnologyFilter,
+  rows: Listed[],
+): Promise<Score[]> => db.$queryRaw`
   SELECT t.id, i.score, sum(i.count)::int AS count
   FROM issue_tallies i JOIN technologies t ON t.tenant_id = i.tenant_id AND t.name = i.product AND t.version = i.version
   WHERE ${tallyCondition(db, { rootAssetID, status: ['open'] })} AND t.id = ANY(${rows.map(({ id }) => id)}::uuid[])
   GROUP BY t.id, i.score`;
 
-const sightedScores = (db: TenantDb, filter: TechnologyFilter, rows: Row[]): Promise<Score[]> => db.$queryRaw`
+const sightedScores = (db: TenantDb, filter: TechnologyFilter, rows: Listed[]): Promise<Score[]> => db.$queryRaw`
     SELECT s.id, i.score, count(*)::int AS count
     FROM (
-      SELECT DISTINCT t.id, s.tenant_id, s.asset_id, s.build_id FROM ${VISIBLE}
+      SELECT DISTINCT t.id, s.tenant_id, s.asset_id, s.build_id FROM ${SIGHTED}
       WHERE ${conditionOf(db, filter)} AND t.id = ANY(${rows.map(({ id }) => id)}::uuid[])
     ) s
     JOIN build_matches m ON m.tenant_id = s.tenant_id AND m.build_id = s.build_id
     JOIN issues i ON ${IS_THEIR_ISSUE} AND i.status = 'open'
     GROUP BY s.id, i.score`;
 
-async function withIssues(db: TenantDb, filter: TechnologyFilter, rows: Row[]): Promise<TechnologyView[]> {
-  const scores = await (filter.assetID ? sightedScores : talliedScores)(db, filter, rows);
-  const byTechnology = groupBy(scores, ({ id }) => id);
-  return rows.map((row) => viewOf(row, byTechnology.get(row.id)));
+async function scoresOf(db: TenantDb, filter: TechnologyFilter, rows: Listed[]): Promise<Map<string, Score[]>> {
+  return groupBy(await (filter.assetID ? sightedScores : talliedScores)(db, filter, rows), ({ id }) => id);
 }
 
-type Sortable = Pick<
-  TechnologyView,
-  'id' | 'name' | 'version' | 'assetsCount' | 'supported' | 'createdAt' | 'lastSeenAt'
-> & {
-  vulnerabilitiesCount?: number;
-};
+type Sortable = Listed & Partial<Pick<TechnologyView, 'assetsCount' | 'lastSeenAt' | 'vulnerabilitiesCount'>>;
 
 /** Sorted here, since Postgres cannot put versions in order. A tenant has thousands of technologies at most. */
 function sorted<T extends Sortable>(rows: T[], { orderBy }: TechnologyQuery): T[] {
@@ -116,32 +139,38 @@ function sorted<T extends Sortable>(rows: T[], { orderBy }: TechnologyQuery): T[
   const byField = (one: T, other: T): number => {
     if (field === 'supported') return (one.supported ?? '9').localeCompare(other.supported ?? '9');
     if (field !== 'name') return Number(one[field]) - Number(other[field]);
-    return one.name.localeCompare(other.name, 'en') || compareVersions(one.version ?? '', other.version ?? '');
+    return one.name.localeCompare(other.name, 'en') || compareVersions(one.version, other.version);
   };
   const inOrder = rows.toSorted((one, other) => byField(one, other) || one.id.localeCompare(other.id));
   return direction === 'asc' ? inOrder : inOrder.toReversed();
 }
 
+/** Sightings are counted only for the page, and so are issues, unless the order or the filter needs them for all. */
 export async function listTechnologies(db: TenantDb, query: TechnologyQuery): Promise<Page<TechnologyView>> {
+  const { hasIssues, assetID, rootAssetID } = query;
+  const { field } = parseOrder(query.orderBy);
   const condition = conditionOf(db, query);
-  const rows = await rowsWhere(db, condition);
-  const { hasIssues, orderBy } = query;
-  if (hasIssues === undefined && !orderBy.endsWith('vulnerabilitiesCount')) {
-    const page = slicePage(sorted(rows, query), query);
-    return { ...page, data: await withIssues(db, query, page.data) };
-  }
-  const all = await withIssues(db, query, rows);
-  const wanted = all.filter(
-    ({ vulnerabilitiesCount }) => hasIssues === undefined || hasIssues === vulnerabilitiesCount > 0,
-  );
-  return slicePage(sorted(wanted, query), query);
+  const needsSightings = assetID || rootAssetID || field === 'assetsCount' || field === 'lastSeenAt';
+  const counted = needsSightings ? await rowsWhere(db, condition) : undefined;
+  const listed = counted ?? (await listedBy(db, query));
+  const needsScores = hasIssues !== undefined || field === 'vulnerabilitiesCount';
+  const allScores = needsScores ? await scoresOf(db, query, listed) : undefined;
+
+  const wanted = listed
+    .map((row) => ({ ...row, vulnerabilitiesCount: sumOf(allScores?.get(row.id) ?? [], ({ count }) => count) }))
+    .filter(({ vulnerabilitiesCount }) => hasIssues === undefined || hasIssues === vulnerabilitiesCount > 0);
+  const page = slicePage(sorted(wanted, query), query);
+  const ids = page.data.map(({ id }) => id);
+  const rows = counted ?? (await rowsWhere(db, sql`${condition} AND t.id = ANY(${ids}::uuid[])`));
+  const rowOf = new Map(rows.map((row) => [row.id, row]));
+  const scores = allScores ?? (await scoresOf(db, query, page.data));
+  return { ...page, data: ids.flatMap((id) => rowOf.get(id) ?? []).map((row) => viewOf(row, scores.get(row.id))) };
 }
 
 export async function getTechnology(db: TenantDb, id: string): Promise<TechnologyView> {
-  const condition = conditionOf(db, { id });
-  const [technology] = await withIssues(db, {}, await rowsWhere(db, condition));
-  if (!technology) throw notFound('Technology');
-  return technology;
+  const [row] = await rowsWhere(db, conditionOf(db, { id }));
+  if (!row) throw notFound('Technology');
+  return viewOf(row, (await scoresOf(db, {}, [row])).get(row.id));
 }
 
 /** Where a technology runs, and what gave it away there. */
@@ -154,7 +183,7 @@ export async function listSightings(
   const rows = await db.$queryRaw<TechnologySightingView[]>`
     SELECT DISTINCT ON (a.value, a.id) a.id, json_build_object('id', a.id, 'type', a.type, 'value', a.value) AS asset,
            s.method, s.evidence, s.is_hidden AS "isVersionHidden", s.last_seen_at AS "lastSeenAt"
-    FROM ${VISIBLE} WHERE ${conditionOf(db, query)}
+    FROM ${SIGHTED} JOIN assets a ON a.tenant_id = s.tenant_id AND a.id = s.asset_id WHERE ${conditionOf(db, query)}
     ORDER BY a.value, a.id, s.is_hidden, s.evidence DESC LIMIT ${query.size} OFFSET ${offsetOf(query)}`;
   return toPage(rows, query, technology.assetsCount);
 }

@@ -5,7 +5,7 @@ import { anyOf, id, orderBy, paging, timestamp } from './common.ts';
 export const COVERAGE_STATES = {
   failed: 'Could not check',
   partial: 'Partly checked',
-  refused: 'Not allowed',
+  refused: 'Not tried',
   stale: 'Not in the last scan',
   pending: 'Waiting',
   checked: 'Checked',
