@@ -8,7 +8,7 @@ const lines = [];
 const test = base.extend({
   options: {
     catalogue: catalogueWith([], [fails]),
-    settings: { LOG_LEVEL: 'debug' },
+    settings: { FEEDS_OFF: '', LOG_LEVEL: 'debug' },
     logTo: { write: (line) => void lines.push(line) },
   },
 });

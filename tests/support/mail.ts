@@ -56,7 +56,10 @@ export const withSmtp = {
   },
 
   async product({ lab, options, smtp }, provide) {
-    const product = await startProduct(lab, { ...options, settings: { SMTP_URL: smtp.url, ...options.settings } });
+    const product = await startProduct(lab, {
+      ...options,
+      settings: { SMTP_URL: smtp.url, FEEDS_OFF: 'all', ...options.settings },
+    });
     const confirm = async (email) => product.guest.post('/auth/confirm', { token: tokenIn(await smtp.next(email)) });
     await provide({ ...product, signUp: (email) => signUp(product.url, lab, email, confirm) });
     await product.stop();

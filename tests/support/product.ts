@@ -25,6 +25,8 @@ export async function startProduct(lab, { settings = {}, catalogue = {}, timing 
     SCREENSHOTS: 'false',
     ALLOWED_NETWORKS: LAB_NETWORKS.join(),
     LOG_LEVEL: process.env.LOG_LEVEL ?? 'error',
+    // Trying each feed in vain is a quarter of the cost of a start, and a catalogue with no interpreters reads none.
+    FEEDS_OFF: catalogue.interpreters?.length === 0 ? 'all' : '',
     ...settings,
   };
   const runtime = await openRuntime({ ...readSettings(environment), DATABASE_URL: database.url }, lab.transport, logTo);
