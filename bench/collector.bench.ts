@@ -53,8 +53,9 @@ await withInstallation(
       const { user, system } = process.cpuUsage(before);
       const { _sum, _count } = await systemDb(database).trafficRecord.aggregate({ _sum: { hits: true }, _count: true });
       report(`  stored, of ${sent.toLocaleString('en')}`, Number(_sum.hits), 'flows');
-      const { dropped } = await systemDb(database).trafficSource.findUniqueOrThrow({ where: { id } });
+      const { dropped, rejected } = await systemDb(database).trafficSource.findUniqueOrThrow({ where: { id } });
       report('  counted as dropped', Number(dropped), 'flows');
+      report('  counted as lost before they were read', Number(rejected), 'packets of 30 flows');
       report(
         '  for each second of processor time, without Postgres',
         Number(_sum.hits) / ((user + system) / 1e6),

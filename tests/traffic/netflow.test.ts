@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { createExporter } from '../../packages/core/src/collector/exporter.ts';
 import { MAX_TEMPLATES } from '../../packages/core/src/flows/netflow/decoder.ts';
 import { ipfix, ipfixMessage, setOf, shorts, uint, version5, version9 } from './packets.ts';
+import { boundTo } from './ports.ts';
 import { collecting, linesAt, own, restartWorker, sendPackets } from './support.ts';
 
 const NOW = Math.floor(Date.now() / 1000) * 1000;
@@ -157,6 +158,17 @@ collecting(
     await sendPackets(port, [version5([{ ...FLOW, dstPort: 25 }], NOW)]);
     await restartWorker(product);
     expect(await source()).toMatchObject({ kept: 4, dropped: 1 });
+
+    // The collector is in this process, so it reads nothing until all 42 MB are sent, which is more than its buffer holds.
+    if (process.platform === 'linux') {
+      const sender = await boundTo('127.0.0.1');
+      await new Promise((resolve) => sender.connect(port, '127.0.0.1', resolve));
+      for (let count = 0; count < 700; count++) sender.send(Buffer.alloc(60_000));
+      await expect
+        .poll(source)
+        .toMatchObject({ rejected: rejected + 700, problem: expect.stringContaining('too busy') });
+      sender.close();
+    }
 
     await tenant.put('/traffic/settings', { isTrafficMonitoringEnabled: false });
     await restartWorker(product);

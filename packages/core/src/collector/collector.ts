@@ -5,7 +5,8 @@ import { messageOf } from '@foreshore/shared/errors';
 import { minutes, seconds } from '@foreshore/shared/time';
 import type { Runtime } from '../runtime/index.ts';
 import { EXPORTERS_CHANNEL, readOwnAddresses } from '../traffic/index.ts';
-import { createExporter, type Exporter, writeBatch } from './exporter.ts';
+import { countDiscarded, createExporter, type Exporter, writeBatch } from './exporter.ts';
+import { discardedAt } from './overflow.ts';
 
 const WRITE_EVERY = seconds(5);
 const REFRESH_EVERY = minutes(1);
@@ -38,13 +39,20 @@ export async function startCollector({ settings, database, log }: Runtime): Prom
   if (!port) return () => Promise.resolve();
   let exporters = new Map<string, Exporter>();
   const strangers = new Set<string>();
-  let [waiting, writing] = [0, 0];
+  let [waiting, writing, discarded] = [0, 0, 0];
   let closeSocket: (() => void) | undefined;
   const warn = (message: string) => (error: unknown) => log.warn({ err: error }, message);
 
   const write = inTurn(async () => {
+    const before = discarded;
+    // A port that another worker holds has that worker's count, and one that has been closed has none.
+    if (closeSocket) discarded = Math.max(before, await discardedAt(port));
     const batches = Array.from(exporters.values(), (exporter) => [exporter, exporter.takeBatch()] as const);
     [writing, waiting] = [waiting, 0];
+    countDiscarded(
+      batches.flatMap(([, batch]) => batch ?? []),
+      discarded - before,
+    );
     for (const [exporter, batch] of batches) {
       if (!batch) continue;
       try {

@@ -7,6 +7,8 @@ import { markRecords, type OwnAddresses, takeRecords, type Tally, tallyFlow, wri
 const MAX_AGE = days(1);
 const MAX_LEAD = hours(1);
 
+const OVERFLOW = 'Packets were lost, because the collector was too busy to read them.';
+
 /** What has arrived since the last write. */
 export interface Batch {
   tally: Tally;
@@ -72,6 +74,18 @@ export function createExporter(given: Pick<Exporter, 'sourceId' | 'tenantId' | '
     },
   };
   return exporter;
+}
+
+/** The system does not say whose packets it discarded, so each batch gets a share by how much it holds. */
+export function countDiscarded(batches: Batch[], packets: number): void {
+  const sizeOf = ({ flows, rejected }: Batch): number => flows + rejected || 1;
+  const total = batches.reduce((sum, batch) => sum + sizeOf(batch), 0);
+  for (const batch of batches) {
+    const share = Math.round((packets * sizeOf(batch)) / total);
+    if (share === 0) continue;
+    batch.rejected += share;
+    batch.problem = OVERFLOW;
+  }
 }
 
 export async function writeBatch(db: TenantDb, sourceId: string, batch: Batch): Promise<void> {
