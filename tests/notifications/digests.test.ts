@@ -17,6 +17,9 @@ import { faults, HOSTILE, test } from './support.ts';
 const titlesOf = (deliveries, channel = 'email') =>
   deliveries.filter((one) => one.channel === channel).map(({ title }) => title);
 
+/** Spares the wait for the recurring job's next turn. */
+const notifyNow = ({ runtime }) => runtime.jobs.enqueue({ name: 'notify' }, {});
+
 test('500 info and 3 high issues, and one 429, give one digest of 3; an identical rescan gives none', async ({
   lab,
   product,
@@ -67,6 +70,7 @@ test('a burst waits for its scan and for quiet', async ({ product, tenant, flush
   await tenant.scan();
   expect(await tenantsToDispatch(product.runtime)).toEqual([]);
   await product.db.event.updateMany({ data: { createdAt: ago(days(2)) } });
+  await notifyNow(product);
   await expect.poll(() => product.db.delivery.count({ where: { state: 'delivered' } })).toBe(1);
   expect(titlesOf(await flush())).toEqual(['acme.example: First scan (1)']);
 });
@@ -196,6 +200,7 @@ test('killing the worker in the middle of sending loses nothing', async ({ lab, 
   await once(doomed, 'exit');
   await product.db.delivery.updateMany({ data: { nextAttemptAt: new Date() } });
   await product.startWorker();
+  await notifyNow(product);
 
   expect((await flush()).find(({ channel }) => channel === 'slack')).toMatchObject({ state: 'delivered', attempts: 2 });
   expect(workspace.received).toHaveLength(1);
