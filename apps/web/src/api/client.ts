@@ -4,7 +4,7 @@ import { keepPreviousData, MutationCache, QueryCache, QueryClient } from '@tanst
 import { createTRPCClient, httpLink } from '@trpc/client';
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
 import { toast } from '../ui/toast.ts';
-import { errorCode, errorText } from './errors.ts';
+import { errorCode, errorText, ForeignRefusal } from './errors.ts';
 import { requestHeaders } from './tenant.ts';
 
 declare module '@tanstack/react-query' {
@@ -41,8 +41,16 @@ export const queryClient: QueryClient = new QueryClient({
   }),
 });
 
+async function fetchJson(...request: Parameters<typeof fetch>): Promise<Response> {
+  const reply = await fetch(...request);
+  if (!reply.ok && !reply.headers.get('Content-Type')?.includes('json')) throw new ForeignRefusal(reply.status);
+  return reply;
+}
+
 /** For a call outside a query or a mutation. */
-export const api = createTRPCClient<AppRouter>({ links: [httpLink({ url: '/trpc', headers: requestHeaders })] });
+export const api = createTRPCClient<AppRouter>({
+  links: [httpLink({ url: '/trpc', headers: requestHeaders, fetch: fetchJson })],
+});
 
 export const trpc = createTRPCOptionsProxy<AppRouter>({ client: api, queryClient });
 

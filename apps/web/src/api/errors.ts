@@ -19,11 +19,15 @@ const STATUS_TEXTS: Record<number, string> = {
   500: 'Internal Server Error',
 };
 
-/** For a refusal that is not the API's own and so has no message, as from a proxy before it. */
-export function statusText(error: unknown): string | undefined {
-  const response = isTRPCClientError(error) && error.meta?.response;
-  return response instanceof Response ? (STATUS_TEXTS[response.status] ?? 'Unknown Error') : undefined;
+/** A refusal that is not the API's own, as from a proxy before it. Only its status can be read. */
+export class ForeignRefusal extends Error {
+  constructor(status: number) {
+    super(STATUS_TEXTS[status] ?? 'Unknown Error');
+  }
 }
+
+export const statusText = (error: unknown): string | undefined =>
+  error instanceof Error && error.cause instanceof ForeignRefusal ? error.cause.message : undefined;
 
 export function errorText(error: unknown): string {
   if (isTRPCClientError(error) && !errorCode(error)) return 'The server cannot be reached. Try again in a moment.';
