@@ -1,8 +1,9 @@
 import { Button } from '@mui/material';
-import { CircleCheck, Globe, KeyRound, Play, Radar } from 'lucide-react';
+import { CircleCheck, CircleDashed, Globe, KeyRound, Play, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useStage } from '../api/surface.ts';
+import type { Asset } from '../api/types.ts';
 import { EmptyState, Loading } from '../ui/states.tsx';
 
 const NEXT_STEPS = {
@@ -29,10 +30,22 @@ const NEXT_STEPS = {
   },
 };
 
+interface Props {
+  title: string;
+  /** The asset that the list is about. */
+  asset?: Asset;
+  children?: ReactNode;
+}
+
 /** The empty state of anything that scans fill. It says why there is nothing, and `title` only once a scan has ended. */
-export function NothingYet({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+export function NothingYet({ title, asset, children }: Props): ReactNode {
   const stage = useStage();
   if (!stage) return <Loading />;
+  // A certificate is judged where it is served.
+  if (stage === 'scanned' && asset && asset.type !== 'ssl' && !asset.lastScannedAt)
+    return (
+      <EmptyState icon={CircleDashed} title={asset.isScannable ? 'Not scanned yet' : 'This asset is not scanned'} />
+    );
   if (stage === 'scanned')
     return (
       <EmptyState icon={CircleCheck} title={title}>

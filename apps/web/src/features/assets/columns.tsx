@@ -51,7 +51,7 @@ const OF_TYPE: Partial<Record<AssetType, Column<Asset>[]>> = {
   domain: [
     {
       header: 'Points to',
-      width: 170,
+      width: 150,
       cell({ metadata }) {
         const target = ['CNAME', 'A', 'AAAA'].flatMap(
           (wanted) => metadata?.dns?.filter(({ type }) => type === wanted) ?? [],

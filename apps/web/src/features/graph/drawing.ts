@@ -120,7 +120,15 @@ export function stylesheetOf(scheme: Scheme, icons: [string, string][]): Stylesh
     },
     ...icons.map(([name, svg]) => ({ selector: `node.${name}`, style: { 'background-image': tinted(svg) } })),
     { selector: 'node.far', style: { 'background-image-opacity': 0 } },
-    { selector: 'node.root', style: { 'border-color': scheme.accent, 'background-color': scheme.tones.accent.fill } },
+    {
+      selector: 'node.root',
+      style: {
+        height: HEIGHT + 6,
+        'font-weight': 700,
+        'border-color': scheme.accent,
+        'background-color': scheme.tones.accent.fill,
+      },
+    },
     ...(['info', 'low', 'medium', 'high'] as const).map((rating) => ({
       selector: `node.${rating}`,
       style: { 'border-color': scheme.tones[rating].chart, 'background-color': scheme.tones[rating].fill },

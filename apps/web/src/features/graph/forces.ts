@@ -10,6 +10,7 @@ const STRETCH = 2.4;
 const ROW = 38;
 const GAP = 16;
 const LINK_LENGTH = 48;
+const SCREENFUL = 50;
 const MAX_SEPARATING_PASSES = 300;
 
 export interface Point {
@@ -61,16 +62,18 @@ function bodiesOf(boxes: Box[], before: Map<string, Point>): Body[] {
 export function simulate(boxes: Box[], before = new Map<string, Point>()): Map<string, Point>[] {
   const bodies = bodiesOf(boxes, before);
   const links = boxes.flatMap(({ id, parentId }) => (parentId ? { source: parentId, target: id } : []));
+  // A few boxes can afford longer links, which are easier to follow.
+  const room = Math.min(1.8, Math.max(1, (SCREENFUL / boxes.length) ** 0.4));
   const simulation = forceSimulation(bodies)
     .stop()
     .force(
       'links',
       forceLink<Body, (typeof links)[number]>(links)
         .id(({ id }) => id)
-        .distance(LINK_LENGTH)
+        .distance(LINK_LENGTH * room)
         .strength(0.8),
     )
-    .force('repulsion', forceManyBody().strength(-130))
+    .force('repulsion', forceManyBody().strength(-130 * room ** 2))
     .force('x', forceX().strength(0.11))
     .force('y', forceY().strength(0.09))
     .tick(WARMUP_TICKS);

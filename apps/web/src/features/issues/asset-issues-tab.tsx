@@ -6,5 +6,5 @@ export default function AssetIssuesTab({ asset }: { asset: Asset }): ReactNode {
   const owner = asset.isRoot
     ? { rootAssetID: [asset.id] }
     : { assetID: [asset, ...asset.vulnerablePorts].map(({ id }) => id) };
-  return <IssueTable isInDrawer label="Issues of the asset" scope={{ ...owner, status: ['open'] }} />;
+  return <IssueTable isInDrawer asset={asset} label="Issues of the asset" scope={{ ...owner, status: ['open'] }} />;
 }

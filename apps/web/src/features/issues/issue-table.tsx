@@ -4,6 +4,7 @@ import { LIST, trpc } from '../../api/client.ts';
 import { downloadCsv } from '../../api/download.ts';
 import { useIsTrial } from '../../api/plan.ts';
 import { useCan } from '../../api/session.ts';
+import type { Asset } from '../../api/types.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { ChoiceFilter, SearchFilter } from '../../ui/filters/index.ts';
 import { daysAgo, formatCount } from '../../ui/format.ts';
@@ -26,11 +27,13 @@ interface Props {
   /** What the list is limited to, whatever the user's filters. */
   scope: IssueFilter;
   isInDrawer?: boolean;
+  /** The asset whose issues these are. */
+  asset?: Asset;
   /** For the issues of one check or CVE: it shows where they are, not what. */
   isOneKind?: boolean;
 }
 
-export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): ReactNode {
+export function IssueTable({ label, scope, isInDrawer, asset, isOneKind }: Props): ReactNode {
   const can = useCan();
   const drawer = useDrawer();
   const params = useViewParams();
@@ -92,7 +95,7 @@ export function IssueTable({ label, scope, isInDrawer, isOneKind }: Props): Reac
       onOpen={({ id }) => drawer.open('issue', id)}
       onExport={() => downloadCsv('/vulnerabilities', { ...filter, orderBy: paging.orderBy })}
       bulkActions={can('update', 'Issue') && bulkActions}
-      empty={<NothingYet title={hidden > 0 ? 'No issues were seen in this period' : 'No issues here'} />}
+      empty={<NothingYet asset={asset} title={hidden > 0 ? 'No issues were seen in this period' : 'No issues here'} />}
       filters={isInDrawer ? drawerFilters : pageFilters}
     />
   );

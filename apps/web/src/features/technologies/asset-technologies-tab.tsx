@@ -3,5 +3,5 @@ import type { Asset } from '../../api/types.ts';
 import { TechnologyTable } from './technology-table.tsx';
 
 export default function AssetTechnologiesTab({ asset }: { asset: Asset }): ReactNode {
-  return <TechnologyTable scope={asset.isRoot ? { rootAssetID: [asset.id] } : { assetID: [asset.id] }} />;
+  return <TechnologyTable asset={asset} scope={asset.isRoot ? { rootAssetID: [asset.id] } : { assetID: [asset.id] }} />;
 }

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
 import { downloadCsv } from '../../api/download.ts';
-import type { Input } from '../../api/types.ts';
+import type { Asset, Input } from '../../api/types.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { ChoiceFilter, DateRangeFilter, SearchFilter, ToggleFilter } from '../../ui/filters/index.ts';
 import { formatCount } from '../../ui/format.ts';
@@ -55,7 +55,7 @@ const COLUMNS: Column<Technology>[] = [
 const DRAWER_COLUMNS = COLUMNS.filter(({ header }) => header !== 'Category' && header !== 'Last seen');
 
 /** With a `scope`, it is the shorter table of an asset's drawer page. */
-export function TechnologyTable({ scope }: { scope?: Input<'technologies', 'list'> }): ReactNode {
+export function TechnologyTable({ scope, asset }: { asset?: Asset; scope?: Input<'technologies', 'list'> }): ReactNode {
   const drawer = useDrawer();
   const params = useViewParams();
   const columns = scope ? DRAWER_COLUMNS : COLUMNS;
@@ -80,7 +80,7 @@ export function TechnologyTable({ scope }: { scope?: Input<'technologies', 'list
       paging={paging}
       onOpen={({ id }) => drawer.open('technology', id)}
       onExport={() => downloadCsv('/techs', filter)}
-      empty={<NothingYet title="No technologies detected" />}
+      empty={<NothingYet asset={asset} title="No technologies detected" />}
       filters={
         <>
           <SearchFilter name="nameIncludes" label="Search technologies" />

@@ -23,7 +23,7 @@ export default function DnsTab({ asset }: { asset: Asset }): ReactNode {
       label="DNS records"
       columns={COLUMNS}
       rows={asset.metadata?.dns ?? []}
-      empty={<NothingYet title="No DNS records were found." />}
+      empty={<NothingYet asset={asset} title="No DNS records were found." />}
     />
   );
 }

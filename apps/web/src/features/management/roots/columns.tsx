@@ -41,7 +41,7 @@ export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
   { header: 'Ownership', width: 204, cell: (root) => <Ownership root={root} /> },
   {
     header: 'Status',
-    width: 204,
+    width: 222,
     cell: ({ id }) => <ProgressSummary progress={progress.find(({ assetId }) => assetId === id)} />,
   },
   { header: 'Assets', width: 70, align: 'right', cell: (root) => count(root, root.descendantsCount) },
