@@ -162,7 +162,10 @@ test('a large scan leaves room for a small one', async ({ lab, start }) => {
 });
 
 test('a large scan that never pauses makes way for another', async ({ lab, start }) => {
-  const names = (root) => Array.from({ length: 12 }, (_, index) => `host-${index}.${root}`);
+  const [first, second] = [
+    [30, 'acme'],
+    [12, 'other'],
+  ].map(([length, label]) => Array.from({ length }, (_, index) => `host-${index}.${label}.example`));
   const endless = probe('endless', {
     accepts: ['ipv4'],
     mode: 'active',
@@ -171,12 +174,12 @@ test('a large scan that never pauses makes way for another', async ({ lab, start
     concurrency: 1,
   });
   const { product, tenant } = await start({
-    settings: { SCAN_CONCURRENCY: '16' },
+    settings: { SCAN_CONCURRENCY: '40' },
     timing: { slice: 200 },
-    catalogue: catalogueWith([...names('acme.example'), ...names('other.example')], [endless]),
+    catalogue: catalogueWith([...first, ...second], [endless]),
   });
-  const hosts = names('other.example').map((name) => lab.host(name).address);
-  for (const name of names('acme.example')) lab.host(name);
+  const hosts = second.map((name) => lab.host(name).address);
+  for (const name of first) lab.host(name);
   const other = await product.signUp('owner@other.example');
   await product.db.tenant.updateMany({ data: { approvedAt: new Date(), mayScanAllowedNetworks: true } });
   await other.verify('other.example');
@@ -184,7 +187,7 @@ test('a large scan that never pauses makes way for another', async ({ lab, start
   await tenant.startScan();
   await expect
     .poll(() => product.db.lane.count({ where: { holder: { not: null }, id: { not: { contains: '@' } } } }))
-    .toBe(12);
+    .toBe(30);
   await other.startScan();
 
   await expect.poll(() => product.db.visit.count({ where: { address: { in: hosts } } })).toBeGreaterThanOrEqual(12);
