@@ -7,8 +7,11 @@ import { withInstallation } from './support/installation.ts';
 import { customerNamed, LARGE } from './support/many-tenants.ts';
 import { report, timed } from './support/measure.ts';
 
+/** It changes issues for good, so it plants its own. Each asset has ten. */
+const SIZE = { ...LARGE, assets: Number(process.env.BENCH_ASSETS ?? LARGE.assets) };
+
 await withInstallation(async ({ runtime }) => {
-  const { tenantId } = await customerNamed(runtime, 'large', LARGE);
+  const { tenantId } = await customerNamed(runtime, 'large', SIZE);
   const system = systemDb(runtime.database);
   await system.$executeRaw`VACUUM ANALYZE`;
   report('issues', await system.issue.count(), '');

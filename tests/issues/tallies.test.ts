@@ -1,3 +1,4 @@
+import { countAssets, listAssets } from '@foreshore/core/assets';
 import { listCoverage, summariseCoverage } from '@foreshore/core/coverage';
 import { countedIssues, issueCondition } from '@foreshore/core/issues';
 import { sql } from '@foreshore/db';
@@ -24,6 +25,7 @@ const CHANGES = [
   (some) => `UPDATE assets SET is_false_positive = NOT is_false_positive WHERE ${some}`,
   (some) => `UPDATE assets SET root_asset_id = (SELECT asset_id FROM roots ORDER BY 1 LIMIT 1) WHERE ${some}`,
   (some) => `UPDATE assets SET root_asset_id = NULL, is_false_positive = false WHERE ${some}`,
+  (some) => `UPDATE assets SET standing = 'unconfirmed' WHERE ${some}`,
   (some) => `DELETE FROM assets WHERE NOT is_root AND hashtext(value) % 3 = 0 AND ${some}`,
 ];
 
@@ -45,7 +47,7 @@ test('whatever happens to issues and assets, totals from the tallies are those o
     FROM ${source} GROUP BY 1, 2, 3, 4, 5, 6 HAVING ${count} <> 0 ORDER BY 1, 2, 3, 4, 5, 6`;
 
   const property = fc.asyncProperty(
-    fc.shuffledSubarray(CHANGES, { minLength: 10 }),
+    fc.shuffledSubarray(CHANGES, { minLength: 11 }),
     fc.nat(4),
     async (changes, first) => {
       await product.runtime.database.inTenant(tenantId, async (db) => {
@@ -61,6 +63,8 @@ test('whatever happens to issues and assets, totals from the tallies are those o
             ),
           );
         }
+        const { pagination } = await listAssets(db, { hasIssues: true, orderBy: 'value', page: 1, size: 1 });
+        expect(pagination.totalItems).toBe((await countAssets(db, { hasIssues: true })).total);
         expect(await db.$queryRaw`SELECT asset_id, count FROM asset_tallies WHERE count <> 0 ORDER BY 1`).toEqual(
           await db.$queryRaw`SELECT asset_id, count(*)::int FROM issues WHERE status = 'open' GROUP BY 1 ORDER BY 1`,
         );

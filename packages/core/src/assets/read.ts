@@ -1,11 +1,18 @@
 import { and, type Asset, pageOfIds, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { notFound } from '@foreshore/shared/errors';
 import { ASSET_TYPES, type AssetType } from '@foreshore/shared/graph';
-import type { AssetCounts, AssetFilter, AssetQuery, AssetView } from '@foreshore/shared/schemas/assets';
+import {
+  type AssetCounts,
+  assetFilter,
+  type AssetFilter,
+  type AssetQuery,
+  type AssetView,
+} from '@foreshore/shared/schemas/assets';
 import { type Page, toPage } from '@foreshore/shared/schemas/common';
 import { CERTIFICATE_END } from './certificate-filter.ts';
 import { CONFIDENCE } from './evidence.ts';
 import { assetCondition } from './filter.ts';
+import { hiddenIds } from './set-aside.ts';
 import { assetViews } from './view.ts';
 
 const SORT_KEYS = {
@@ -20,12 +27,23 @@ const SORT_KEYS = {
   notValidAfter: CERTIFICATE_END,
 };
 
+const FILTERS = assetFilter.keyof().options;
+
 const ADDRESS_TYPES = new Set<AssetType>(['ipv4', 'ipv6', 'cidr', 'port']);
 
 /** The bytes of the address and then of the port, so that .9 comes before .10 and 80 before 443. */
 const BY_NUMBER = sql`CASE
   WHEN a.type = 'port' THEN inet_send(btrim(substring(a.value FROM '^(.*):'), '[]')::inet) || int4send(substring(a.value FROM '\\d+$')::int)
   ELSE inet_send(host(a.value::inet)::inet) || int4send(masklen(a.value::inet)) END`;
+
+/** For a filter that asks only for the assets with issues, a count that needs no join. */
+function talliedCount({ tenantId }: TenantDb, filter: AssetFilter): Sql | undefined {
+  const isTallied = filter.hasIssues && FILTERS.every((field) => field === 'hasIssues' || filter[field] === undefined);
+  if (!isTallied) return undefined;
+  return sql`
+    SELECT count(*)::int AS total FROM asset_tallies
+    WHERE tenant_id = ${tenantId}::uuid AND count > 0 AND asset_id NOT IN (${hiddenIds(tenantId)})`;
+}
 
 /** `narrower` is a further condition on `assets a`. */
 export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql): Promise<Page<AssetView>> {
@@ -39,9 +57,10 @@ export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql
   const isLikelyShort = Boolean(
     query.valueIncludes || query.valueStartsWith || query.service || query.port || query.ip,
   );
+  const count = narrower ? undefined : talliedCount(db, query);
   const isAddresses = !!query.assetType?.length && query.assetType.every((type) => ADDRESS_TYPES.has(type));
   const sortKeys = isAddresses ? { ...SORT_KEYS, value: BY_NUMBER } : SORT_KEYS;
-  const { ids, total } = await pageOfIds(db, { source, id: sql`a.id`, sortKeys, highest, isLikelyShort }, query);
+  const { ids, total } = await pageOfIds(db, { source, count, id: sql`a.id`, sortKeys, highest, isLikelyShort }, query);
   return toPage(await assetViews(db, ids, query.withMeta), query, total);
 }
 
