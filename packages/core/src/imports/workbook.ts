@@ -2,7 +2,6 @@ import { kilobytes, megabytes } from '@foreshore/shared/bytes';
 import { messageOf, UserError } from '@foreshore/shared/errors';
 import { storable, truncate } from '@foreshore/shared/text';
 import { Unzip, UnzipInflate, zipSync } from 'fflate';
-import readXlsxFile from 'read-excel-file/node';
 import { SAVE_AS } from './decode.ts';
 import { MAX_TABLE_ROWS, type Table, tooManyRows, unreadable } from './table.ts';
 
@@ -77,6 +76,8 @@ const textOf = (cell: unknown): string =>
   typeof cell === 'string' || typeof cell === 'number' ? storable(String(cell)).trim() : '';
 
 export async function readWorkbook(bytes: Buffer): Promise<Table[]> {
+  // It is large, and most processes never see a workbook.
+  const { default: readXlsxFile } = await import('read-excel-file/node');
   try {
     const parts = unpack(bytes);
     requireReadable(parts);

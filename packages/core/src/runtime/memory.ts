@@ -22,8 +22,16 @@ export async function sparingMemory<T>(work: () => Promise<T>, growthPercent = 5
   }
 }
 
-/** The limit that `sparingMemory` sets holds only from the next collection. This one pauses the process for a moment. */
+let collect: (() => void) | undefined;
+
+/**
+ * The limit that `sparingMemory` sets holds only from the next collection, and on a busy machine V8's background
+ * collector falls behind it. This one pauses the process for a moment.
+ */
 export function collectGarbage(): void {
-  setFlagsFromString('--expose-gc');
-  (runInNewContext('gc') as () => void)();
+  if (!collect) {
+    setFlagsFromString('--expose-gc');
+    collect = runInNewContext('gc') as () => void;
+  }
+  collect();
 }

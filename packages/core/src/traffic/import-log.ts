@@ -58,7 +58,6 @@ export async function importLog(
   }
 
   async function write(): Promise<void> {
-    if (written === 0 && tally.size >= RECORDS_IN_MEMORY) collectGarbage();
     const records = takeRecords(tally);
     await inTenant(async (db) => {
       await writeRecords(db, id, records);
@@ -73,7 +72,10 @@ export async function importLog(
 
   try {
     const { digest, hasAssumedUtc, problems, ...counts } = await sparingMemory(
-      () => readLog(file, options, take, () => (tally.size >= RECORDS_IN_MEMORY ? write() : undefined)),
+      () =>
+        readLog(file, options, take, () =>
+          tally.size >= RECORDS_IN_MEMORY ? write().then(collectGarbage) : undefined,
+        ),
       HEAP_GROWTH_PERCENT,
     );
     await write();
