@@ -95,7 +95,7 @@ export function Coverage({ content: { output, coverage } }: Props): ReactNode {
           ['Checked in full', count(counts.checked)],
           ['Checked in part', count(counts.partial)],
           ['Could not be checked', count(counts.failed + counts.stale)],
-          ['Not allowed, or waiting', count(counts.refused + counts.pending)],
+          ['Not tried, or waiting', count(counts.refused + counts.pending)],
         ]}
       />
       <View style={{ marginTop: 6 }}>
