@@ -1,4 +1,4 @@
-import { sql, type Sql, type TenantDb } from '@foreshore/db';
+import { sql, type Sql, takeLock, type TenantDb } from '@foreshore/db';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { assetCondition, isBillableSql } from '../assets/filter.ts';
 import { assetsInGroups } from '../groups/assets.ts';
@@ -21,7 +21,7 @@ export async function recordDailyTotals(db: TenantDb, moment = new Date()): Prom
   const tenant = sql`${db.tenantId}::uuid`;
   const day = sql`${dayOf(moment)}::date`;
   // Two at once would each miss the other's rows, and the day would count double.
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`daily totals ${db.tenantId}`}, 0))`;
+  await takeLock(db, `daily totals ${db.tenantId}`);
   await db.$executeRaw`DELETE FROM daily_asset_counts WHERE tenant_id = ${tenant} AND day = ${day}`;
   await db.$executeRaw`DELETE FROM daily_issue_counts WHERE tenant_id = ${tenant} AND day = ${day}`;
 
