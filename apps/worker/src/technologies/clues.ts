@@ -1,6 +1,7 @@
 import type { Place } from '@foreshore/core/technologies';
 import { unique } from '@foreshore/shared/collections';
 import { parseMarkup } from '../markup.ts';
+import { pathOf } from '../probes/web/elements.ts';
 
 /** A piece of an observation in which a technology can show. */
 export interface Clue {
@@ -61,8 +62,6 @@ export function outlineOf(html: string, pageUrl: string): Outline {
   });
   return outline;
 }
-
-export const pathOf = ({ pathname, search }: URL): string => pathname + search;
 
 /** What a page says of the host that served it. Whatever it loads from other hosts describes those. */
 export function pageClues(html: string, { title, generators, loaded }: Outline, host: string): Clue[] {
