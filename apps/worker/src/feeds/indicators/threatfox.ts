@@ -9,9 +9,9 @@ import {
 import { days, hours } from '@foreshore/shared/time';
 import { INDICATOR_FEEDS } from '@foreshore/shared/traffic';
 import { z } from 'zod';
+import { entriesOf } from '../framework/archive.ts';
 import { defineFeed } from '../framework/feed.ts';
 import type { FeedFile } from '../framework/file.ts';
-import { entriesOf } from '../osv/archive.ts';
 import { after, CREDIT, exportUrl, lacksKey, readExport, timeOf } from './abuse-ch.ts';
 
 /** ThreatFox's own rule. */

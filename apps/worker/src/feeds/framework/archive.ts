@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { megabytes } from '@foreshore/shared/bytes';
 import { messageOf } from '@foreshore/shared/errors';
 import yauzl from 'yauzl';
-import type { FeedFile } from '../framework/file.ts';
+import type { FeedFile } from './file.ts';
 
 const MAX_ENTRY = megabytes(128);
 
