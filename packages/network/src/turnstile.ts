@@ -2,7 +2,7 @@
 const COSTS = { knock: 40, connection: 150, request: 100, handshake: 2500 };
 const IN_ONE_TURN = 5120;
 
-export type Effort = keyof typeof COSTS;
+type Effort = keyof typeof COSTS;
 
 /** Waits until a tenant may begin something. */
 export type Turnstile = (tenantId: string, effort: Effort) => Promise<void>;

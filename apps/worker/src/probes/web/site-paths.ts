@@ -29,7 +29,7 @@ interface Survey {
 
 export const randomPath = (): string => `/${randomBytes(8).toString('hex')}`;
 
-export function headerLines({ headers }: Exchange): string {
+function headerLines({ headers }: Exchange): string {
   return Object.entries(headers)
     .map(([name, value]) => `${name}: ${value}\n`)
     .join('');
