@@ -41,7 +41,7 @@ export interface Grant {
   signal: AbortSignal;
   /** Whose share of a busy worker it uses. */
   tenantId?: string;
-  /** Shared with the tenant's other runs on the same address. */
+  /** Shared with the other runs in the same lane. */
   connections?: Connections;
 }
 

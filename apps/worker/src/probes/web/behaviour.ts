@@ -69,6 +69,7 @@ export const behaviour = defineSiteProbe({
       const reply = await ask(path, { ...request, maxBytes: MAX_BYTES });
       if (isFailure(reply)) return reply;
       // Status 501 is how a server says that it does not have a method, which is an answer.
+      // The copy has no `bytes`, so a body that was cut off is no trouble here.
       const trouble = reply.status === 501 && request?.method ? undefined : troubleWith({ ...reply });
       const echo = /<(?:script|link|base|form)\b[^<>]{0,300}\/\/stranger\.invalid[^<>]{0,300}>/i.exec(reply.body);
       return trouble ?? masked({ ...reply, body: echo?.[0] ?? '' });
