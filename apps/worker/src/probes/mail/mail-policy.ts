@@ -1,7 +1,8 @@
 import type { Resolver } from '@foreshore/network';
-import { canonicalName, isUnder, lineageOf, registrableDomain } from '@foreshore/shared/values/names';
+import { isUnder, lineageOf, registrableDomain } from '@foreshore/shared/values/names';
 import { defineProbe } from '../../engine/probe.ts';
 import { type DnsObservation, dnsRecords } from '../discovery/dns-records.ts';
+import { targetOf } from '../discovery/dns/links.ts';
 import { type Failure, isFailure } from '../web/ask.ts';
 import { type DkimKey, readDkim } from './dkim.ts';
 import { lookUpHost, type NamedHost, orFailure } from './lookups.ts';
@@ -40,7 +41,7 @@ export function ownRecords({ records, failed }: DnsObservation, name: string, ty
 }
 
 export function lookUpHosts(dns: Resolver, records: string[]): Promise<NamedHost[] | Failure> {
-  const names = records.flatMap((content) => canonicalName(content.split(' ').at(-1) ?? '') ?? []);
+  const names = records.flatMap((content) => targetOf({ content }) ?? []);
   return orFailure(
     Promise.all(
       names
