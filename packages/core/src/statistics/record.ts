@@ -1,6 +1,5 @@
 import { sql, type Sql, takeLock, type TenantDb } from '@foreshore/db';
-import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
-import { assetCondition, isBillableSql } from '../assets/filter.ts';
+import { assetCondition, isActiveSql, isBillableSql } from '../assets/filter.ts';
 import { assetsInGroups } from '../groups/assets.ts';
 import { issueCondition, ratingFor } from '../issues/index.ts';
 import { dayOf } from './days.ts';
@@ -27,7 +26,7 @@ export async function recordDailyTotals(db: TenantDb, moment = new Date()): Prom
 
   await db.$executeRaw`
     INSERT INTO daily_asset_counts (tenant_id, day, root_asset_id, type, is_active, is_billable, count)
-    SELECT ${tenant}, ${day}, a.root_asset_id, a.type, a.last_seen_at >= ${ago(ACTIVE_WINDOW)}, ${isBillableSql()}, count(*)
+    SELECT ${tenant}, ${day}, a.root_asset_id, a.type, ${isActiveSql()}, ${isBillableSql()}, count(*)
     FROM assets a WHERE ${assetCondition(db, {})} GROUP BY 3, 4, 5, 6`;
   await db.$executeRaw`
     INSERT INTO daily_issue_counts (tenant_id, day, root_asset_id, status, rating, band, is_kev, group_ids, count, score_sum)
