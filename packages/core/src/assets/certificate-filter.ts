@@ -1,10 +1,9 @@
 import { and, likeEscaped, sql, type Sql } from '@foreshore/db';
 import type { AssetFilter } from '@foreshore/shared/schemas/assets';
-import { days, fromNow } from '@foreshore/shared/time';
+import { EXPIRY_WARNING } from '@foreshore/shared/schemas/tls';
+import { fromNow } from '@foreshore/shared/time';
 
 type CertificateFilter = NonNullable<AssetFilter['metadata']>['sslCertificate'];
-
-const EXPIRES_WITHIN = days(30);
 
 const FROM_CERTIFICATE = sql`FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'sslCertificate'`;
 
@@ -19,7 +18,7 @@ const status = (): Sql => sql`CASE
   WHEN m.data ->> 'status' = 'REVOKED' THEN 'REVOKED'
   WHEN ${ENDS} < ${new Date().toISOString()} THEN 'EXPIRED'
   WHEN ${STARTS} > ${new Date().toISOString()} THEN 'NOT VALID YET'
-  WHEN ${ENDS} < ${fromNow(EXPIRES_WITHIN).toISOString()} THEN 'EXPIRES'
+  WHEN ${ENDS} < ${fromNow(EXPIRY_WARNING).toISOString()} THEN 'EXPIRES'
   ELSE 'VALID' END`;
 
 export function certificateCondition(filter: CertificateFilter): Sql | undefined {

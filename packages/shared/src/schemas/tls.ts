@@ -5,7 +5,7 @@ export const CERTIFICATE_STATUSES = ['VALID', 'NOT VALID YET', 'EXPIRES', 'EXPIR
 export type SslStatus = (typeof CERTIFICATE_STATUSES)[number];
 
 /** A certificate's status is EXPIRES for this long before its end. */
-const EXPIRY_WARNING = days(30);
+export const EXPIRY_WARNING = days(30);
 
 /** Oldest first. */
 export const TLS_PROTOCOLS = ['SSLv2', 'SSLv3', 'TLSv1.0', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'] as const;
