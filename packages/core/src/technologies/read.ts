@@ -9,8 +9,8 @@ import {
   type TechnologySightingView,
   type TechnologyView,
 } from '@foreshore/shared/schemas/technologies';
-import { type Rating, ratingOf } from '@foreshore/shared/severity';
 import { assetCondition } from '../assets/filter.ts';
+import { countsOf, type ScoreCount } from '../assets/issue-counts.ts';
 import { hiddenIds } from '../assets/set-aside.ts';
 import { tallyCondition } from '../issues/index.ts';
 import { sumOf } from '../statistics/index.ts';
@@ -73,10 +73,9 @@ function nvdOf({ cpe, version }: Row): Pick<TechnologyView, 'nvdLink' | 'nvdData
 
 const categoryNames: Record<string, string | undefined> = TECH_CATEGORIES;
 
-function viewOf(row: Row, scores: { score: number; count: number }[] = []): TechnologyView {
+function viewOf(row: Row, scores: ScoreCount[] = []): TechnologyView {
   const entry = entryNamed(row.name);
-  const vulnerabilityStats: Record<Rating, number> = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
-  for (const { score, count } of scores) vulnerabilityStats[ratingOf(score)] += count;
+  const { total, ...vulnerabilityStats } = countsOf(scores);
   return {
     ...row,
     ...nvdOf(row),
@@ -84,7 +83,7 @@ function viewOf(row: Row, scores: { score: number; count: number }[] = []): Tech
     description: entry?.about ?? null,
     website: entry ? `https://${entry.site}` : null,
     categories: row.categories.map((id) => ({ id, name: categoryNames[id] ?? id })),
-    vulnerabilitiesCount: scores.reduce((sum, { count }) => sum + count, 0),
+    vulnerabilitiesCount: total,
     vulnerabilityStats,
   };
 }
