@@ -40,7 +40,7 @@ async function plant(db: TenantDb): Promise<void> {
 
 await withInstallation(async ({ runtime: { database, jobs }, tenantId }) => {
   // As in a worker, which trades some speed for a smaller heap.
-  const inTenant = <T>(work: (db: TenantDb) => Promise<T>): Promise<T> => sparingMemory(() => database.inTenant(tenantId, work));
+  const inTenant = <T>(work: (db: TenantDb) => Promise<T>): Promise<T> => sparingMemory(() => database.inTenant(tenantId, work), 30);
   const { asset, link } = systemDb(database);
   const select = async (value: string): Promise<{ ids: string[] }> => ({
     ids: [(await asset.findFirstOrThrow({ where: { value } })).id],

@@ -51,7 +51,7 @@ export const runWorker = (): Promise<void> =>
     lifetime.onStop(() => worker.stop());
     await monitor(lifetime, runtime, 'worker');
     runtime.log.info('The worker is running');
-    await sparingMemory(() => lifetime.stopAsked);
+    await sparingMemory(() => lifetime.stopAsked, 30);
   });
 
 export const runMigrations = (): Promise<void> =>

@@ -25,7 +25,13 @@ export interface Clock {
 
 export const realClock: Clock = {
   now: () => performance.now(),
-  sleep: (duration, signal) => sleep(duration, undefined, { signal }),
+  // Listening to a signal costs more than a request, so a short wait is seen out first.
+  sleep: (duration, signal) =>
+    duration > seconds(1)
+      ? sleep(duration, undefined, { signal })
+      : new Promise((resolve, reject) => {
+          setTimeout(() => (signal?.aborted ? reject(signal.reason) : resolve()), duration);
+        }),
 };
 
 export function createPacer(clock = realClock): Pacer {

@@ -102,12 +102,14 @@ function pauseAskedBy({ headers }: HttpResponse): number {
 export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
   const { transport, dns, secure, userAgent, budgets, turnstile } = shared;
   const { signal, pace, tenantId = '', connections = createConnections(() => false) } = grant;
+  // The guard judges other hosts only when it connects, so no later run inherits these.
+  const toElsewhere = createConnections(() => false);
   const sockets = new Set<Socket>();
   const ports = new WeakMap<Conversation, number>();
   setMaxListeners(0, signal);
   signal.addEventListener('abort', () => {
     for (const socket of sockets) socket.destroy();
-    connections.endRun(signal);
+    for (const pool of [connections, toElsewhere]) pool.endRun(signal);
   });
 
   const roundTrips = measureRoundTrips();
@@ -165,11 +167,10 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     return dialFirst(addresses, (address) => open(address, port));
   };
 
-  /** `via` tells apart the routes to an origin, so that a connection is reused only where it would have been allowed. */
   const lender =
-    (route: Route, via: () => string) =>
+    (pool: Connections, route: Route, addressOf: (url: URL) => string) =>
     (url: URL): Promise<Loan> =>
-      connections.borrow(`${via()} ${url.origin}`, signal, async () => {
+      pool.borrow({ server: `${addressOf(url)} ${portOf(url)}`, origin: url.origin }, signal, async () => {
         const [host, isTls] = [hostOf(url), url.protocol === 'https:'];
         if (isTls) await turnstile(tenantId, 'handshake');
         const plain = await route(host, portOf(url));
@@ -225,8 +226,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
 
     http: createHttpClient({
       userAgent,
-      borrow: lender(
-        (_, port) => openTarget(port),
+      borrow: lender(connections, (_, port) => openTarget(port),
         () => requireTarget(grant).address,
       ),
       async beforeRequest(url, method) {
@@ -247,7 +247,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     }),
 
     elsewhere: {
-      http: createHttpClient({ userAgent, borrow: lender(routeElsewhere, () => 'elsewhere') }),
+      http: createHttpClient({ userAgent, borrow: lender(toElsewhere, routeElsewhere, hostOf) }),
       connect: async (host, port) => converse(await routeElsewhere(host, port)),
     },
 

@@ -57,7 +57,7 @@ export function claimTasks(db: TenantDb, probes: readonly Probe[], wishes: Wish[
         WHERE place <= coalesce((${json(widths)} -> probe)::int, 1) - coalesce((running -> probe)::int, 0)
         ORDER BY priority, due_at LIMIT room) mix
     ), locked AS (
-      SELECT t.id, chosen.holder FROM chosen, LATERAL (SELECT id FROM tasks WHERE id = chosen.id FOR NO KEY UPDATE SKIP LOCKED) t
+      SELECT t.id, chosen.holder FROM chosen, LATERAL (SELECT id FROM tasks WHERE id = chosen.id AND due_at <= now() FOR NO KEY UPDATE SKIP LOCKED) t
     )
     UPDATE tasks t SET holder = (SELECT holder FROM locked WHERE id = t.id), started_at = clock_timestamp(), attempts = attempts + 1
     WHERE t.id = ANY(ARRAY(SELECT id FROM locked))

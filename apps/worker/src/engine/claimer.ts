@@ -31,7 +31,9 @@ export function createClaimer({ database }: Runtime, catalogue: Catalogue): Clai
           db,
           tasks.flatMap((task) => visitOf(catalogue, task)),
         );
-        const recent = requests.some(({ isFirst }) => isFirst) ? undefined : known.get(db.tenantId);
+        const last = known.get(db.tenantId);
+        const hasNewRoot = tasks.some(({ root }) => root?.type === 'domain' && !last?.verifiedDomains.has(root.value));
+        const recent = hasNewRoot || requests.some(({ isFirst }) => isFirst) ? undefined : last;
         const terms = recent ?? (await tenantTerms(db));
         if (!recent) known.set(db.tenantId, terms);
         const byHolder = groupBy(tasks, ({ holder }) => holder);

@@ -107,10 +107,10 @@ async function runOnce(
   );
 
   try {
-    const known = await recall({ tenantId: task.tenantId, probe, subject });
-    signal.throwIfAborted();
+    const aborted = untilAborted(signal);
+    const known = await Promise.race([aborted, recall({ tenantId: task.tenantId, probe, subject })]);
     const context = { ...scope, network, signal, known, earlier: task.earlier };
-    const seen = storableJson(await Promise.race([untilAborted(signal), probe.observe(subject, context)]));
+    const seen = storableJson(await Promise.race([aborted, probe.observe(subject, context)]));
     const conclusions = await conclude(runtime, catalogue, { probe, seen, subject, scope });
     return { task, outcome: 'observed', willRetry: false, seen, ...conclusions };
   } catch (error) {

@@ -37,7 +37,8 @@ function takeEvents(db: TenantDb): Promise<TakenEvent[]> {
   return db.$queryRaw`
     WITH taken AS (
       UPDATE events SET is_dispatched = true
-      WHERE id IN (SELECT id FROM events WHERE tenant_id = ${tenant} AND NOT is_dispatched ORDER BY id LIMIT ${MAX_EVENTS} FOR UPDATE SKIP LOCKED)
+      WHERE tenant_id = ${tenant}
+        AND id IN (SELECT id FROM events WHERE tenant_id = ${tenant} AND NOT is_dispatched ORDER BY id LIMIT ${MAX_EVENTS} FOR UPDATE SKIP LOCKED)
       RETURNING *
     ), first_scans AS (
       SELECT root_asset_id, min(ended_at) AS ended_at FROM scans WHERE tenant_id = ${tenant} AND state = 'completed' GROUP BY 1

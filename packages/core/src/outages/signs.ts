@@ -17,7 +17,9 @@ const SIGNS = [
 /** Whether an error comes of the installation's own trouble, which passes, and says nothing about the work. */
 export function isOutage(error: unknown, depth = 0): boolean {
   if (!(error instanceof Error) || depth > MOST_CAUSES) return false;
-  if (SIGNS.some((sign) => sign.test(`${codeOf(error)} ${error.message}`))) return true;
+  // A scanned host can choose the words of a URL.
+  const text = `${codeOf(error)} ${error.message.replaceAll(/https?:\/\/\S+/g, '')}`;
+  if (SIGNS.some((sign) => sign.test(text))) return true;
   if (error.name.startsWith('PrismaClient') && /^(ECONNREFUSED|ECONNRESET|EPIPE)$/.test(codeOf(error) ?? ''))
     return true;
   const causes: unknown[] = error instanceof AggregateError ? error.errors : [error.cause];

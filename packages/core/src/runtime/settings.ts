@@ -64,7 +64,7 @@ export const settingsSchema = z.object({
     .optional()
     .describe('The most connections a second of the whole installation, shared among its workers.'),
   SCAN_CONCURRENCY: wholeNumber(1, 1000)
-    .default(80)
+    .default(160)
     .describe(
       'How many addresses and sources one worker deals with at a time. Large scans leave a quarter of them to small ones.',
     ),

@@ -1,6 +1,5 @@
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
-import { kilobytes } from '@foreshore/shared/bytes';
 
 const UTF8 = new TextDecoder();
 const lenient = { finishFlush: zlib.constants.Z_SYNC_FLUSH };
@@ -9,9 +8,6 @@ const DECODERS = new Map<string, () => Transform>([
   ['deflate', () => zlib.createUnzip(lenient)],
   ['br', () => zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })],
 ]);
-
-/** How much larger than its content a compressed body may be. */
-const MAX_PADDING = kilobytes(256);
 
 export interface Body {
   bytes: Buffer;
@@ -32,7 +28,6 @@ export function createBodyReader(
   const decoder = DECODERS.get(encoding?.toLowerCase() ?? '')?.();
   const chunks: Buffer[] = [];
   let length = 0;
-  let received = 0;
   let isOver = false;
 
   function finish(isWhole: boolean): void {
@@ -55,17 +50,14 @@ export function createBodyReader(
   decoder.on('error', () => finish(false));
   // The decoder ends by itself when other bytes follow the compressed ones.
   decoder.on('end', () => finish(wasWhole));
-  const end = (isWhole: boolean): void => {
-    if (!decoder.writable) return;
-    wasWhole = isWhole;
-    decoder.end();
-  };
   return {
-    end,
     write(bytes) {
       if (decoder.writable) decoder.write(bytes);
-      received += bytes.length;
-      if (received > maxBytes + MAX_PADDING) end(false);
+    },
+    end(isWhole) {
+      if (!decoder.writable) return;
+      wasWhole = isWhole;
+      decoder.end();
     },
   };
 }

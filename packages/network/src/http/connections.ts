@@ -2,13 +2,17 @@ import type { Socket } from 'node:net';
 import { seconds } from '@foreshore/shared/time';
 
 /** How long a connection that no probe is using waits for the next one, and how many may. */
-const SPARE_LIFE = seconds(20);
+const SPARE_LIFE = seconds(40);
 const MAX_SPARE = 32;
+
+/** A small device may serve one connection at a time. Until a port has served two, a spare one waits only this long. */
+const BRIEF_LIFE = seconds(0.5);
 
 /** A further connection costs a handshake, so a request waits this long for one that is busy. */
 const PATIENCE = seconds(0.05);
 
 interface Site {
+  server: string;
   /** With the run that used each last. A spare one has none. */
   idle: Map<Socket, AbortSignal | undefined>;
   /** How many are in use or being opened. */
@@ -24,8 +28,8 @@ export interface Loan {
 
 /** Open HTTP connections. The probes of a site share them, which saves most of its handshakes. */
 export interface Connections {
-  /** A connection to `site` for one request of a run. `open` makes one if none is to be had. */
-  borrow(site: string, run: AbortSignal, open: () => Promise<Socket>): Promise<Loan>;
+  /** A connection to a server's port, under one origin, for one request of a run. `open` makes one if none is to be had. */
+  borrow(to: { server: string; origin: string }, run: AbortSignal, open: () => Promise<Socket>): Promise<Loan>;
   /** Closes the connections that a run has in use. Those that it left idle become spare. */
   endRun(run: AbortSignal): void;
   close(): void;
@@ -36,6 +40,7 @@ export function createConnections(hasRoom: () => boolean): Connections {
   const sites = new Map<string, Site>();
   const lent = new Map<Socket, AbortSignal>();
   const spare = new Map<Socket, NodeJS.Timeout>();
+  const servingMany = new Set<string>();
   let isClosed = false;
 
   function takeIdle({ idle }: Site): Socket | undefined {
@@ -71,10 +76,18 @@ export function createConnections(hasRoom: () => boolean): Connections {
     });
   }
 
-  function makeSpare({ idle }: Site, socket: Socket): void {
+  function makeSpare({ idle, server }: Site, socket: Socket): void {
     if (isClosed || spare.size >= MAX_SPARE || !hasRoom()) return void socket.destroy();
     idle.set(socket, undefined);
-    spare.set(socket, setTimeout(() => socket.destroy(), SPARE_LIFE).unref());
+    const keepFor = (life: number, then: () => void): void => void spare.set(socket, setTimeout(then, life).unref());
+    const close = (): void => void socket.destroy();
+    keepFor(BRIEF_LIFE, () => (servingMany.has(server) ? keepFor(SPARE_LIFE, close) : close()));
+  }
+
+  function keepIdle({ idle, server }: Site, socket: Socket, run: AbortSignal): void {
+    if (!servingMany.has(server) && [...sites.values()].some((site) => site.server === server && site.idle.size > 0))
+      servingMany.add(server);
+    idle.set(socket, run);
   }
 
   function release(site: Site): void {
@@ -84,12 +97,13 @@ export function createConnections(hasRoom: () => boolean): Connections {
   }
 
   return {
-    async borrow(key, run, open) {
+    async borrow({ server, origin }, run, open) {
+      const key = `${server} ${origin}`;
       const known = sites.get(key);
       if (known?.busy && known.idle.size === 0) await untilReturned(known);
       run.throwIfAborted();
 
-      const site = sites.get(key) ?? { idle: new Map(), busy: 0, waiting: new Set() };
+      const site = sites.get(key) ?? { server, idle: new Map(), busy: 0, waiting: new Set() };
       sites.set(key, site);
       const reused = takeIdle(site);
       site.busy++;
@@ -98,7 +112,7 @@ export function createConnections(hasRoom: () => boolean): Connections {
         lent.set(socket, run);
         const giveBack = (isReusable: boolean): void => {
           lent.delete(socket);
-          if (isReusable && !run.aborted && !socket.destroyed) site.idle.set(socket, run);
+          if (isReusable && !run.aborted && !socket.destroyed) keepIdle(site, socket, run);
           else socket.destroy();
           release(site);
         };

@@ -1,8 +1,12 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import type { Socket } from 'node:net';
+import { kilobytes } from '@foreshore/shared/bytes';
 import { TimedOut } from '../errors.ts';
 import { type Body, type BodyReader, createBodyReader } from './body.ts';
 import { createReplyParser, type ReplyHead } from './reply-parser.ts';
+
+/** Room for headers, chunk sizes and poor compression. The pieces of a body keep all that came with them in memory. */
+const MAX_PADDING = kilobytes(256);
 
 export interface Message {
   url: URL;
@@ -44,7 +48,7 @@ export function exchange(
   return new Promise((resolve, reject) => {
     const began = Date.now();
     let body: BodyReader | undefined;
-    let hasHeard = false;
+    let received = 0;
     let isReusable = false;
 
     const parser = createReplyParser(method, {
@@ -70,9 +74,10 @@ export function exchange(
     }
 
     function onData(bytes: Buffer): void {
-      hasHeard = true;
+      received += bytes.length;
       try {
         parser.write(bytes);
+        if (received > 2 * maxBytes + MAX_PADDING) breakOff(new Error('The reply is too long'));
       } catch (error) {
         breakOff(error);
       }
@@ -81,7 +86,7 @@ export function exchange(
     function onClose(): void {
       if (socket.readableEnded) parser.end();
       const reason = socket.errored ? ` (${socket.errored.message})` : '';
-      breakOff(new (hasHeard ? Error : NoReply)(`${url.origin} gave no HTTP reply${reason}`));
+      breakOff(new (received > 0 ? Error : NoReply)(`${url.origin} gave no HTTP reply${reason}`));
     }
 
     function stopListening(): void {

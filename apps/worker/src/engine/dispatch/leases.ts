@@ -67,12 +67,16 @@ export function createLeases(
   { timing, places, stopping }: { timing: Timing; places: number; stopping: AbortSignal },
 ): WithLease {
   const held = new Set<Held>();
+  let isRenewing = false;
   let renewing: NodeJS.Timeout | undefined;
 
   async function keepUp(): Promise<void> {
-    const leases = [...held];
+    if (isRenewing) return;
+    isRenewing = true;
+    const [leases, began] = [[...held], performance.now()];
     // A failed renewal is tried again; the expiry ends the work if none gets through.
     const renewals = await renew(db, leases, timing, places).catch(() => undefined);
+    isRenewing = false;
     if (!renewals) return;
     for (const lease of leases.filter((one) => held.has(one))) {
       const renewal = renewals.find(({ holder }) => holder === lease.holder);
@@ -81,7 +85,8 @@ export function createLeases(
         continue;
       }
       const slices = (performance.now() - lease.since) / timing.slice;
-      lease.expiry.refresh();
+      clearTimeout(lease.expiry);
+      lease.expiry = setTimeout(lease.end, Math.max(0, began + timing.lease - performance.now()));
       lease.isWanted ||= (renewal.isAwaited && slices >= 0.5) || (renewal.isCrowded && slices >= SLICES_IN_LONG_TURN);
     }
   }

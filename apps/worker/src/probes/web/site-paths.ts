@@ -85,7 +85,7 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
     id: sitePaths.id,
     title: 'Exposed files, panels and debug pages',
     after: { probe: homePage },
-    concurrency: 8,
+    concurrency: 4,
     // A slow site is given up on in seconds. This leaves room for the gentle pace, which all of an address's sites share.
     timeout: minutes(5),
     recallEach: standingIssues,
