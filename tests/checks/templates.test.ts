@@ -86,7 +86,7 @@ test('a folder’s read-only templates run in batches, and the rest are listed w
   rmSync(join(folder.path, 'http/exposures'), { recursive: true });
   await tenant.post('/templates/sync');
   await expect.poll(async () => (await tenant.list('/templates')).length).toBe(1);
-  await expect.poll(() => ofTemplates(tenant, 'fixed')).toEqual(['template-ledger on books']);
+  expect(await ofTemplates(tenant)).toEqual(['template-ledger on books']);
 });
 
 test('an upload runs at once for every tenant, but not where scanning is off', async ({
@@ -127,7 +127,6 @@ test('an upload runs at once for every tenant, but not where scanning is off', a
   await page.getByRole('cell', { name: 'Off' }).waitFor();
   await screenshot(page, 'templates');
 
-  expect(await ofTemplates(rival)).toEqual(['template-ledger on rival.example']);
   await tenant.call('DELETE', `/templates/${(await tenant.list('/templates'))[0].id}`);
-  expect([await ofTemplates(tenant), await ofTemplates(rival)]).toEqual([[], []]);
+  expect(await ofTemplates(rival)).toEqual(['template-ledger on rival.example']);
 });

@@ -44,7 +44,7 @@ export const run = signedIn('update', 'Instance')
   .mutation(({ ctx, input }) => runTemplate(ctx.runtime, input.id));
 
 export const remove = signedIn('delete', 'Instance')
-  .meta({ rest: 'DELETE /templates/{id}', summary: 'Delete an uploaded template, and close its open issues' })
+  .meta({ rest: 'DELETE /templates/{id}', summary: 'Delete an uploaded template. Its issues stay' })
   .input(byId)
   .output(done)
   .mutation(async ({ ctx, input }) => {

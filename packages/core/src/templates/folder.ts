@@ -6,7 +6,6 @@ import { messageOf } from '@foreshore/shared/errors';
 import { MAX_TEMPLATE_BYTES } from '@foreshore/shared/schemas/templates';
 import { isStorable } from '@foreshore/shared/text';
 import { type Runtime, type Settings, VERSION } from '../runtime/index.ts';
-import { closeIssuesOfRemoved } from './removed.ts';
 import { assess, storeTemplate } from './store.ts';
 
 const MAX_FILES = 50_000;
@@ -40,8 +39,7 @@ async function contentOf(
 }
 
 /** Brings the stored templates in line with the operator's folder. Returns whether there is something new to run. */
-export async function syncFolder(runtime: Runtime, signal: AbortSignal): Promise<boolean> {
-  const { database, settings } = runtime;
+export async function syncFolder({ database, settings }: Runtime, signal: AbortSignal): Promise<boolean> {
   const db = systemDb(database);
   const paths = await pathsIn(settings.TEMPLATES_DIR);
   const present = new Set(paths);
@@ -73,6 +71,5 @@ export async function syncFolder(runtime: Runtime, signal: AbortSignal): Promise
     if (!reason) holders.set(assessment.templateId ?? '', path);
     hasNew ||= !reason;
   }
-  await closeIssuesOfRemoved(runtime);
   return hasNew;
 }

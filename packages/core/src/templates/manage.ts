@@ -8,7 +8,6 @@ import { ratingOf } from '@foreshore/shared/severity';
 import { isStorable } from '@foreshore/shared/text';
 import type { Runtime } from '../runtime/index.ts';
 import { checkIdOf } from './describe.ts';
-import { closeIssuesOfRemoved } from './removed.ts';
 import { assess, NEXT_REVISION, storeTemplate } from './store.ts';
 
 const WHERE_STATE: Record<TemplateState, Prisma.TemplateWhereInput> = {
@@ -102,7 +101,6 @@ export async function deleteTemplate(runtime: Runtime, id: string): Promise<void
   const { path } = await getTemplate(runtime, id);
   if (path !== null) throw conflict(`This template comes from the folder. Turn it off, or delete ${path} there.`);
   await systemDb(runtime.database).template.deleteMany({ where: { id } });
-  await closeIssuesOfRemoved(runtime);
 }
 
 export async function requestFolderSync({ settings, jobs }: Runtime): Promise<void> {
