@@ -28,7 +28,7 @@ async function callerOf(runtime: Runtime, request: FastifyRequest, token: string
   return { ...identity, sessionId };
 }
 
-export async function contextFor(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): Promise<Context> {
+async function createContext(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): Promise<Context> {
   const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
   const token = bearer ?? request.cookies[SESSION_COOKIE];
   const secure = runtime.settings.PUBLIC_URL?.startsWith('https:') ?? false;
@@ -54,4 +54,13 @@ export async function contextFor(runtime: Runtime, request: FastifyRequest, repl
       return request.cookies[SIGN_IN_COOKIE];
     },
   };
+}
+
+const contexts = new WeakMap<FastifyRequest, Promise<Context>>();
+
+/** Made once for a request, which so counts once against the caller's rate limit. */
+export function contextFor(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): Promise<Context> {
+  const context = contexts.get(request) ?? createContext(runtime, request, reply);
+  contexts.set(request, context);
+  return context;
 }
