@@ -1,6 +1,6 @@
 import { importRoots, readEntries } from '@foreshore/core/imports';
 import { addRoots, cascadeFalsePositives, removeRoots, requestRemoval, setFalsePositive } from '@foreshore/core/roots';
-import { sparingMemory } from '@foreshore/core/runtime';
+import { sparingMemory, WORKER_GROWTH_PERCENT } from '@foreshore/core/runtime';
 import { applyScanPolicy } from '@foreshore/core/scans';
 import type { TenantDb } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
@@ -40,7 +40,8 @@ async function plant(db: TenantDb): Promise<void> {
 
 await withInstallation(async ({ runtime: { database, jobs }, tenantId }) => {
   // As in a worker, which trades some speed for a smaller heap.
-  const inTenant = <T>(work: (db: TenantDb) => Promise<T>): Promise<T> => sparingMemory(() => database.inTenant(tenantId, work), 30);
+  const inTenant = <T>(work: (db: TenantDb) => Promise<T>): Promise<T> =>
+    sparingMemory(() => database.inTenant(tenantId, work), WORKER_GROWTH_PERCENT);
   const { asset, link } = systemDb(database);
   const select = async (value: string): Promise<{ ids: string[] }> => ({
     ids: [(await asset.findFirstOrThrow({ where: { value } })).id],

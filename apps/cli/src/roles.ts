@@ -1,6 +1,6 @@
 import { startApi, startMonitor } from '@foreshore/api';
 import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
-import { publicUrlOf, type Runtime, sparingMemory } from '@foreshore/core/runtime';
+import { publicUrlOf, type Runtime, sparingMemory, WORKER_GROWTH_PERCENT } from '@foreshore/core/runtime';
 import { expectFeeds } from '@foreshore/worker/feeds';
 import { openInstallation, prepareDatabase, requireSharedDatabase } from './installation.ts';
 import { type Lifetime, withLifetime } from './lifetime.ts';
@@ -51,7 +51,7 @@ export const runWorker = (): Promise<void> =>
     lifetime.onStop(() => worker.stop());
     await monitor(lifetime, runtime, 'worker');
     runtime.log.info('The worker is running');
-    await sparingMemory(() => lifetime.stopAsked, 30);
+    await sparingMemory(() => lifetime.stopAsked, WORKER_GROWTH_PERCENT);
   });
 
 export const runMigrations = (): Promise<void> =>

@@ -1,6 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
+/** How far a worker's heap grows between collections. It keeps one that scans at full speed under 600 MB. */
+export const WORKER_GROWTH_PERCENT = 30;
+
 const wishes = new Set<{ growthPercent: number }>();
 
 /** The strictest wish holds. Zero is V8's own rule. */
