@@ -68,7 +68,7 @@ test('from a work email to CVEs on screen', { timeout: 300_000 }, async ({ lab, 
   await screenshot(page, 'job-6-asset');
   await page.keyboard.press('Escape');
   await drawer.waitFor({ state: 'hidden' });
-  expect(await legacy.evaluate((row) => row === document.activeElement)).toBe(true);
+  await expect.poll(() => legacy.evaluate((row) => row === document.activeElement)).toBe(true);
 
   await page.goto('/issues/open?orderBy=-severity');
   const cve = page.getByRole('row', { name: /CVE-2021-41773/ });

@@ -111,6 +111,10 @@ test('bodies that never end, drip or inflate are cut off and marked', async ({ l
       response.on('drain', pump);
       pump();
     },
+    '/padded'({ socket }) {
+      socket.write('HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n');
+      socket.write(`${`1;${'x'.repeat(60_000)}\r\na\r\n`.repeat(100)}0\r\n\r\n`);
+    },
     '/drip': (_, response) => response.write('a'),
     '/bomb': { headers: { 'Content-Encoding': 'gzip' }, body: gzipSync(Buffer.alloc(20_000_000, 'a')) },
     '/latin': { headers: { 'Content-Type': 'text/html; charset=iso-8859-1' }, body: Buffer.from('Café', 'latin1') },
@@ -121,6 +125,7 @@ test('bodies that never end, drip or inflate are cut off and marked', async ({ l
     const { body, isTruncated } = await http(`http://acme.example${path}`, { maxBytes: 50_000 });
     expect([body.length, isTruncated]).toEqual([50_000, true]);
   }
+  expect(await http('http://acme.example/padded', { maxBytes: 50_000 })).toMatchObject({ isTruncated: true });
   expect(await http('http://acme.example/drip', { timeout: 1500 })).toMatchObject({ body: 'a', isTruncated: true });
   expect(await http('http://acme.example/latin')).toMatchObject({ body: 'Café', isTruncated: false });
 });
@@ -152,6 +157,22 @@ test('runs share their idle connections, which the guard still rules', async ({ 
   connections.close();
   await run('https://acme.example/');
   expect(host.contacts).toEqual([443, 8080, 443]);
+});
+
+test('a spare connection is soon closed, unless its port has served two at once', async ({ lab, network, open }) => {
+  const served = new Map();
+  const pages = { '/': ({ socket, headers }, response) => (served.set(socket, headers.host), response.end()) };
+  const host = lab.host('acme.example').http({ pages }).http({ pages, port: 81 });
+  const ending = new AbortController();
+  const connections = network.connections();
+  const { http } = open(host, { connections, signal: ending.signal });
+  for (const site of ['acme.example', host.address, 'acme.example:81']) await http(`http://${site}/`);
+  ending.abort();
+
+  const stillOpen = () => [...served].flatMap(([socket, site]) => (socket.destroyed ? [] : [site]));
+  await expect.poll(stillOpen).toEqual(['acme.example', host.address]);
+  connections.close();
+  await expect.poll(stillOpen).toEqual([]);
 });
 
 test('a request is sent again if the server drops a reused connection, and a header stays in its line', async ({

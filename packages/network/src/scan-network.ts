@@ -226,7 +226,9 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
 
     http: createHttpClient({
       userAgent,
-      borrow: lender(connections, (_, port) => openTarget(port),
+      borrow: lender(
+        connections,
+        (_, port) => openTarget(port),
         () => requireTarget(grant).address,
       ),
       async beforeRequest(url, method) {
