@@ -11,7 +11,7 @@ const onlyWorkspaces = {
 };
 
 await build({
-  entryPoints: { foreshore: './src/main.ts' },
+  entryPoints: { foreshore: './src/main.ts', 'knock-thread': '../../packages/network/src/knock-thread.ts' },
   outdir: 'dist',
   bundle: true,
   // Keeps what is imported on demand, such as the PDF library, out of start-up.

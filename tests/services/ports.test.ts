@@ -57,7 +57,7 @@ test('silence over UDP keeps open only a port that was a UDP service', async ({ 
 });
 
 test('running out of descriptors fails the scan rather than hiding ports', async ({ lab }) => {
-  const knock = (to, onEnd) => lab.transport.knock(to, (code) => onEnd(to.port === 6379 ? 'EMFILE' : code));
+  const knock = async (to, timeout) => (to.port === 6379 ? 'EMFILE' : lab.transport.knock(to, timeout));
   await expect(
     scan(lab, lab.host([]).tcp(6379, redisServer), { transport: { ...lab.transport, knock } }),
   ).rejects.toThrow('EMFILE');

@@ -1,6 +1,6 @@
 import dgram from 'node:dgram';
 import net from 'node:net';
-import type { Transport } from '@foreshore/network';
+import { timedKnock, type Transport } from '@foreshore/network';
 import { canonicalAddress, type Endpoint, formatEndpoint } from '@foreshore/shared/values/addresses';
 import { type Host, LOOPBACK } from './host.ts';
 
@@ -31,13 +31,13 @@ const failure = (code: string, to: Endpoint): Error =>
 /** Sockets that can reach the lab's own servers and nothing else: no address that they are given is ever dialled. */
 export function dialler(route: Switchboard): Pick<Transport, 'connect' | 'knock' | 'connectUdp'> {
   return {
-    knock(to, onEnd) {
+    knock: timedKnock((to, onEnd) => {
       let isGivenUp = false;
       void route('tcp', to).then((destination) => {
         if (!isGivenUp && destination !== 'lost') onEnd(typeof destination === 'number' ? undefined : destination);
       });
       return () => void (isGivenUp = true);
-    },
+    }),
 
     connect(to) {
       const socket = new net.Socket();

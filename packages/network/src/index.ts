@@ -4,6 +4,7 @@ export { transferZone } from './dns/transfer.ts';
 export { Forbidden, isExhaustion, isPortClosed, isTimeout } from './errors.ts';
 export type { HttpClient, HttpRequest, HttpResponse } from './http/client.ts';
 export type { Connections } from './http/connections.ts';
+export { timedKnock } from './knock.ts';
 export { createNetwork, type Fetch, type Network, type NetworkPolicy } from './network.ts';
 export { receiveDatagrams } from './receive.ts';
 export { type Grant, isPrinterPort, type ScanNetwork } from './scan-network.ts';

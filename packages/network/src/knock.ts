@@ -64,21 +64,24 @@ export function knockByHandle(): Knock | undefined {
   };
 }
 
-/** How a knock ended: `accepted`, or an error's code, which is `ETIMEDOUT` when the time ran out. */
-export function knockWithin(knock: Knock, to: Endpoint, timeout: number): Promise<string> {
-  return new Promise((resolve) => {
-    let expiry: NodeJS.Immediate | undefined;
-    const giveUp = knock(to, (code = 'accepted') => {
-      clearTimeout(timer);
-      clearImmediate(expiry);
-      resolve(code);
-    });
-    // After a busy spell, timers fire before sockets are polled. The extra turn lets an answer that has arrived win.
-    const timer = setTimeout(() => {
-      expiry = setImmediate(() => {
-        giveUp();
-        resolve('ETIMEDOUT');
+/** Gives how a knock ended: `accepted`, or an error's code, which is `ETIMEDOUT` when the time ran out. */
+export type TimedKnock = (to: Endpoint, timeout: number) => Promise<string>;
+
+export function timedKnock(knock = knockByHandle() ?? knockBySocket): TimedKnock {
+  return (to, timeout) =>
+    new Promise((resolve) => {
+      let expiry: NodeJS.Immediate | undefined;
+      const giveUp = knock(to, (code = 'accepted') => {
+        clearTimeout(timer);
+        clearImmediate(expiry);
+        resolve(code);
       });
-    }, Math.ceil(timeout));
-  });
+      // After a busy spell, timers fire before sockets are polled. The extra turn lets an answer that has arrived win.
+      const timer = setTimeout(() => {
+        expiry = setImmediate(() => {
+          giveUp();
+          resolve('ETIMEDOUT');
+        });
+      }, Math.ceil(timeout));
+    });
 }

@@ -13,7 +13,6 @@ import { type AddressRules, refusalOf } from './guard.ts';
 import { createHttpClient, hostOf, type HttpClient, type HttpResponse, portOf } from './http/client.ts';
 import { type Connections, createConnections, type Loan } from './http/connections.ts';
 import type { Fetch } from './http/fetch.ts';
-import { knockWithin } from './knock.ts';
 import type { Pacer } from './pacer.ts';
 import { measureRoundTrips } from './round-trip.ts';
 import type { Budgets } from './socket-budget.ts';
@@ -188,7 +187,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       const { address } = requireTarget(grant, port);
       const release = await admit(address, 'knock');
       const start = performance.now();
-      const code = await knockWithin(transport.knock, { address, port }, timeout ?? roundTrips.timeout());
+      const code = await transport.knock({ address, port }, timeout ?? roundTrips.timeout());
       release();
       if (code === 'accepted' || code === 'ECONNREFUSED') {
         roundTrips.record(performance.now() - start);

@@ -2,7 +2,8 @@ import dgram from 'node:dgram';
 import dns from 'node:dns';
 import net from 'node:net';
 import { type Endpoint, parseEndpoint } from '@foreshore/shared/values/addresses';
-import { type Knock, knockByHandle, knockBySocket } from './knock.ts';
+import { knockFromThread } from './knock-client.ts';
+import type { TimedKnock } from './knock.ts';
 
 /** The one layer that touches the operating system's network. The practice network replaces it; the guard sits above. */
 export interface Transport {
@@ -14,7 +15,7 @@ export interface Transport {
   lookup(host: string): Promise<string[]>;
   /** A socket that is connecting. */
   connect(to: Endpoint): net.Socket;
-  knock: Knock;
+  knock: TimedKnock;
   /** A UDP socket that is connecting. */
   connectUdp(to: Endpoint): dgram.Socket;
 }
@@ -24,7 +25,7 @@ export function systemTransport(): Transport {
     nameServers: dns.getServers().map((server) => parseEndpoint(server) ?? { address: server, port: 53 }),
     lookup: async (host) => (await dns.promises.lookup(host, { all: true })).map(({ address }) => address),
     connect: ({ address, port }) => net.connect({ host: address, port, noDelay: true }),
-    knock: knockByHandle() ?? knockBySocket,
+    knock: knockFromThread(new URL('knock-thread.js', import.meta.url)),
     connectUdp({ address, port }) {
       const socket = dgram.createSocket(net.isIPv6(address) ? 'udp6' : 'udp4');
       socket.connect(port, address);
