@@ -1,6 +1,12 @@
 import { startApi, startMonitor } from '@foreshore/api';
 import { isFirstSignUp, setupToken } from '@foreshore/core/accounts';
-import { publicUrlOf, type Runtime, sparingMemory, WORKER_GROWTH_PERCENT } from '@foreshore/core/runtime';
+import {
+  publicUrlOf,
+  type Runtime,
+  sparingMemory,
+  suitCollectorToCores,
+  WORKER_GROWTH_PERCENT,
+} from '@foreshore/core/runtime';
 import { expectFeeds } from '@foreshore/worker/feeds';
 import { openInstallation, prepareDatabase, requireSharedDatabase } from './installation.ts';
 import { type Lifetime, withLifetime } from './lifetime.ts';
@@ -44,6 +50,7 @@ export const runApi = (): Promise<void> =>
 export const runWorker = (): Promise<void> =>
   withLifetime(async (lifetime) => {
     requireSharedDatabase('worker');
+    suitCollectorToCores();
     const runtime = await openInstallation(lifetime);
     // The scanner is large, and the API's process never needs it.
     const { startWorker } = await import('@foreshore/worker');

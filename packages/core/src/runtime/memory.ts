@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -23,6 +24,11 @@ export async function sparingMemory<T>(work: () => Promise<T>, growthPercent = 5
     wishes.delete(wish);
     apply();
   }
+}
+
+/** With no core to spare, threads that share a young collection only wait for each other. */
+export function suitCollectorToCores(): void {
+  if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
 }
 
 let collect: (() => void) | undefined;
