@@ -6,6 +6,7 @@ const CVES = 2000;
 const CHECKS = 150;
 const PRODUCTS = 40;
 const VERSIONS = 7;
+const MANY_ASSETS = 1000;
 
 /** Assets come in blocks of 8 names, 3 addresses, 7 ports and 2 certificates. A block lies under one root. */
 const BLOCK = 20;
@@ -46,6 +47,11 @@ function partsOf({ tenantId, assets, roots }: Estate): Record<'tenant' | 'all' |
   };
 }
 
+/** Until Postgres has seen a large tenant's rows, it may read them all to check each foreign key that points at one. */
+async function analyse(db: SystemDb, { assets }: Estate, table: Sql): Promise<void> {
+  if (assets >= MANY_ASSETS) await db.$executeRaw`ANALYZE ${table}`;
+}
+
 async function plantAssets(db: SystemDb, estate: Estate): Promise<void> {
   const { idOf, tenant, all, root } = partsOf(estate);
   const address = (last: Sql): Sql => sql`'10.' || block / 256 || '.' || block % 256 || '.' || ${last}`;
@@ -58,6 +64,7 @@ async function plantAssets(db: SystemDb, estate: Estate): Promise<void> {
            n = root * ${BLOCK}, ${root}, 'full', 'full', n % 1000 = 999, CASE WHEN lot % 50 = 0 THEN '{production}'::text[] ELSE '{}' END,
            now() - (99 - 99.0 * n / ${estate.assets}) * interval '1 day', now() - random() * interval '1 day'
     FROM ${all}`;
+  await analyse(db, estate, sql`assets`);
   await db.$executeRaw`
     INSERT INTO roots (tenant_id, asset_id, verification_status, verification_token, verified_at)
     SELECT tenant_id, id, 'verified', 'planted', created_at FROM assets WHERE tenant_id = ${tenant} AND is_root`;
@@ -86,6 +93,7 @@ async function plantAssets(db: SystemDb, estate: Estate): Promise<void> {
     SELECT ${idOf('task', sql`3 * n + k`)}, ${tenant}, ${idOf('asset')}, 'planted-' || k, n::text, 20,
            CASE WHEN n % 50 = 1 THEN 'failed' ELSE 'observed' END::task_outcome, CASE WHEN n % 50 = 1 THEN 'Timed out' END, now()
     FROM ${all}, generate_series(0, 2) k`;
+  await analyse(db, estate, sql`tasks`);
 }
 
 /** Each product has 50 CVEs, of which a version has six. */
@@ -125,6 +133,7 @@ async function plantIssues(db: SystemDb, estate: Estate): Promise<void> {
                CASE WHEN k < 6 THEN 'Product ' || lot % ${PRODUCTS} END AS product,
                CASE WHEN k < 6 THEN ${cveOf(build)} ELSE 'check-' || (lot / 7 + k * 31) % ${CHECKS} END AS id
       ) planted JOIN definitions d USING (id) ORDER BY n`;
+  await analyse(db, estate, sql`issues`);
   await db.$executeRaw`
     INSERT INTO events (tenant_id, action, asset_id, issue_id, created_at, is_dispatched)
     SELECT *, true FROM (
