@@ -4,7 +4,7 @@ import type { IndicatorContent } from '@foreshore/lab';
 export const INFECTED = '203.0.113.132';
 export const CONTROLLER = { address: '192.0.2.66', port: 8443 };
 export const BOT = '192.0.2.77';
-export const HIJACKED_RANGE = '192.0.2.96/28';
+const HIJACKED_RANGE = '192.0.2.96/28';
 
 export const INDICATORS: IndicatorContent = {
   threatFox: [

@@ -13,7 +13,7 @@ import { tagCondition } from './tags.ts';
 const SCANNABLE = sql`(a.is_root OR (a.standing = 'inventory' AND NOT a.is_excluded AND CASE a.type
   WHEN 'domain' THEN a.value NOT LIKE '*.%' ELSE a.ceiling = 'full' END))`;
 
-export const HAS_OPEN_ISSUES = sql`EXISTS (
+const HAS_OPEN_ISSUES = sql`EXISTS (
   SELECT FROM asset_tallies WHERE tenant_id = a.tenant_id AND asset_id = a.id AND count > 0)`;
 
 const HAS_SCREENSHOT = sql`EXISTS (

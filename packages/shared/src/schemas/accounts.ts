@@ -117,14 +117,7 @@ export type UserSettings = z.output<typeof userSettings>;
 export const providerId = z.enum(['google', 'oidc']);
 export type ProviderId = z.output<typeof providerId>;
 
-export const TOKEN_ACTIONS = [
-  'signup',
-  'new_team_member',
-  'reset_password',
-  'confirm_email',
-  'login',
-  'proposal',
-] as const;
+const TOKEN_ACTIONS = ['signup', 'new_team_member', 'reset_password', 'confirm_email', 'login', 'proposal'] as const;
 export type TokenAction = (typeof TOKEN_ACTIONS)[number];
 
 export const tokenInfo = z.object({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ACCOUNT_KINDS, PERIODS } from '../plans.ts';
 import { epochSeconds, id, paging, searchText, timestamp } from './common.ts';
 
-export const PRODUCT_ID = 79;
+const PRODUCT_ID = 79;
 export const MAX_PRICES = 20;
 
 const period = z.enum(PERIODS);

@@ -7,7 +7,7 @@ export const MAX_QUIET_PERIODS = 14;
 const dueDays = z.int().min(0).max(MAX_DUE_DAYS).describe('Days to fix it in. 0 sets no due date.');
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Give a time from 00:00 to 23:59.');
 
-export const quietPeriod = z.object({
+const quietPeriod = z.object({
   days: z.array(z.int().min(1).max(7)).min(1).max(7).describe('The days on which it begins. Monday is 1.'),
   from: clockTime,
   to: clockTime.describe('On the next day, unless it is later than `from`.'),

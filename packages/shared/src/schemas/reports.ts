@@ -15,7 +15,7 @@ export type ReportType = z.output<typeof reportType>;
 export const MAX_COMMENT = 2000;
 
 /** Kept as it was given, so its moments stay epoch seconds. With no `status`, a report is of the open issues. */
-export const reportFilter = issueFilter
+const reportFilter = issueFilter
   .pick({
     nameExact: true,
     nameIncludes: true,

@@ -16,7 +16,7 @@ export const SOURCE_METHODS = [
 ] as const satisfies DiscoveryMethod[];
 export type SourceMethod = (typeof SOURCE_METHODS)[number];
 
-export const sourceState = z.enum(['off', 'needs-key', 'untried', 'ok', 'failed', 'limited', 'budget-spent']);
+const sourceState = z.enum(['off', 'needs-key', 'untried', 'ok', 'failed', 'limited', 'budget-spent']);
 export type SourceState = z.output<typeof sourceState>;
 
 export const source = z.object({

@@ -62,7 +62,7 @@ export const technology = z.object({
 });
 export type TechnologyView = z.input<typeof technology>;
 
-export const technologyFilter = z.object({
+const technologyFilter = z.object({
   assetID: anyOf(id).describe('On these assets, or on the ports of their addresses.'),
   rootAssetID: anyOf(id),
   category: anyOf(z.enum(Object.keys(TECH_CATEGORIES))),

@@ -14,7 +14,7 @@ export type TlsProtocol = (typeof TLS_PROTOCOLS)[number];
 const revocationStatus = z.enum(['good', 'revoked', 'unknown']);
 export type RevocationStatus = z.output<typeof revocationStatus>;
 
-export const certificateDetails = z.object({
+const certificateDetails = z.object({
   subject: z.string(),
   issuer: z.string(),
   organization: z.string().nullable(),

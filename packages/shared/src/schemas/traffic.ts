@@ -3,14 +3,14 @@ import { megabytes } from '../bytes.ts';
 import { CAPTURE_PERIODS, type CapturePeriod, protocolNumber } from '../traffic.ts';
 import { anyOf, epochSeconds, id, orderBy, paging, searchText, timestamp } from './common.ts';
 
-export const MAX_LOG_BYTES = megabytes(4096);
-export const MAX_LOCAL_NETWORKS = 1000;
+const MAX_LOG_BYTES = megabytes(4096);
+const MAX_LOCAL_NETWORKS = 1000;
 
 export const capturePeriod = z.literal(Object.keys(CAPTURE_PERIODS) as CapturePeriod[]);
 export const direction = z.enum(['inbound', 'outbound']);
 export const epochReply = z.int().describe('Epoch seconds.');
 
-export const trafficFilter = z.object({
+const trafficFilter = z.object({
   capturePeriod: capturePeriod.optional().describe('How far back from now.'),
   lastSeenGte: epochSeconds.optional(),
   lastSeenLte: epochSeconds.optional(),
