@@ -32,7 +32,7 @@ export const siteOn = ({ address }, port = 80) => ({
 
 /** A scanner with no database. Every job and report passes through JSON and its schema, and must lose nothing by it. */
 export function scannerOn(lab, { reference = {}, secondLookAfter = 10 } = {}) {
-  const scan = createScanner({
+  const { scan } = createScanner({
     probes,
     interpreters,
     checks,

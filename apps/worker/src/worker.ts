@@ -19,12 +19,14 @@ export async function startWorker(
   const stopFollowing = await followBlockList(runtime);
   const signOff = await announceWorker(runtime);
   const times = { ...DEFAULT_TIMING, ...timing };
-  const stopEngine = await startEngine(runtime, openCatalogue(runtime, times, catalogue), times);
+  const scanning = openCatalogue(runtime, times, catalogue);
+  const stopEngine = await startEngine(runtime, scanning, times);
   const stopJobs = await startJobs(runtime, jobHandlers);
   const stopCollecting = await startCollector(runtime);
   return {
     async stop() {
       await Promise.all([stopEngine(), stopJobs(), stopCollecting()]);
+      await scanning.scanner.close();
       stopFollowing();
       await signOff();
     },

@@ -20,7 +20,7 @@ const MAX_PROBLEM = 500;
 const ENDED = new Error('The run has ended');
 
 interface ScannerParts extends Repertoire {
-  network: Pick<Network, 'open'>;
+  network: Pick<Network, 'open' | 'connections'>;
   reference: ReferenceData;
   browser: BrowserSettings;
   /** How long after a refusal a port is tried again. */
@@ -30,16 +30,21 @@ interface ScannerParts extends Repertoire {
 interface Run {
   /** When any of these is aborted, the job's connections are closed and it fails at once. */
   stoppedBy?: AbortSignal[];
-  /** Shared with other jobs on the same address. */
-  connections?: Connections;
+  /** Jobs with the same key share their connections, until that lane is ended. */
+  lane?: string;
   /** The job met a stopped resolver or a lack of descriptors on this machine, so its report is not to be trusted. */
   onOutage?: () => void;
   /** Sees what a probe or a check threw. */
   onError?: (error: unknown) => void;
 }
 
-/** Runs a job. It always ends, with a report, whatever the probe does. */
-export type Scanner = (job: ScanJob, run?: Run) => Promise<ScanReport>;
+export interface Scanner {
+  /** Runs a job. It always ends, with a report, whatever the probe does. */
+  scan: (job: ScanJob, run?: Run) => Promise<ScanReport>;
+  /** Closes the connections that a lane's jobs have left open. */
+  endLane(lane: string): void;
+  close(): Promise<void>;
+}
 
 const domainSets = new WeakMap<JobTerms, ReadonlySet<string>>();
 
@@ -89,13 +94,26 @@ async function within<T>(
 export function createScanner(parts: ScannerParts): Scanner {
   const { browser, secondLookAfter } = parts;
   const reference = compileReference(parts.reference);
+  const lanes = new Map<string, Connections>();
+
+  function connectionsOf({ lane }: Run): Connections | undefined {
+    if (lane === undefined) return undefined;
+    const connections = lanes.get(lane) ?? parts.network.connections();
+    lanes.set(lane, connections);
+    return connections;
+  }
+
+  function endLane(lane: string): void {
+    lanes.get(lane)?.close();
+    lanes.delete(lane);
+  }
 
   async function look(probe: Probe, job: ScanJob, run: Run, signal: AbortSignal): Promise<ScanReport> {
     const { tenantId, pace, mayScanAllowedNetworks } = job.terms;
     const subject = subjectOf(job);
     const scope = scopeOf(job);
     const network = parts.network.open(
-      { target: targetOf(job), mayScanAllowedNetworks, pace, signal, tenantId, connections: run.connections },
+      { target: targetOf(job), mayScanAllowedNetworks, pace, signal, tenantId, connections: connectionsOf(run) },
       run.onOutage,
     );
     const watch = 'origin' in subject ? watchForBlocking(network.http, subject.origin) : undefined;
@@ -118,7 +136,7 @@ export function createScanner(parts: ScannerParts): Scanner {
     return blockage ? asBlocked(report, blockage, probe) : report;
   }
 
-  return async (job, run = {}) => {
+  async function scan(job: ScanJob, run: Run = {}): Promise<ScanReport> {
     const probe = parts.probes.find(({ id }) => id === job.probe);
     if (!probe) return emptyReport('refused', 'This version has no such probe');
 
@@ -133,5 +151,7 @@ export function createScanner(parts: ScannerParts): Scanner {
 
     const first = await lookAfter(0);
     return first.outcome === 'closed' && job.wasOpen ? lookAfter(secondLookAfter) : first;
-  };
+  }
+
+  return { scan, endLane, close: () => Promise.resolve([...lanes.keys()].forEach(endLane)) };
 }

@@ -46,7 +46,7 @@ export function openCatalogue(runtime: Runtime, timing: Timing, only: Partial<Sc
   return {
     probes: repertoire.probes,
     checks: repertoire.checks,
-    scan: createScanner({
+    scanner: createScanner({
       ...repertoire,
       network,
       browser: settings,

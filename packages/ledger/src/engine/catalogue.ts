@@ -5,7 +5,7 @@ import type { ScheduledProbe } from '../schedule/index.ts';
 export interface Catalogue {
   probes: readonly ScheduledProbe[];
   checks: readonly Check[];
-  scan: Scanner;
+  scanner: Scanner;
   /** Gives the test for whether an address is a CDN's, a WAF's or a shared host's. */
   sharedAddresses(): Promise<(address: string) => boolean>;
 }

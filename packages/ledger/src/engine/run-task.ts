@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Connections, Forbidden } from '@foreshore/network';
+import { Forbidden } from '@foreshore/network';
 import type { Runtime } from '@foreshore/runtime';
 import { createOutageClock, isOutage } from '@foreshore/runtime/outages';
 import { messageOf } from '@foreshore/shared/errors';
@@ -19,7 +19,6 @@ interface Run {
   task: ClaimedTask;
   terms: TenantTerms;
   recall: Recall;
-  connections: Connections;
   stopping: AbortSignal;
   revoked: AbortSignal;
 }
@@ -43,7 +42,7 @@ const wasOpen = ({ addressAccess, earlier, lastOutcome }: ClaimedTask): boolean 
   addressAccess === 'full' || earlier !== null || (lastOutcome !== null && lastOutcome !== 'closed');
 
 async function runOnce(runtime: Runtime, catalogue: Catalogue, run: Run, onOutage: () => void): Promise<ScanReport> {
-  const { task, recall, connections, stopping, revoked } = run;
+  const { task, recall, stopping, revoked } = run;
   const { tenantId, asset, target, address, site, root, earlier } = task;
   const probe = catalogue.probes.find(({ id }) => id === task.probe);
   if (!probe) return emptyReport('refused', 'This version has no such probe');
@@ -72,7 +71,12 @@ async function runOnce(runtime: Runtime, catalogue: Catalogue, run: Run, onOutag
           ? undefined
           : await recall({ tenantId, probe, subject: { ...subjectOf(task), earlier } }),
     };
-    const report = await catalogue.scan(job, { stoppedBy: [stopping, revoked], connections, onOutage, onError });
+    const report = await catalogue.scanner.scan(job, {
+      stoppedBy: [stopping, revoked],
+      lane: task.holder,
+      onOutage,
+      onError,
+    });
     return revoked.aborted && report.outcome !== 'observed' ? notAllowed() : report;
   } catch (error) {
     onError(error);

@@ -37,7 +37,6 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
   const { lane, tenantId, holder, signal: stopping } = lease;
   const running = new Set<ClaimedTask>();
   const waker = createWaker();
-  const connections = runtime.network.connections();
   let isFirst = true;
   let failure: unknown;
   let lookAgain = LOOK_AGAIN.first;
@@ -48,7 +47,7 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
     try {
       const endTimer = runtime.metrics.probes.startTimer({ probe: task.probe });
       const result = await supervise(task, (revoked) =>
-        runTask(runtime, catalogue, { task, terms, recall, connections, stopping, revoked }),
+        runTask(runtime, catalogue, { task, terms, recall, stopping, revoked }),
       );
       endTimer();
       runtime.metrics.probeOutcomes.inc({ probe: task.probe, outcome: result.outcome });
@@ -79,7 +78,7 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
       await startMore().catch((error: unknown) => (failure = error));
   }
 
-  connections.close();
+  catalogue.scanner.endLane(holder);
   if (stopping.aborted) await runtime.database.inTenant(tenantId, (db) => releaseTasks(db, lane, holder));
   if (failure) throw failure;
 }
