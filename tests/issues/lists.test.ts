@@ -133,7 +133,7 @@ test('fix first ranks actions, and says why', async ({ tenant, scene }) => {
   expect(actions.map(({ title }) => title)).toEqual([
     'Upgrade Webd on 2 assets to 2.4.10 or later',
     'Fix “A folder is open” on www.acme.example',
-    'Upgrade Shelld on 192.0.2.2:22',
+    'Upgrade Shelld on app.staging.acme.example (192.0.2.2:22)',
     'Fix “100% of replies lack a header” on 2 assets',
   ]);
   expect(actions[0]).toMatchObject({

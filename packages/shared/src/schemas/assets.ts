@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ASSET_TYPES, SCAN_MODES } from '../graph.ts';
+import { MAX_HOSTNAMES } from '../hostnames.ts';
 import { RATINGS } from '../severity.ts';
 import { anyOf, epochSeconds, id, orderBy, paging, portNumbers, searchText, timestamp } from './common.ts';
 import { discoveryMethod, relation } from './graph.ts';
@@ -21,6 +22,9 @@ const MAX_COMMENT_LENGTH = 10_000;
 export const assetType = z.enum(ASSET_TYPES);
 export const scanMode = z.enum(SCAN_MODES);
 export const assetRef = z.object({ id, type: assetType, value: z.string() });
+export const hostnames = z
+  .array(z.string())
+  .describe(`The tenant's names for the asset, shortest first, and at most ${MAX_HOSTNAMES}.`);
 export const countsByRating = z.record(z.enum(RATINGS), z.int());
 
 export const tag = z.object({ id: z.string(), name: z.string(), isSystem: z.boolean() });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { assetRef, assetType } from './assets.ts';
+import { assetRef, assetType, hostnames } from './assets.ts';
 import { anyOf, epochSeconds, id, paging, timestamp } from './common.ts';
 import { person, rating } from './issues.ts';
 
@@ -32,6 +32,7 @@ export const change = z.object({
   action: z.string(),
   text: z.string(),
   asset: assetRef,
+  hostnames,
   issue: z.object({ id, name: z.string(), alertId: z.string(), rating, kev: z.boolean() }).nullable(),
   actor: person.nullable().describe('Null when the scanner saw it.'),
   createdAt: timestamp,

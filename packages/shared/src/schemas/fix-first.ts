@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { assetRef, countsByRating } from './assets.ts';
+import { assetRef, countsByRating, hostnames } from './assets.ts';
 import { id, paging, searchText, timestamp } from './common.ts';
 import { CONFIDENCES, issueFilter, rating } from './issues.ts';
 import { writeFilter } from './selection.ts';
@@ -33,7 +33,8 @@ export const fixAction = z.object({
   overdueCount: z.int(),
   counts: countsByRating,
   assetsCount: z.int(),
-  assets: z.array(assetRef).describe('The first few.'),
+  assets: z.array(assetRef.extend({ hostnames })).describe('The first few.'),
+  hostnames: z.array(z.string()).describe('The names of those assets.'),
   upgrades: z
     .array(z.object({ from: z.string(), to: z.string().nullable() }))
     .describe('Each version that runs, and the first release with every known fix for it.'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { RATINGS } from '../severity.ts';
-import { assetRef, assetType, tag } from './assets.ts';
+import { assetRef, assetType, hostnames, tag } from './assets.ts';
 import { anyOf, epochSeconds, id, orderBy, paging, searchText, timestamp } from './common.ts';
 import { selectionOf } from './selection.ts';
 
@@ -85,6 +85,7 @@ export const issue = z.object({
   software: affectedSoftware.nullable(),
   targets: z.array(z.string()),
   asset: assetRef.extend({ tags: z.array(tag), rootAsset: assetRef.nullable() }),
+  hostnames,
   isNew: z.boolean().describe('It was last seen on the day (UTC) that it was found.'),
   isPossiblyFixed: z.boolean().describe('It has not been seen for 7 days.'),
   isUnreachable: z.boolean().describe('The last attempt to check it again did not get through, or could not tell.'),

@@ -1,9 +1,11 @@
+import { hostLabel } from '@foreshore/shared/hostnames';
 import type { ReactNode } from 'react';
 import type { Issue } from '../../api/types.ts';
 import { SeverityChip } from '../../ui/chips.tsx';
 import { formatPercent } from '../../ui/format.ts';
 import type { Column } from '../../ui/table/index.ts';
 import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
+import { HostLabel } from '../../widgets/host-label.tsx';
 import { DueDate, IssueName, StatusBadge } from './issue-badges.tsx';
 
 export const SEVERITY: Column<Pick<Issue, 'severity'>> = {
@@ -31,16 +33,17 @@ export const LAST_SEEN: Column<Pick<Issue, 'lastSeenAt'>> = {
 const mono = (text: string): ReactNode => <Mono title={text}>{text}</Mono>;
 
 /** The location tells apart the issues of one kind on one asset. A URL already names the asset. */
-const placeOf = ({ asset, targets: [target = ''] }: Issue): string =>
-  target.includes(asset.value)
-    ? target
-    : `${asset.value} ${asset.value.endsWith(target.replace('port ', ':')) ? '' : target}`;
+function placeOf({ asset, hostnames, targets: [target = ''] }: Issue): string {
+  if (target.includes(asset.value))
+    return hostLabel({ ...asset, value: target }, asset.type === 'domain' ? [] : hostnames);
+  return `${hostLabel(asset, hostnames)} ${asset.value.endsWith(target.replace('port ', ':')) ? '' : target}`;
+}
 
 const NAME: Column<Issue> = { header: 'Issue', sort: 'name', cell: (issue) => <IssueName issue={issue} /> };
-const ASSET: Column<Issue> = { header: 'Asset', sort: 'asset', width: 200, cell: ({ asset }) => mono(asset.value) };
+const ASSET: Column<Issue> = { header: 'Asset', sort: 'asset', width: 320, cell: (issue) => <HostLabel {...issue} /> };
 const PLACE: Column<Issue> = {
   ...ASSET,
-  width: 220,
+  width: 260,
   cell: (issue) => <Mono title={placeOf(issue)}>{placeOf(issue).replace(/^https:\/\//, '')}</Mono>,
 };
 const TARGET: Column<Issue> = { header: 'Where', cell: ({ targets }) => mono(targets.join(' ')) };

@@ -9,9 +9,10 @@ import { Row } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { SeverityCounts } from '../../ui/severity-counts.tsx';
-import { Mono, Muted, Prose } from '../../ui/text.tsx';
+import { Muted, Prose } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { CreateTicket } from '../../widgets/create-ticket.tsx';
+import { HostLabel } from '../../widgets/host-label.tsx';
 import { Assign } from './assign.tsx';
 import { useIssueFilter } from './filters.tsx';
 import { listLink } from './lists.ts';
@@ -68,8 +69,8 @@ export function FixActionModal({ action, onClose }: { action: FixAction; onClose
             Issues: <SeverityCounts counts={action.counts} />,
             Where: (
               <Stack>
-                {action.assets.map(({ id, value }) => (
-                  <Mono key={id}>{value}</Mono>
+                {action.assets.map((asset) => (
+                  <HostLabel key={asset.id} asset={asset} hostnames={asset.hostnames} />
                 ))}
                 {others > 0 && <Muted>and {formatCount(others)} more</Muted>}
               </Stack>

@@ -1,3 +1,4 @@
+import { someNames } from '@foreshore/shared/hostnames';
 import { Box, Link } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -27,7 +28,7 @@ const COLUMNS: Column<FixAction>[] = [
   { header: '#', width: 48, align: 'right', cell: ({ rank }) => <Muted>{rank}</Muted> },
   {
     header: 'Action',
-    cell: ({ title, reasons, kevCount }) => (
+    cell: ({ title, reasons, kevCount, assetsCount, hostnames }) => (
       <Box sx={{ display: 'grid', py: 0.75, lineHeight: 1.45 }}>
         <Row>
           <Truncated title={title} sx={{ fontWeight: 500 }}>
@@ -36,7 +37,7 @@ const COLUMNS: Column<FixAction>[] = [
           {kevCount > 0 && <KevChip />}
         </Row>
         <Truncated title={reasons.join('\n')} sx={{ fontSize: 12, color: 'text.secondary' }}>
-          {reasons.join(' · ')}
+          {[assetsCount > 1 && someNames(hostnames), ...reasons].filter(Boolean).join(' · ')}
         </Truncated>
       </Box>
     ),

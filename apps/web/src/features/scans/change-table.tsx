@@ -12,7 +12,7 @@ import { Row } from '../../ui/layout.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Muted, RelativeTime, Truncated } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
-import { AssetName } from '../../widgets/asset-name.tsx';
+import { HostLabel } from '../../widgets/host-label.tsx';
 import { NothingYet } from '../../widgets/nothing-yet.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 
@@ -43,7 +43,7 @@ const COLUMNS: Column<Change>[] = [
       </Badge>
     ),
   },
-  { header: 'Asset', width: 230, cell: ({ asset }) => <AssetName asset={asset} /> },
+  { header: 'Asset', width: 280, cell: (change) => <HostLabel {...change} /> },
   { header: 'What', cell: (change) => <What change={change} /> },
   { header: 'By', width: 170, isOptional: true, cell: ({ actor }) => actor?.email ?? <Muted>The scanner</Muted> },
   { header: 'When', width: 128, cell: ({ createdAt }) => <RelativeTime value={createdAt} /> },

@@ -66,11 +66,12 @@ async function composersFor(context: TenantContext): Promise<Composer[]> {
         ),
       ].flatMap(([type, group]) =>
         chunks(group, ITEMS_PER_WEBHOOK).map((some): Outgoing => {
-          const items = some.map(({ text, detail, path, asset, issue }) => ({
+          const items = some.map(({ text, detail, path, asset, hostnames, issue }) => ({
             text,
             detail,
             url: linkTo(path),
             asset,
+            hostnames,
             issue,
           }));
           const payload = { type, timestamp: new Date(), data: { tenant, items } };

@@ -11,6 +11,8 @@ export interface Notice {
   /** It came with its root's first scan, when everything is new. */
   isOfFirstScan: boolean;
   asset?: { id: string; type: string; value: string };
+  /** The tenant's names for the asset. */
+  hostnames?: string[];
   issue?: {
     id: string;
     alertId: string;

@@ -2,7 +2,9 @@ import { sql, type TenantDb } from '@foreshore/db';
 import { ACTION_ID, RATING } from '@foreshore/ledger/issues';
 import { uniqueBy } from '@foreshore/shared/collections';
 import type { EventAction } from '@foreshore/shared/events';
+import { hostLabel } from '@foreshore/shared/hostnames';
 import type { NoticeType } from '@foreshore/shared/schemas/notifications';
+import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import type { Notice } from './notice.ts';
 import { scanNotices } from './scan-notices.ts';
 import { threatNotices } from './threat-notices.ts';
@@ -72,7 +74,7 @@ function typeOf({ action, data, issue }: TakenEvent): NoticeType | undefined {
 }
 
 /** What has been undone since, or silenced by a rule, is no news. */
-function noticeOf(event: TakenEvent): Notice[] {
+function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): Notice[] {
   const { asset, issue, isOfFirstScan, data } = event;
   const type = typeOf(event);
   if (type === 'feed.failing')
@@ -91,18 +93,21 @@ function noticeOf(event: TakenEvent): Notice[] {
     const path = `/management/root-assets/${asset.id}`;
     return [{ type, text: asset.value, detail: data.problem, path, isOfFirstScan: false, asset }];
   }
+  const hostnames = namesOf(asset.id);
+  const host = hostLabel(asset, hostnames);
   if (type.startsWith('asset.'))
-    return [{ type, text: asset.value, detail: asset.type, path: `/assets/all/${asset.id}`, isOfFirstScan, asset }];
+    return [{ type, text: host, detail: asset.type, path: `/assets/all/${asset.id}`, isOfFirstScan, asset, hostnames }];
   if (issue?.status !== (STATUS_TOLD[type] ?? 'open')) return [];
   const isExplained = type === 'issue.reopened' && data.reason;
   return [
     {
       type,
       text: issue.name,
-      detail: isExplained ? `on ${asset.value}. ${data.reason}` : `on ${asset.value}`,
+      detail: isExplained ? `on ${host}. ${data.reason}` : `on ${host}`,
       path: `/issues/all/${issue.id}`,
       isOfFirstScan,
       asset,
+      hostnames,
       issue: { ...issue, previousScore: data.previousScore },
     },
   ];
@@ -124,8 +129,12 @@ function withoutRepeatedRises(notices: Notice[]): Notice[] {
 /** Takes the tenant's waiting events, and returns what they have to tell, most severe first. */
 export async function takeNotices(db: TenantDb): Promise<Notice[]> {
   const events = await takeEvents(db);
+  const namesOf = await hostnamesOf(
+    db,
+    events.flatMap((event) => (typeOf(event) && event.asset?.id) ?? []),
+  );
   const notices = uniqueBy(
-    [...events.flatMap(threatNotices), ...withoutRepeatedRises(events.flatMap(noticeOf))],
+    [...events.flatMap(threatNotices), ...withoutRepeatedRises(events.flatMap((event) => noticeOf(event, namesOf)))],
     ({ type, path, text }) => `${type} ${path} ${text}`,
   );
   for (const { action, data } of events) {

@@ -5,6 +5,7 @@ import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
 import { describeEvent, peopleBy } from '../../triage/issues/index.ts';
 import { checkPeriod, sumOf } from '../../triage/statistics/index.ts';
 import { assetCondition } from '../assets/filter.ts';
+import { hostnamesOf } from '../assets/hostnames.ts';
 import { KINDS } from './kinds.ts';
 
 type Row = Pick<Event, 'action' | 'data' | 'actorId' | 'createdAt'> & Pick<ChangeView, 'id' | 'asset' | 'issue'>;
@@ -50,10 +51,15 @@ export async function listChanges(db: TenantDb, query: ChangeQuery): Promise<Pag
     db,
     rows.map(({ actorId }) => actorId),
   );
+  const namesOf = await hostnamesOf(
+    db,
+    rows.map(({ asset }) => asset.id),
+  );
   const changes = rows.flatMap((row) =>
     KINDS.filter(({ action }) => action === row.action).map((kind) => ({
       ...row,
       ...kind,
+      hostnames: namesOf(row.asset.id),
       text: describeEvent(row).text,
       actor: personOf(row.actorId),
     })),

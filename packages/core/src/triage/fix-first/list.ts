@@ -5,6 +5,7 @@ import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
 import type { FixAction, FixQuery } from '@foreshore/shared/schemas/fix-first';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { ratingOf } from '@foreshore/shared/severity';
+import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import { countedIssues, issueCondition, isTallied, tallyCondition } from '../issues/index.ts';
 import { byRating, sumOf } from '../statistics/index.ts';
 import { rankActions, type RankedAction, type Risk } from './rank.ts';
@@ -12,7 +13,9 @@ import { effectOf, type Fix, fixTitle, reasonsFor, upgradesFor, upgradeWording }
 
 const NAMED_ASSETS = 5;
 
-type Spread = Pick<FixAction, 'id' | 'assetsCount' | 'overdueCount' | 'dueAt' | 'assets'> & { product: string | null };
+type Spread = Pick<FixAction, 'id' | 'assetsCount' | 'overdueCount' | 'dueAt' | 'assets' | 'hostnames'> & {
+  product: string | null;
+};
 type ProductFix = Fix & { product: string };
 
 function loadRisks(db: TenantDb, open: IssueFilter): Promise<Risk[]> {
@@ -27,10 +30,10 @@ function loadRisks(db: TenantDb, open: IssueFilter): Promise<Risk[]> {
 }
 
 /** How far each action's issues have spread. An action whose issues were closed a moment ago is left out. */
-function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[]): Promise<Spread[]> {
+async function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[]): Promise<Spread[]> {
   // Naming the definitions lets it all be read from one index.
   const alertId = unique(actions.flatMap(({ risks }) => risks.map((risk) => risk.alertId)));
-  return db.$queryRaw`
+  const spreads = await db.$queryRaw<Omit<Spread, 'hostnames'>[]>`
     SELECT id, product, "assetsCount", "overdueCount", "dueAt",
            (SELECT json_agg(json_build_object('id', id, 'type', type, 'value', value) ORDER BY value) FROM assets
             WHERE tenant_id = ${db.tenantId}::uuid AND id = ANY(asset_ids)) AS assets
@@ -43,6 +46,14 @@ function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[]): Pr
         FROM issues i WHERE ${issueCondition(db, { ...open, alertId })} GROUP BY 1, 2, 3
       ) i GROUP BY product, definition_id
     ) spread WHERE id = ANY(${actions.map(({ id }) => id)}::text[])`;
+  const namesOf = await hostnamesOf(
+    db,
+    spreads.flatMap(({ assets }) => assets.map(({ id }) => id)),
+  );
+  return spreads.map((spread) => {
+    const assets = spread.assets.map((asset) => ({ ...asset, hostnames: namesOf(asset.id) }));
+    return { ...spread, assets, hostnames: unique(assets.flatMap(({ hostnames }) => hostnames)) };
+  });
 }
 
 async function fixesFor(db: TenantDb, open: IssueFilter, products: string[]): Promise<ProductFix[]> {

@@ -1,5 +1,6 @@
 import type { Confidence } from '@foreshore/db';
 import { groupBy, unique } from '@foreshore/shared/collections';
+import { hostLabel } from '@foreshore/shared/hostnames';
 import type { FixAction } from '@foreshore/shared/schemas/fix-first';
 import { plural } from '@foreshore/shared/text';
 import type { RankedAction } from './rank.ts';
@@ -33,8 +34,8 @@ export function upgradesFor(fixes: Fix[]): FixAction['upgrades'] {
   ).toSorted((one, other) => inVersionOrder(one.from, other.from));
 }
 
-const placeOf = ({ assets, assetsCount }: Figures, noun: string): string =>
-  (assetsCount === 1 && assets[0]?.value) || plural(assetsCount, noun);
+const placeOf = ({ assets: [first], assetsCount }: Figures): string =>
+  first && assetsCount === 1 ? hostLabel(first, first.hostnames) : plural(assetsCount, 'asset');
 
 export function upgradeWording(product: string, figures: Figures, fixes: Fix[]): Pick<FixAction, 'title' | 'solution'> {
   const [target, ...others] = unique(figures.upgrades.map(({ to }) => to));
@@ -43,12 +44,12 @@ export function upgradeWording(product: string, figures: Figures, fixes: Fix[]):
     ? ' Some of its CVEs name no fixed version, so prefer the latest release.'
     : '';
   return {
-    title: `Upgrade ${product} on ${placeOf(figures, 'asset')}${target && others.length === 0 ? ` to ${target} or later` : ''}`,
+    title: `Upgrade ${product} on ${placeOf(figures)}${target && others.length === 0 ? ` to ${target} or later` : ''}`,
     solution: `Upgrade ${product} from ${steps.join(', and from ')}.${caveat}`,
   };
 }
 
-export const fixTitle = (name: string, figures: Figures): string => `Fix “${name}” on ${placeOf(figures, 'asset')}`;
+export const fixTitle = (name: string, figures: Figures): string => `Fix “${name}” on ${placeOf(figures)}`;
 
 export const effectOf = ({ issuesCount, kevCount }: Figures): string =>
   `Closes ${plural(issuesCount, 'issue')}${kevCount > 0 ? `, ${kevCount.toLocaleString('en')} known to be exploited` : ''}`;

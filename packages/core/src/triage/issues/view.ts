@@ -2,6 +2,7 @@ import { type Issue, sql, type TenantDb } from '@foreshore/db';
 import { IS_NEW, IS_OVERDUE, isPossiblyFixed, isUnreachable } from '@foreshore/ledger/issues';
 import { unique } from '@foreshore/shared/collections';
 import { affectedSoftware, ISSUE_STATUSES, type IssueView } from '@foreshore/shared/schemas/issues';
+import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import { type Tagged, tagsOf } from '../../inventory/assets/tags.ts';
 import { definitionView } from './definition.ts';
 import { peopleBy } from './people.ts';
@@ -42,6 +43,10 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
     db,
     rows.map(({ assigneeId }) => assigneeId),
   );
+  const namesOf = await hostnamesOf(
+    db,
+    rows.map(({ asset }) => asset.id),
+  );
 
   return rows.flatMap((issue) => {
     const { asset, status } = issue;
@@ -54,6 +59,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
       software: affectedSoftware.nullable().parse(issue.software),
       targets: [issue.location || asset.value],
       asset: { ...asset, tags: tagsOf(asset) },
+      hostnames: namesOf(asset.id),
       assignee: personOf(issue.assigneeId),
     };
   });

@@ -8,7 +8,7 @@ import { SeverityChip } from '../../../ui/chips.tsx';
 import { useDrawer } from '../../../ui/drawer/index.ts';
 import { Card } from '../../../ui/layout.tsx';
 import { type Column, DataTable } from '../../../ui/table/index.ts';
-import { Mono } from '../../../ui/text.tsx';
+import { HostLabel } from '../../../widgets/host-label.tsx';
 import { openIssues } from '../../../widgets/issue-links.ts';
 import { NameWithKev } from '../../../widgets/name-with-kev.tsx';
 import { NothingFound } from '../../../widgets/nothing-found.tsx';
@@ -20,7 +20,7 @@ const COLUMNS: Column<Issue>[] = [
     header: 'Issue',
     cell: (row) => <NameWithKev {...row} />,
   },
-  { header: 'Asset', width: 216, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
+  { header: 'Asset', width: 216, cell: (issue) => <HostLabel {...issue} /> },
 ];
 
 export default function RecentIssues({ since, scope }: DashboardView): ReactNode {

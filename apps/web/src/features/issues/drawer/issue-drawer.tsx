@@ -1,3 +1,4 @@
+import { someNames } from '@foreshore/shared/hostnames';
 import { seconds } from '@foreshore/shared/time';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -7,6 +8,7 @@ import { Lazy, useSlot } from '../../../app/slots.tsx';
 import { Badge, KevChip, SeverityChip } from '../../../ui/chips.tsx';
 import { DrawerLoader, DrawerPage } from '../../../ui/drawer/index.ts';
 import { Row } from '../../../ui/layout.tsx';
+import { Mono } from '../../../ui/text.tsx';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
 import { StatusBadge, UnreachableBadge } from '../issue-badges.tsx';
 import { IssueTable } from '../issue-table.tsx';
@@ -42,12 +44,13 @@ export default function IssueDrawer({ id }: { id: string }): ReactNode {
             </>
           }
           summary={
-            <Row>
+            <Row sx={{ flexWrap: 'wrap' }}>
               <SeverityChip {...issue.severity} />
               {issue.kev && <KevChip />}
               <StatusBadge issue={issue} />
               {issue.isUnreachable && <UnreachableBadge />}
               {issue.isNew && issue.status.id === 'open' && <Badge tone="accent">New</Badge>}
+              {issue.asset.type !== 'domain' && issue.hostnames.length > 0 && <Mono>{someNames(issue.hostnames)}</Mono>}
               <AssetLink asset={issue.asset} />
             </Row>
           }

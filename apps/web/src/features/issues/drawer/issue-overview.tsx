@@ -64,6 +64,9 @@ export function IssueOverview({ issue }: { issue: IssueDetail }): ReactNode {
         <KeyValues
           items={{
             Asset: <AssetLink asset={issue.asset} />,
+            Names: issue.asset.type !== 'domain' && issue.hostnames.length > 0 && (
+              <Mono>{issue.hostnames.join(', ')}</Mono>
+            ),
             'Root asset': <AssetLink asset={issue.asset.rootAsset} />,
             Targets: issue.targets.length > 0 && (
               <Mono sx={{ whiteSpace: 'pre-line' }}>{issue.targets.join('\n')}</Mono>
