@@ -43,6 +43,11 @@ async function moveAssetsBack(db: Transaction): Promise<void> {
     UPDATE roots SET verified_at = verified_at - age * ${DAY}, scan_enabled_at = scan_enabled_at - age * ${DAY}
     FROM ages WHERE ages.id = asset_id`;
   await db.$executeRaw`
+    UPDATE scan_authorities
+    SET verified_at = verified_at - age * ${DAY}, started_at = started_at - age * ${DAY},
+        first_scan_at = first_scan_at - age * ${DAY}, scan_count = scan_count + age
+    FROM ages WHERE ages.id = root_asset_id`;
+  await db.$executeRaw`
     INSERT INTO scans (tenant_id, root_asset_id, is_scheduled, state, total, settled, unchecked, created_at, started_at, ended_at)
     SELECT tenant_id, root_asset_id, back < age, state, total, settled, unchecked,
            created_at - back * ${DAY}, started_at - back * ${DAY}, ended_at - back * ${DAY}

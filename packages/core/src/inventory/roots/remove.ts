@@ -1,4 +1,5 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
+import { recordAuthorities } from '@foreshore/ledger/authority';
 import { isOwn, type ReachChange } from '@foreshore/ledger/graph';
 import { applyScanPolicy, cancelScans, wakeEngine } from '@foreshore/ledger/schedule';
 import type { Jobs } from '@foreshore/runtime';
@@ -28,6 +29,7 @@ export async function requestRemoval(
     data: { deletingSince: new Date(), nextScanAt: null, recheckAt: null },
   });
   await db.$executeRaw`UPDATE assets SET access = 'none' WHERE ${among(db, roots)}`;
+  await recordAuthorities(db, 'The root was removed.');
   await cancelScans(db, { rootAssetId: { in: idsOf(roots) } });
   await recordEvents(
     db,

@@ -1,4 +1,5 @@
 import { lockInventory, type Prisma, type Root, type LockedDb, type TenantDb } from '@foreshore/db';
+import { recordAuthorities } from '@foreshore/ledger/authority';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import type { Jobs, Runtime } from '@foreshore/runtime';
 import { recordEvents } from '@foreshore/runtime/events';
@@ -38,6 +39,7 @@ export async function grantVerification(
     db,
     roots.map(({ assetId }) => ({ action: 'root-asset-verified', assetId, data: { method, ...approval } })),
   );
+  await recordAuthorities(db, 'A later verification took its place.');
   if (roots.length > 0) await applyScanPolicy(db, { assetIds: roots.map(({ assetId }) => assetId) });
   return roots.length;
 }
@@ -67,6 +69,7 @@ export async function withdrawVerification(
       data: { problem },
     })),
   );
+  await recordAuthorities(db, problem);
   if (roots.length > 0) await applyScanPolicy(db, { assetIds: roots.map(({ assetId }) => assetId) });
   return roots.length;
 }

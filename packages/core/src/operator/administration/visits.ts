@@ -22,12 +22,21 @@ export async function listVisits(db: SystemDb, query: z.output<typeof visitQuery
   };
   const visits = await db.visit.findMany({
     where,
-    include: { tenant: true },
     orderBy: [{ hour: 'desc' }, { tenantId: 'asc' }, { rootValue: 'asc' }],
     skip: offsetOf(query),
     take: query.size,
   });
-  const rows = visits.map((visit) => ({ ...visit, authorisation: authorisation.parse(visit.authorisation) }));
+  const ids = { in: visits.map(({ tenantId }) => tenantId) };
+  const present = await db.tenant.findMany({ where: { id: ids }, select: { id: true, name: true } });
+  const recorded = await db.scanAuthority.groupBy({ by: ['tenantId', 'tenantName'], where: { tenantId: ids } });
+  const nameOf = (id: string): string =>
+    present.find((tenant) => tenant.id === id)?.name ??
+    `${recorded.find(({ tenantId }) => tenantId === id)?.tenantName ?? id} (deleted)`;
+  const rows = visits.map((visit) => ({
+    ...visit,
+    tenant: { id: visit.tenantId, name: nameOf(visit.tenantId) },
+    authorisation: authorisation.parse(visit.authorisation),
+  }));
   return toPage(rows, query, await db.visit.count({ where }));
 }
 

@@ -82,6 +82,10 @@ export async function deleteTenant(
     await asTenant(db, { tenantId, actorId }, lockInventory);
     if (await db.subscription.count({ where: { tenantId, isApproved: true, cancelledAt: null } }))
       throw conflict('Cancel the subscription first, or it would go on being charged.');
+    await db.scanAuthority.updateMany({
+      where: { tenantId, endedAt: null },
+      data: { endedAt: new Date(), endReason: 'The tenant was deleted.' },
+    });
     await db.tenant.delete({ where: { id: tenantId } });
     await recordOperatorEvent(db, actorId, 'tenant-deleted', { name: tenant.name, tenantId });
   });

@@ -5,7 +5,7 @@ import { conflict, invalid, notFound } from '@foreshore/shared/errors';
 import type { EventAction } from '@foreshore/shared/events';
 import { MAX_RULES, type RuleFields } from '@foreshore/shared/schemas/rules';
 
-type Terms = Omit<IssueRule, 'id' | 'tenantId' | 'createdBy' | 'createdAt'>;
+type Terms = Pick<IssueRule, 'action' | 'reason' | 'score' | 'definitionId' | 'tag' | 'assetId' | 'expiresAt'>;
 
 const CVE = /^CVE-\d{4}-\d{4,}$/i;
 

@@ -2,6 +2,7 @@ import { type Database, databaseProblemIn, type LockedDb, lockInventory, sql } f
 import { recordEvents } from '@foreshore/runtime/events';
 import type { Probe } from '@foreshore/scanner';
 import { seconds } from '@foreshore/shared/time';
+import { countAuthorisedScan } from '../../authority/index.ts';
 import { wakeEngine } from '../due.ts';
 import { type RunningScan, schedule } from '../tasks/add.ts';
 import { assetsWhere, isIssued, tasksForAssets } from '../tasks/placements.ts';
@@ -22,6 +23,7 @@ async function begin(db: LockedDb, probes: readonly Probe[], scanId: string): Pr
   );
   const roots = new Set(seeds.filter(({ isRoot }) => isRoot).map(({ id }) => id));
   await schedule(db, tasksForAssets(probes, seeds, roots), scan);
+  await countAuthorisedScan(db, scan.rootAssetId, scan.startedAt);
   await recordEvents(db, [{ action: 'scan-started', assetId: scan.rootAssetId, data: { scanId: scan.id } }]);
 }
 
