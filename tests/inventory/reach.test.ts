@@ -66,7 +66,7 @@ function compute(world) {
     {
       ...world,
       verifiedRootIds: new Set(world.roots.filter((root) => !world.unverified.includes(root))),
-      namesAbove: new Map(deciding.map((node) => [node.value, node])),
+      namesAbove: new Map(deciding.map((node) => [node.value, [node]])),
       isExcluded: exclusionMatcher(world.exclusions),
     },
   );

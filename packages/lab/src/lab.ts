@@ -9,6 +9,8 @@ import { type Records, Zone } from './zone.ts';
 /** The documentation ranges, from which hosts get their addresses. Put them in `ALLOWED_NETWORKS`. */
 export const LAB_NETWORKS = ['203.0.113.0/24', '198.51.100.0/24', '192.0.2.0/24', '2001:db8::/32'];
 
+/** Where scans seem to come from. */
+const SCANNER = '192.0.2.254';
 const RESOLVER = { address: '192.0.2.53', port: 53 };
 
 export interface Lab {
@@ -78,6 +80,7 @@ export async function startLab(): Promise<Lab> {
       nameServers: [RESOLVER],
       authorities: [authority.certificate.toString('pem')],
       lookup,
+      ownAddresses: () => Promise.resolve([SCANNER]),
       ...dialler(route),
     },
     authority,

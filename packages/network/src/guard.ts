@@ -14,6 +14,8 @@ export interface AddressRules {
   /** Private and other special ranges that the operator has opened for this purpose. */
   opened: readonly string[];
   blocked: readonly string[];
+  /** When given, nothing outside these is contacted. */
+  only?: readonly string[];
 }
 
 function carriedAddress(address: string): string | undefined {
@@ -34,7 +36,7 @@ export function isPublicAddress(address: string): boolean {
 }
 
 /** Why an address may not be contacted, or undefined when it may. */
-export function refusalOf(text: string, { opened, blocked }: AddressRules): string | undefined {
+export function refusalOf(text: string, { opened, blocked, only }: AddressRules): string | undefined {
   const address = canonicalAddress(text);
   if (!address) return `${text} is not an address in its usual spelling`;
 
@@ -43,6 +45,8 @@ export function refusalOf(text: string, { opened, blocked }: AddressRules): stri
     ranges.some((range) => forms.some((form) => isInRange(form, range)));
   if (anyFormIn(NEVER)) return `${address} is a link-local or cloud metadata address`;
   if (anyFormIn(blocked)) return `${address} is on the operator's block list`;
+  if (only && !only.some((range) => isInRange(address, range)))
+    return `${address} is outside the networks that this agent may reach`;
   if (isPublicAddress(address) || opened.some((range) => isInRange(address, range))) return undefined;
   return `${address} is a private or reserved address`;
 }

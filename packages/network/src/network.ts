@@ -17,6 +17,8 @@ export type { Fetch };
 export interface NetworkPolicy {
   /** Special ranges that tenants with the operator's grant may scan. */
   allowedNetworks: readonly string[];
+  /** When given, scans reach nothing outside these. */
+  onlyNetworks?: readonly string[];
   /** Special ranges that users' integrations may reach. */
   integrationNetworks: readonly string[];
   userAgent: string;
@@ -31,8 +33,14 @@ export interface Network {
   open(grant: Grant, onOutage?: () => void): ScanNetwork;
   /** For runs to share, until it is closed. */
   connections(): Connections;
-  /** Why a tenant may not scan an address, or undefined when it may. */
-  refusalOf(address: string, tenant: Pick<Grant, 'mayScanAllowedNetworks'>): string | undefined;
+  /** Why a tenant may not scan an address, or undefined when it may. `alsoOpened` are further special ranges that it may. */
+  refusalOf(
+    address: string,
+    tenant: Pick<Grant, 'mayScanAllowedNetworks'>,
+    alsoOpened?: readonly string[],
+  ): string | undefined;
+  /** The addresses from which this machine's connections leave, before any translation. */
+  ownAddresses(): Promise<string[]>;
   /** Replaces the operator's block list. It holds from the next connection on. */
   block(ranges: readonly string[]): void;
   /** Limits the connections a second of all scans in this process together. */
@@ -51,6 +59,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
   const rulesFor = ({ mayScanAllowedNetworks }: Pick<Grant, 'mayScanAllowedNetworks'>): AddressRules => ({
     opened: mayScanAllowedNetworks ? policy.allowedNetworks : [],
     blocked,
+    only: policy.onlyNetworks,
   });
   const lookup = (host: string): Promise<string[]> => transport.lookup(host);
   const routeBy =
@@ -81,7 +90,11 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
   return {
     open: (grant, onOutage) => openScanNetwork(onOutage ? watchingForOutages(shared, onOutage) : shared, grant),
     connections: () => createConnections(shared.budgets.conversations.isMostlyFree),
-    refusalOf: (address, tenant) => refusalOf(address, rulesFor(tenant)),
+    refusalOf(address, tenant, alsoOpened = []) {
+      const rules = rulesFor(tenant);
+      return refusalOf(address, { ...rules, opened: [...rules.opened, ...alsoOpened] });
+    },
+    ownAddresses: () => transport.ownAddresses(),
     block: (ranges) => void (blocked = ranges),
     capRate(perSecond) {
       if (shared.overall?.rate !== perSecond) shared.overall = createThrottle(perSecond);

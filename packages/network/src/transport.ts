@@ -1,9 +1,10 @@
 import dgram from 'node:dgram';
 import dns from 'node:dns';
 import net from 'node:net';
-import { type Endpoint, parseEndpoint } from '@foreshore/shared/values/addresses';
+import { canonicalAddress, type Endpoint, parseEndpoint } from '@foreshore/shared/values/addresses';
 import { knockFromThread } from './knock-client.ts';
 import type { TimedKnock } from './knock.ts';
+import { sourceAddressOf } from './source-address.ts';
 
 /** The one layer that touches the operating system's network. The practice network replaces it; the guard sits above. */
 export interface Transport {
@@ -13,6 +14,8 @@ export interface Transport {
   authorities?: string[];
   /** A service's addresses, the way other programs on the machine would find them. */
   lookup(host: string): Promise<string[]>;
+  /** The addresses from which this machine's connections leave, before any translation. */
+  ownAddresses(): Promise<string[]>;
   /** A socket that is connecting. */
   connect(to: Endpoint): net.Socket;
   knock: TimedKnock;
@@ -22,6 +25,10 @@ export interface Transport {
 
 export function systemTransport(): Transport {
   return {
+    async ownAddresses() {
+      const found = [await sourceAddressOf(this, 'ipv4'), await sourceAddressOf(this, 'ipv6')];
+      return found.flatMap((address) => canonicalAddress(address ?? '') ?? []);
+    },
     nameServers: dns.getServers().map((server) => parseEndpoint(server) ?? { address: server, port: 53 }),
     lookup: async (host) => (await dns.promises.lookup(host, { all: true })).map(({ address }) => address),
     connect: ({ address, port }) => net.connect({ host: address, port, noDelay: true }),

@@ -1,6 +1,7 @@
 import { type Database, openDatabase, openQueues, type Queues } from '@foreshore/db';
 import type { LocalPostgres } from '@foreshore/db/local';
 import { createNetwork, type Network, type Transport } from '@foreshore/network';
+import { isPrivate } from '@foreshore/shared/values/internal';
 import type { DestinationStream } from 'pino';
 import type { Demo } from './demo.ts';
 import { type Jobs, jobsOn } from './jobs.ts';
@@ -36,6 +37,10 @@ export function openNetwork(settings: Settings, transport: Transport): Network {
     userAgent: `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`,
   });
 }
+
+/** Where this process's scans come from, as far as that is known. A private address is translated on the way out. */
+export const sourceAddresses = async ({ settings, network }: Runtime): Promise<string[]> =>
+  settings.SCAN_SOURCE_ADDRESSES ?? (await network.ownAddresses()).filter((address) => !isPrivate(address));
 
 export async function openRuntime(
   settings: Settings & { DATABASE_URL: string },

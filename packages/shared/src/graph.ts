@@ -1,7 +1,13 @@
 export const ASSET_TYPES = ['domain', 'ipv4', 'ipv6', 'port', 'ssl', 'cidr', 'email', 'cloud', 'organization'] as const;
 export type AssetType = (typeof ASSET_TYPES)[number];
 
-/** An asset's natural key within a tenant. The value is canonical. */
+/**
+ * An asset's `insideOf` when it is seen from the internet. Otherwise that is the id of the tenant's own location from
+ * which it is seen. Each has assets of its own, and no link leads from one to another.
+ */
+export const OUTSIDE = '00000000-0000-0000-0000-000000000000';
+
+/** An asset's natural key within a tenant and an `insideOf`. The value is canonical. */
 export interface AssetKey {
   type: AssetType;
   value: string;

@@ -75,7 +75,7 @@ export const taskGaps = (tenants: Sql, concern: Concern, among: Sql): Sql => sql
     WHERE t.tenant_id = ANY(${tenants}) AND ${MAY_HAVE_GAP} AND ${among} AND ${bearsOn(concern)} AND state <> 'checked'
       AND a.is_exposed AND NOT a.is_false_positive
       AND (t.site IS NULL OR NOT EXISTS (
-        SELECT FROM assets WHERE tenant_id = t.tenant_id AND value IN (t.target, t.address) AND NOT is_exposed))
+        SELECT FROM assets WHERE tenant_id = t.tenant_id AND value IN (t.target, t.address) AND inside_of = t.inside_of AND NOT is_exposed))
       AND NOT (is_part AND t.due_at IS NULL AND t.missed_at IS NOT NULL AND EXISTS (
         SELECT FROM scans WHERE tenant_id = t.tenant_id AND root_asset_id = a.root_asset_id AND scans.state = 'completed' AND started_at > t.tried_at))
     ${concern === 'issues' ? sql`UNION ALL ${heldMatches(tenants, among)}` : sql``}
@@ -92,7 +92,8 @@ export function isNotSwept(ports: number[]): Sql {
   return sql`EXISTS (
     SELECT FROM unnest(${uncommon}::int[], ${uncommon.map(sliceOf)}::text[]) wanted (port, slice)
     WHERE NOT EXISTS (
-        SELECT FROM assets WHERE tenant_id = a.tenant_id AND is_exposed AND value IN (a.value || ':' || port, '[' || a.value || ']:' || port))
+        SELECT FROM assets WHERE tenant_id = a.tenant_id AND inside_of = a.inside_of AND is_exposed
+          AND value IN (a.value || ':' || port, '[' || a.value || ']:' || port))
       AND NOT EXISTS (
         SELECT FROM tasks WHERE tenant_id = a.tenant_id AND asset_id = a.id AND probe = 'all-ports' AND target = slice
           AND outcome = 'observed' AND problem IS NULL))`;

@@ -1,5 +1,5 @@
 import { systemDb } from '@foreshore/db/system';
-import type { Runtime } from '@foreshore/runtime';
+import { type Runtime, sourceAddresses } from '@foreshore/runtime';
 import { createRecorder } from '../record/recorder.ts';
 import { createClaimer, startDispatcher, type Timing } from '../schedule/index.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -24,6 +24,7 @@ export async function startEngine(
   const engine = {
     runtime,
     catalogue,
+    origin: { location: null, addresses: await sourceAddresses(runtime) },
     claim: createClaimer(runtime, catalogue.probes),
     recall: createRecall(runtime),
     record: createRecorder(runtime, catalogue, timing),

@@ -8,6 +8,7 @@ const MAX_BATCH = 50;
 
 interface Question {
   tenantId: string;
+  insideOf: string;
   probe: ScheduledProbe;
   subject: Subject & { earlier: unknown };
 }
@@ -29,7 +30,7 @@ export function createRecall(runtime: Runtime): Recall {
     });
 
   const ask = inBatches<Question, unknown>({
-    keyOf: ({ tenantId, probe }) => `${tenantId} ${probe.id}`,
+    keyOf: ({ tenantId, insideOf, probe }) => `${tenantId} ${insideOf} ${probe.id}`,
     most: MAX_BATCH,
     together,
     alone: async (question) => (await together([question]))[0],

@@ -14,19 +14,24 @@ async function revokedAmong(
   tasks: ClaimedTask[],
 ): Promise<ClaimedTask[]> {
   const values = tasks.flatMap(({ asset, address }) => (address ? [asset.value, address] : [asset.value]));
-  const assets = await db.$queryRaw<{ id: string; type: string; value: string; access: Access }[]>`
-    SELECT id, type, value, access FROM assets WHERE tenant_id = ${db.tenantId}::uuid AND value = ANY(${values}::text[])`;
+  const assets = await db.$queryRaw<{ id: string; type: string; value: string; insideOf: string; access: Access }[]>`
+    SELECT id, type, value, inside_of AS "insideOf", access FROM assets WHERE tenant_id = ${db.tenantId}::uuid AND value = ANY(${values}::text[])`;
   const byId = new Map(assets.map(({ id, access }) => [id, access]));
   const byAddress = new Map(
-    assets.filter(({ type }) => type.startsWith('ip')).map(({ value, access }) => [value, access]),
+    assets
+      .filter(({ type }) => type.startsWith('ip'))
+      .map(({ value, insideOf, access }) => [`${insideOf} ${value}`, access]),
   );
 
-  return tasks.filter(({ probe: probeId, asset, address, addressAccess }) => {
+  return tasks.filter(({ probe: probeId, asset, insideOf, address, addressAccess }) => {
     const access = byId.get(asset.id) ?? 'none';
     const probe = probes.find(({ id }) => id === probeId);
     // A task can be active without an address of its own, as a zone transfer is.
     if (address === null) return !probe || !allows(access, accessNeeded(probe));
-    return !allows(access, asset.access) || !allows(byAddress.get(address) ?? 'none', addressAccess ?? 'none');
+    return (
+      !allows(access, asset.access) ||
+      !allows(byAddress.get(`${insideOf} ${address}`) ?? 'none', addressAccess ?? 'none')
+    );
   });
 }
 

@@ -43,7 +43,7 @@ const wasOpen = ({ addressAccess, earlier, lastOutcome }: ClaimedTask): boolean 
 
 async function runOnce(runtime: Runtime, catalogue: Catalogue, run: Run, onOutage: () => void): Promise<ScanReport> {
   const { task, recall, stopping, revoked } = run;
-  const { tenantId, asset, target, address, site, root, earlier } = task;
+  const { tenantId, insideOf, asset, target, address, site, root, earlier } = task;
   const probe = catalogue.probes.find(({ id }) => id === task.probe);
   if (!probe) return emptyReport('refused', 'This version has no such probe');
   if (!root || !isAllowed(probe, task)) return notAllowed();
@@ -69,7 +69,7 @@ async function runOnce(runtime: Runtime, catalogue: Catalogue, run: Run, onOutag
       known:
         probe.recallsOnlyOnRetry && task.attempts === 1
           ? undefined
-          : await recall({ tenantId, probe, subject: { ...subjectOf(task), earlier } }),
+          : await recall({ tenantId, insideOf, probe, subject: { ...subjectOf(task), earlier } }),
     };
     const report = await catalogue.scanner.scan(job, {
       stoppedBy: [stopping, revoked],

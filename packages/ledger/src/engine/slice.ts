@@ -7,6 +7,7 @@ import {
   type Claimer,
   createWaker,
   type Lease,
+  type Origin,
   releaseTasks,
   type TenantTerms,
 } from '../schedule/index.ts';
@@ -29,6 +30,7 @@ export interface Engine {
   recall: Recall;
   record: Recorder;
   supervise: Supervisor;
+  origin: Origin;
 }
 
 /** Works through one tenant's due tasks in a lane, until there are none or someone else should have a turn. */
@@ -64,7 +66,7 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
     if (room <= 0) return;
     const byProbe: Record<string, number> = {};
     for (const { probe } of running) byProbe[probe] = (byProbe[probe] ?? 0) + 1;
-    const claimed = await claim({ tenantId, lane, holder, room, running: byProbe, isFirst });
+    const claimed = await claim({ tenantId, lane, holder, origin: engine.origin, room, running: byProbe, isFirst });
     isFirst = false;
     lookAgain = claimed.tasks.length > 0 ? LOOK_AGAIN.first : Math.min(2 * lookAgain, LOOK_AGAIN.last);
     for (const task of claimed.tasks) void run(task, claimed.terms);

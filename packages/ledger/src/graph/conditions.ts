@@ -1,4 +1,4 @@
-import { sql } from '@foreshore/db';
+import { sql, type Sql, type TenantDb } from '@foreshore/db';
 
 /** The twin of `isScannable`, on `assets a`. */
 export const SCANNABLE = sql`(a.is_root OR (a.standing = 'inventory' AND NOT a.is_excluded AND CASE a.type
@@ -10,3 +10,7 @@ export const IS_BEYOND_LIMIT = sql`EXISTS (
 
 /** The kind of asset that takes a place in a plan. */
 export const IS_CHARGED_FOR = sql`(a.type IN ('domain', 'ipv4', 'ipv6') AND ${SCANNABLE} AND a.is_exposed)`;
+
+/** An asset's `inside_of`, for finding others by their value as it sees them. */
+export const insideOf = ({ tenantId }: TenantDb, assetId: string | undefined): Sql =>
+  sql`(SELECT inside_of FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = ${assetId}::uuid)`;

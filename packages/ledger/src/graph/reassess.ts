@@ -23,7 +23,7 @@ const LINK_COLUMNS = sql`
 
 function loadNodes(db: TenantDb, condition: Sql): Promise<(GraphNode & Reach)[]> {
   return db.$queryRaw`
-    SELECT a.id, a.type, a.value, a.is_root AS "isRoot", a.scan_mode AS "scanMode", a.misses,
+    SELECT a.id, a.type, a.value, a.inside_of AS "insideOf", a.is_root AS "isRoot", a.scan_mode AS "scanMode", a.misses,
            a.marked_false_positive AS "markedFalsePositive", a.access_limit AS "accessLimit",
            a.confirmed_at IS NOT NULL AS "isConfirmed", ${IS_BEYOND_LIMIT} AS "isBeyondLimit", ${REACH_COLUMNS}
     FROM assets a WHERE a.tenant_id = ${db.tenantId}::uuid AND ${condition}`;
@@ -51,7 +51,7 @@ async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> 
     hidesCandidates: tenant.hidesCandidates,
     isPlanExpired: tenant.planExpiredAt !== null,
     verifiedRootIds: new Set(verified.map(({ assetId }) => assetId)),
-    namesAbove: new Map(deciding.map((node) => [node.value, node])),
+    namesAbove: groupBy(deciding, ({ value }) => value),
     isExcluded: exclusionMatcher(exclusions),
   };
 }

@@ -32,6 +32,7 @@ export interface GraphNode {
   id: string;
   type: AssetType;
   value: string;
+  insideOf: string;
   isRoot: boolean;
   scanMode: ScanMode;
   markedFalsePositive: boolean;
@@ -59,8 +60,8 @@ export interface ReachRules {
   hidesCandidates?: boolean;
   isPlanExpired?: boolean;
   verifiedRootIds: ReadonlySet<string>;
-  /** Root domains, and other names with a scan mode of their own. */
-  namesAbove: ReadonlyMap<string, Pick<GraphNode, 'id' | 'isRoot' | 'scanMode'>>;
+  /** By name: root domains, and other names with a scan mode of their own. */
+  namesAbove: ReadonlyMap<string, Pick<GraphNode, 'id' | 'insideOf' | 'isRoot' | 'scanMode'>[]>;
   isExcluded: (asset: AssetKey) => boolean;
 }
 
@@ -132,7 +133,7 @@ function chosenLimitOf({ scanMode }: GraphNode, parents: Parent[], rules: ReachR
 /** A name belongs to the nearest verified root above it, however it was found, and takes the nearest mode above it. */
 function asOwnName(node: GraphNode, parents: Parent[], rules: ReachRules): Reach | undefined {
   const above = lineageOf(node.value)
-    .map((name) => rules.namesAbove.get(name))
+    .map((name) => rules.namesAbove.get(name)?.find(({ insideOf }) => insideOf === node.insideOf))
     .filter((name) => name !== undefined);
   const root = above.find(({ id }) => rules.verifiedRootIds.has(id)) ?? above.find(({ isRoot }) => isRoot);
   if (!root) return undefined;

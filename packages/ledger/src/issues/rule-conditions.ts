@@ -1,4 +1,4 @@
-import { and, type IssueRule, likeEscaped, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { and, type Asset, type IssueRule, likeEscaped, type Sql, sql, type TenantDb } from '@foreshore/db';
 
 export interface ActiveRule extends IssueRule {
   /** On `issues i`. */
@@ -12,11 +12,12 @@ export const withPorts = (tenant: Sql, assetIds: Sql): Sql =>
   sql`WITH hosts AS (${assetIds}) TABLE hosts UNION ALL ${linkedFrom(tenant, sql`TABLE hosts`, 'listensOn')}`;
 
 /** An address that also serves a name outside is left out, so that a rule for staging cannot hide a fault of production. */
-function underName(tenant: Sql, name: string): Sql {
+function underName(tenant: Sql, { value: name, insideOf }: Asset): Sql {
   return sql`
     WITH names AS (
       SELECT id FROM assets
-      WHERE tenant_id = ${tenant} AND type = 'domain' AND (value = ${name} OR value LIKE ${`%.${likeEscaped(name)}`})
+      WHERE tenant_id = ${tenant} AND inside_of = ${insideOf}::uuid AND type = 'domain'
+        AND (value = ${name} OR value LIKE ${`%.${likeEscaped(name)}`})
     )
     TABLE names UNION ALL
     SELECT to_id FROM links
@@ -30,7 +31,7 @@ async function subtree(db: TenantDb, assetId: string): Promise<Sql> {
   const top = await db.asset.findFirst({ where: { tenantId: db.tenantId, id: assetId } });
   const itself = sql`SELECT ${assetId}::uuid`;
   if (top?.isRoot) return sql`SELECT id FROM assets WHERE tenant_id = ${tenant} AND root_asset_id = ${assetId}::uuid`;
-  if (top?.type === 'domain') return withPorts(tenant, underName(tenant, top.value));
+  if (top?.type === 'domain') return withPorts(tenant, underName(tenant, top));
   return withPorts(tenant, sql`${itself} UNION ALL ${linkedFrom(tenant, itself, 'contains')}`);
 }
 

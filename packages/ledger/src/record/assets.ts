@@ -2,8 +2,9 @@ import { rowsOf, type TenantDb } from '@foreshore/db';
 import type { Network } from '@foreshore/network';
 import { type NewEvent, recordEvents } from '@foreshore/runtime/events';
 import { uniqueBy } from '@foreshore/shared/collections';
-import type { Access, AssetKey } from '@foreshore/shared/graph';
+import { type Access, type AssetKey, OUTSIDE } from '@foreshore/shared/graph';
 import { factsOf } from '@foreshore/shared/scanning/facts';
+import { PRIVATE_RANGES } from '@foreshore/shared/values/internal';
 import type { ReachChange } from '../graph/index.ts';
 import type { Result } from './result.ts';
 
@@ -23,13 +24,14 @@ const isAddress = ({ type }: AssetKey): boolean => type === 'ipv4' || type === '
 async function upsertLinked(
   db: TenantDb,
   { network, isShared }: AddressLimits,
+  insideOf: string,
   keys: AssetKey[],
 ): Promise<(AssetKey & { id: string; isChanged: boolean })[]> {
   if (keys.length === 0) return [];
   const tenant = keys.some(isAddress) ? await db.tenant.findUnique({ where: { id: db.tenantId } }) : null;
   const limitOf = (key: AssetKey): Access => {
     if (!tenant || !isAddress(key)) return 'full';
-    if (network.refusalOf(key.value, tenant)) return 'none';
+    if (network.refusalOf(key.value, tenant, insideOf === OUTSIDE ? [] : PRIVATE_RANGES)) return 'none';
     return isShared(key.value) ? 'web' : 'full';
   };
   const given = rowsOf(
@@ -38,9 +40,9 @@ async function upsertLinked(
   );
   return db.$queryRaw`
     WITH written AS (
-      INSERT INTO assets AS a (tenant_id, type, value, access_limit)
-      SELECT ${db.tenantId}::uuid, type, value, "limit" FROM ${given}
-      ON CONFLICT (tenant_id, value, type) DO UPDATE
+      INSERT INTO assets AS a (tenant_id, inside_of, type, value, access_limit)
+      SELECT ${db.tenantId}::uuid, ${insideOf}::uuid, type, value, "limit" FROM ${given}
+      ON CONFLICT (tenant_id, value, type, inside_of) DO UPDATE
       SET access_limit = excluded.access_limit,
           last_seen_at = CASE WHEN a.type = 'domain' AND a.standing = 'inventory' THEN a.last_seen_at ELSE now() END
       RETURNING id, type, value, access_limit
@@ -89,6 +91,7 @@ async function recordMetadata(db: TenantDb, results: Result[], idOf: AssetIds): 
     ON CONFLICT (tenant_id, asset_id, kind) DO UPDATE SET data = excluded.data, seen_at = excluded.seen_at`;
 }
 
+/** The results all have the same `insideOf`. */
 export async function recordAssets(
   db: TenantDb,
   limits: AddressLimits,
@@ -97,7 +100,7 @@ export async function recordAssets(
   const named = results.flatMap(({ facts }) =>
     factsOf(facts, 'link').flatMap(({ from, to }) => (from ? [from, to] : [to])),
   );
-  const linked = await upsertLinked(db, limits, named);
+  const linked = await upsertLinked(db, limits, results[0]?.task.insideOf ?? OUTSIDE, named);
   const ids = new Map([...results.map(({ task }) => task.asset), ...linked].map((asset) => [textOf(asset), asset.id]));
   const idOf: AssetIds = (key) => {
     const id = ids.get(textOf(key));

@@ -77,7 +77,7 @@ async function joinCvesOfPorts(db: LockedDb, found: Found[]): Promise<Found[]> {
   const onPorts = await db.$queryRaw<Pick<Found, 'placeId' | 'definitionId' | 'assetId'>[]>`
     SELECT "placeId", "definitionId", a.id AS "assetId" FROM ${rowsOf(cves, { placeId: 'uuid', definitionId: 'text' })}
     JOIN tasks t ON t.tenant_id = ${db.tenantId}::uuid AND t.id = "placeId"
-    JOIN assets a ON a.tenant_id = t.tenant_id AND a.type = 'port' AND a.value = t.target
+    JOIN assets a ON a.tenant_id = t.tenant_id AND a.type = 'port' AND a.value = t.target AND a.inside_of = t.inside_of
     JOIN issues i ON i.tenant_id = t.tenant_id AND i.asset_id = a.id AND i.definition_id = "definitionId" AND i.location = ''
     WHERE NOT EXISTS (
       SELECT FROM issues own

@@ -20,7 +20,8 @@ export function createRecorder(runtime: Runtime, catalogue: Catalogue, timing: T
   }
 
   return inBatches<Result, void>({
-    keyOf: ({ task }) => task.tenantId,
+    // Within a batch, a type and a value must name one asset.
+    keyOf: ({ task }) => `${task.tenantId} ${task.insideOf}`,
     most: MAX_BATCH,
 
     async together(results) {

@@ -91,7 +91,8 @@ export async function placesGone(
   if (hidden.length > 0) {
     const ids = hidden.map(({ asset }) => asset.id);
     const values = hidden.map(({ asset }) => asset.value);
-    await add(sql`t.asset_id = ANY(${ids}::uuid[]) OR t.target = ANY(${values}::text[])`, 'It is no longer exposed.');
+    const isOnPort = sql`t.target = ANY(${values}::text[]) AND t.inside_of = ${results[0]?.task.insideOf}::uuid`;
+    await add(sql`t.asset_id = ANY(${ids}::uuid[]) OR ${isOnPort}`, 'It is no longer exposed.');
   }
   return retirements;
 }

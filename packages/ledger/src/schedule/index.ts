@@ -2,6 +2,7 @@ export { type ClaimedTask, isAllowed, releaseTasks, type TenantTerms } from './d
 export { type Claimer, createClaimer } from './dispatch/claimer.ts';
 export { startDispatcher } from './dispatch/dispatcher.ts';
 export type { Lease } from './dispatch/leases.ts';
+export { type Origin, SCAN_SOURCES } from './dispatch/sources.ts';
 export { createWaker } from './dispatch/waker.ts';
 export { PRIORITY, wakeEngine } from './due.ts';
 export type { ScheduledProbe, ServerSide } from './probe.ts';

@@ -3,6 +3,7 @@ import { recordEvents } from '@foreshore/runtime/events';
 import { isInexact } from '@foreshore/scanner/technologies';
 import { groupBy, unique, uniqueBy } from '@foreshore/shared/collections';
 import type { Detected } from '@foreshore/shared/scanning/facts';
+import { insideOf } from '../graph/index.ts';
 import { IS_CLOSED, type Touched } from '../issues/index.ts';
 import { IS_LIVE, markWhere } from '../sightings/index.ts';
 import { VERSION_UNKNOWN } from '../vulnerabilities/index.ts';
@@ -41,13 +42,14 @@ const storedOn = (db: LockedDb, assetIds: string[]): Promise<Stored[]> => db.$qu
   SELECT s.task_id AS "taskId", s.build_id AS "buildId", s.asset_id AS "assetId", t.name, t.version, s.method, s.place
   FROM ${SIGHTED} WHERE s.tenant_id = ${db.tenantId}::uuid AND s.asset_id = ANY(${assetIds}::uuid[])`;
 
-/** Returns how to tell what a site adds to its port. */
+/** Returns how to tell what a site adds to its port. The reports all have the same `insideOf`. */
 async function beyondPorts(db: LockedDb, reports: Detections[]): Promise<(report: Detections) => Detected[]> {
   const ports = unique(reports.flatMap(({ port, found }) => (port && found.length > 0 ? [port] : [])));
   if (ports.length === 0) return ({ found }) => found;
   const rows = await db.$queryRaw<{ port: string; name: string; version: string }[]>`
     SELECT a.value AS port, t.name, t.version FROM ${SIGHTED} JOIN assets a ON a.tenant_id = s.tenant_id AND a.id = s.asset_id
-    WHERE a.tenant_id = ${db.tenantId}::uuid AND a.value = ANY(${ports}::text[]) AND NOT s.is_hidden`;
+    WHERE a.tenant_id = ${db.tenantId}::uuid AND a.value = ANY(${ports}::text[]) AND NOT s.is_hidden
+      AND a.inside_of = ${insideOf(db, reports[0]?.assetId)}`;
   const byPort = groupBy(rows, ({ port }) => port);
   return ({ port = '', found }) =>
     found.filter(

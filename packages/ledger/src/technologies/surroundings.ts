@@ -61,8 +61,8 @@ async function placerFor(db: LockedDb, taskIds: string[]): Promise<(taskId: stri
       : await db.$queryRaw<Place[]>`
           SELECT t.id AS "taskId", ${HAS_HTTP2} AS "hasHttp2", ${HOST_OS} AS "hostOs", ${IS_HOSTED} AS "isHosted"
           FROM tasks t
-          LEFT JOIN assets host ON host.tenant_id = t.tenant_id AND host.value = t.address AND host.type IN ('ipv4', 'ipv6')
-          LEFT JOIN assets own ON own.tenant_id = t.tenant_id AND own.value = t.target AND own.type = 'port'
+          LEFT JOIN assets host ON host.tenant_id = t.tenant_id AND host.value = t.address AND host.inside_of = t.inside_of AND host.type IN ('ipv4', 'ipv6')
+          LEFT JOIN assets own ON own.tenant_id = t.tenant_id AND own.value = t.target AND own.inside_of = t.inside_of AND own.type = 'port'
           LEFT JOIN asset_metadata port
             ON port.tenant_id = t.tenant_id AND port.asset_id = coalesce(own.id, t.asset_id) AND port.kind = 'port'
           LEFT JOIN asset_metadata tls

@@ -10,7 +10,7 @@ import { billingSettings, requireWholeProviders } from './billing.ts';
 import { cloudSettings } from './clouds.ts';
 import { notificationSettings } from './notifications.ts';
 import { trafficSettings } from './traffic.ts';
-import { flag, oneOf, ranges, urlOf, wholeNumber } from './types.ts';
+import { addresses, flag, oneOf, ranges, urlOf, wholeNumber } from './types.ts';
 
 /** Root runs Postgres as another user, who cannot reach root's home. */
 const defaultDataDir = (): string =>
@@ -102,6 +102,11 @@ export const settingsSchema = z.object({
     .regex(/^[ -~]{1,200}$/, 'must be at most 200 printable ASCII characters')
     .optional()
     .describe('An email address or URL for the User-Agent, so that those who are scanned can reach you.'),
+  SCAN_SOURCE_ADDRESSES: addresses
+    .optional()
+    .describe(
+      "The addresses that a worker's or an agent's scans come from, when they are translated on the way. Tenants are told to allow them, and scans record them.",
+    ),
   ALLOWED_NETWORKS: ranges
     .optional()
     .describe('Private ranges that may be scanned, by the tenants that the operator allows to.'),

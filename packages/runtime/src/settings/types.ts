@@ -1,4 +1,4 @@
-import { rangeOrAddress } from '@foreshore/shared/values/addresses';
+import { canonicalAddress, rangeOrAddress } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
 
 export const wholeNumber = (min: number, max: number): z.ZodCoercedNumber => {
@@ -25,5 +25,17 @@ export const ranges = z.string().transform((text, context) =>
       const range = rangeOrAddress(entry);
       if (!range) context.addIssue(`has "${entry.trim()}", which is not a range such as 10.0.0.0/8`);
       return range ?? '';
+    }),
+);
+
+/** Addresses, separated by commas. */
+export const addresses = z.string().transform((text, context) =>
+  text
+    .split(',')
+    .filter((entry) => entry.trim())
+    .map((entry) => {
+      const address = canonicalAddress(entry);
+      if (!address) context.addIssue(`has "${entry.trim()}", which is not an IP address`);
+      return address ?? '';
     }),
 );

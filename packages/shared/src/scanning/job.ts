@@ -20,7 +20,12 @@ const KNOWN_BY_PROBE = new Map<string, z.ZodType>(Object.entries(KNOWN));
 export const scanJob = z
   .object({
     probe: z.string(),
-    asset: assetKey.extend({ id: z.string(), isRoot: z.boolean(), access: z.enum(ACCESS_LEVELS) }),
+    asset: assetKey.extend({
+      id: z.string(),
+      isRoot: z.boolean(),
+      access: z.enum(ACCESS_LEVELS),
+      isInside: z.boolean().optional(),
+    }),
     /** Tells apart several runs of a probe on one asset. Usually empty. */
     target: z.string(),
     /** The one address that may be scanned. Null for a passive probe. */

@@ -5,6 +5,8 @@ export interface SubjectAsset extends AssetKey {
   id: string;
   isRoot: boolean;
   access: Access;
+  /** It is seen from within the tenant's own network. */
+  isInside?: boolean;
   /** Known while work is planned, and so in a probe's `when`. */
   standing?: string;
 }

@@ -10,6 +10,12 @@ export const newScan = z.object({ rootAssetId: id, ports: ports.default('top') }
 
 export const scanQuery = paging.extend({ rootAssetID: id.optional(), state: anyOf(z.enum(SCAN_STATES)) });
 
+export const scanSource = z.object({
+  location: z.string().nullable().describe("The location's name at the time. Null for the server."),
+  addresses: z.array(z.string()).describe('The outgoing addresses. Empty when they are not known.'),
+});
+export type ScanSource = z.output<typeof scanSource>;
+
 export const scan = z.object({
   id,
   rootAssetId: id,
@@ -19,6 +25,7 @@ export const scan = z.object({
   isPaused: z.boolean().describe('Quiet hours are holding it back.'),
   state: z.enum(SCAN_STATES),
   problem: z.string().nullable().describe('Why it has not started, or has failed.'),
+  sources: z.array(scanSource).describe('Where its work came from.'),
   progress: z.object({
     total: z.int().describe('The tasks that the scan has led to so far.'),
     settled: z.int(),

@@ -1,9 +1,10 @@
 import { sql, type TenantDb } from '@foreshore/db';
+import { OUTSIDE } from '@foreshore/shared/graph';
 import { indexRanges } from '@foreshore/shared/values/range-index';
 import { remembering } from '../flows/index.ts';
 
-/** On `assets a`: the tenant's own, which a CDN's or a shared host's address is not. */
-export const IS_OWN = sql`(a.standing = 'inventory' AND NOT a.is_false_positive
+/** On `assets a`: the tenant's own, which a CDN's or a shared host's address is not. A flow does not say which site it is from, so inside assets are left out. */
+export const IS_OWN = sql`(a.standing = 'inventory' AND NOT a.is_false_positive AND a.inside_of = ${OUTSIDE}::uuid
   AND (a.type NOT IN ('ipv4', 'ipv6') OR a.is_root OR a.access_limit <> 'web'))`;
 
 /** On `assets a`: its addresses as an `inet`, or null for another type. */

@@ -1,5 +1,6 @@
 import { lockInventory, rowsOf, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { recordEvents } from '@foreshore/runtime/events';
+import { OUTSIDE } from '@foreshore/shared/graph';
 import { ago, days } from '@foreshore/shared/time';
 import { ADDRESSES, IS_OWN } from './own-addresses.ts';
 import { columnOf, type HourlyRecord } from './tally.ts';
@@ -56,8 +57,9 @@ async function flagAssets(db: TenantDb): Promise<void> {
     WITH hit AS (SELECT local_ip, max(last_at) AS at FROM traffic_threats WHERE tenant_id = ${tenant} GROUP BY 1),
     wanted AS (
       SELECT id, max(at) AS at FROM (
-        SELECT a.id, at FROM hit JOIN assets a ON a.tenant_id = ${tenant} AND a.value = host(local_ip)
-        UNION ALL SELECT a.id, at FROM assets a JOIN hit ON local_ip <<= ${ADDRESSES} WHERE a.tenant_id = ${tenant} AND a.type = 'cidr'
+        SELECT a.id, at FROM hit JOIN assets a ON a.tenant_id = ${tenant} AND a.value = host(local_ip) AND a.inside_of = ${OUTSIDE}::uuid
+        UNION ALL SELECT a.id, at FROM assets a JOIN hit ON local_ip <<= ${ADDRESSES}
+        WHERE a.tenant_id = ${tenant} AND a.type = 'cidr' AND a.inside_of = ${OUTSIDE}::uuid
         UNION ALL SELECT id, NULL FROM assets WHERE tenant_id = ${tenant} AND malicious_hit_at IS NOT NULL) found
       GROUP BY id)
     UPDATE assets a SET malicious_hit_at = at FROM wanted

@@ -1,6 +1,7 @@
 import { lockInventory, rowsOf, sql, type TenantDb } from '@foreshore/db';
 import { recordEvents } from '@foreshore/runtime/events';
 import { groupBy, unique } from '@foreshore/shared/collections';
+import { OUTSIDE } from '@foreshore/shared/graph';
 import { lineageOf, registrableDomain } from '@foreshore/shared/values/names';
 import { ADDRESSES, IS_OWN } from '../conversations/own-addresses.ts';
 
@@ -20,7 +21,7 @@ function matchAddresses(db: TenantDb): Promise<Match[]> {
 /** A listed name counts for the addresses that it resolves to. One that the inventory lacks counts for its root. */
 async function matchNames(db: TenantDb): Promise<Match[]> {
   const { tenantId } = db;
-  const roots = await db.asset.findMany({ where: { tenantId, type: 'domain', isRoot: true } });
+  const roots = await db.asset.findMany({ where: { tenantId, type: 'domain', isRoot: true, insideOf: OUTSIDE } });
   const domains = unique(roots.flatMap(({ value }) => registrableDomain(value) ?? []));
   const listed = await db.$queryRaw<{ id: string; value: string; assetId: string | null; addressIds: string[] }[]>`
     SELECT i.id::text, i.value, name.id AS "assetId", ARRAY(
@@ -29,6 +30,7 @@ async function matchNames(db: TenantDb): Promise<Match[]> {
         AND ${IS_OWN} GROUP BY a.id) AS "addressIds"
     FROM indicators i
     LEFT JOIN assets name ON name.tenant_id = ${tenantId}::uuid AND name.value = i.value AND name.type = 'domain' AND name.standing = 'inventory'
+      AND name.inside_of = ${OUTSIDE}::uuid
     WHERE i.domain = ANY(${domains}::text[]) AND i.expires_at > now() AND name.is_false_positive IS NOT true`;
 
   const rootIds = new Map(roots.map(({ value, id }) => [value, id]));

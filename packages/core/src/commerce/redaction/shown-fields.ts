@@ -20,6 +20,7 @@ const PLACES = new Set([
   'place',
   'url',
   'jiraIssueUrl',
+  'addresses',
   'srcIp',
   'dstIp',
 ]);

@@ -10,6 +10,7 @@ export type Selected = Pick<
   | 'id'
   | 'type'
   | 'value'
+  | 'insideOf'
   | 'isRoot'
   | 'standing'
   | 'scanMode'
@@ -57,7 +58,7 @@ export async function selectAssets(
 ): Promise<{ assets: Selected[]; skipped: Skipped }> {
   const condition = conditionOf(db, selection);
   const assets = await db.$queryRaw<Selected[]>`
-    SELECT a.id, a.type, a.value, a.is_root AS "isRoot", a.standing, a.scan_mode AS "scanMode", a.ceiling,
+    SELECT a.id, a.type, a.value, a.inside_of AS "insideOf", a.is_root AS "isRoot", a.standing, a.scan_mode AS "scanMode", a.ceiling,
            a.is_excluded AS "isExcluded", a.is_false_positive AS "isFalsePositive",
            a.marked_false_positive AS "markedFalsePositive", r.deleting_since IS NOT NULL AS "isLocked"
     FROM assets a LEFT JOIN roots r ON r.tenant_id = a.tenant_id AND r.asset_id = a.root_asset_id

@@ -4,7 +4,7 @@ import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, UserError } from '@foreshore/shared/errors';
 import type { EventAction } from '@foreshore/shared/events';
-import type { AssetKey, ScanMode } from '@foreshore/shared/graph';
+import { type AssetKey, OUTSIDE, type ScanMode } from '@foreshore/shared/graph';
 import { MAX_ROOTS, type NewRoot } from '@foreshore/shared/schemas/roots';
 import { plural } from '@foreshore/shared/text';
 import { readRoot, type RootType } from '@foreshore/shared/values/roots';
@@ -35,28 +35,28 @@ export async function requireRoomFor(db: TenantDb, count: number): Promise<void>
  */
 export async function addRoots(
   db: LockedDb,
-  keys: AssetKey[],
+  keys: (AssetKey & { insideOf?: string })[],
   { scanMode = 'inherit', action = 'root-asset-added' }: { scanMode?: ScanMode; action?: EventAction } = {},
 ): Promise<AssetRef[]> {
   if (keys.length === 0) return [];
   await requireRoomFor(db, keys.length);
   const given = rowsOf(
-    keys.map((key) => ({ ...key, token: randomBytes(20).toString('hex') })),
-    { type: 'asset_type', value: 'text', token: 'text' },
+    keys.map((key) => ({ ...key, insideOf: key.insideOf ?? OUTSIDE, token: randomBytes(20).toString('hex') })),
+    { type: 'asset_type', value: 'text', insideOf: 'uuid', token: 'text' },
   );
   const roots = await db.$queryRaw<AssetRef[]>`
     WITH wanted AS (SELECT * FROM ${given}), written AS (
-      INSERT INTO assets AS a (tenant_id, type, value, is_root, scan_mode)
-      SELECT ${db.tenantId}::uuid, type, value, true, ${scanMode}::scan_mode FROM wanted
-      ON CONFLICT (tenant_id, value, type) DO UPDATE
+      INSERT INTO assets AS a (tenant_id, type, value, inside_of, is_root, scan_mode)
+      SELECT ${db.tenantId}::uuid, type, value, "insideOf", true, ${scanMode}::scan_mode FROM wanted
+      ON CONFLICT (tenant_id, value, type, inside_of) DO UPDATE
       SET is_root = true, scan_mode = excluded.scan_mode, marked_false_positive = false, last_seen_at = now(),
           created_at = CASE a.standing WHEN 'inventory' THEN a.created_at ELSE now() END
-      RETURNING id, type, value
+      RETURNING id, type, value, inside_of AS "insideOf"
     ), rooted AS (
-      INSERT INTO roots (tenant_id, asset_id, verification_token)
-      SELECT ${db.tenantId}::uuid, id, token FROM written JOIN wanted USING (type, value)
+      INSERT INTO roots (tenant_id, asset_id, verification_token, location_id)
+      SELECT ${db.tenantId}::uuid, id, token, nullif("insideOf", ${OUTSIDE}::uuid) FROM written JOIN wanted USING (type, value, "insideOf")
     )
-    SELECT * FROM written`;
+    SELECT id, type, value FROM written`;
   await applyScanPolicy(db, { assetIds: roots.map(({ id }) => id) });
   await recordEvents(
     db,

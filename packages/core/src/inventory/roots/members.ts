@@ -13,9 +13,13 @@ export async function addMembers(db: LockedDb, members: Member[]): Promise<Asset
   if (members.length === 0) return [];
   const { tenantId } = db;
   const added = await db.$queryRaw<AssetRef[]>`
-    WITH wanted AS (SELECT * FROM ${rowsOf(members, { type: 'asset_type', value: 'text', rootId: 'uuid' })}), written AS (
-      INSERT INTO assets AS a (tenant_id, type, value, confirmed_at) SELECT ${tenantId}::uuid, type, value, now() FROM wanted
-      ON CONFLICT (tenant_id, value, type) DO UPDATE SET confirmed_at = coalesce(a.confirmed_at, now()), last_seen_at = now()
+    WITH wanted AS (
+      SELECT *, (SELECT inside_of FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = "rootId")
+      FROM ${rowsOf(members, { type: 'asset_type', value: 'text', rootId: 'uuid' })}
+    ), written AS (
+      INSERT INTO assets AS a (tenant_id, type, value, inside_of, confirmed_at)
+      SELECT ${tenantId}::uuid, type, value, inside_of, now() FROM wanted
+      ON CONFLICT (tenant_id, value, type, inside_of) DO UPDATE SET confirmed_at = coalesce(a.confirmed_at, now()), last_seen_at = now()
       RETURNING id, type, value
     ), linked AS (
       INSERT INTO links (tenant_id, from_id, to_id, relation, method)
@@ -45,7 +49,7 @@ export async function absorbWaitingRoots(db: LockedDb, rootId: string): Promise<
     WITH dropped AS (
       DELETE FROM roots r USING assets a, assets proved
       WHERE r.tenant_id = ${tenant}::uuid AND r.verification_status = 'pending' AND r.deleting_since IS NULL
-        AND a.tenant_id = r.tenant_id AND a.id = r.asset_id AND a.type = 'domain'
+        AND a.tenant_id = r.tenant_id AND a.id = r.asset_id AND a.type = 'domain' AND a.inside_of = proved.inside_of
         AND proved.tenant_id = r.tenant_id AND proved.id = ${rootId}::uuid AND right(a.value, length(proved.value) + 1) = '.' || proved.value
       RETURNING r.asset_id
     )

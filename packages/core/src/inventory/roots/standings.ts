@@ -1,5 +1,5 @@
 import type { TenantDb } from '@foreshore/db';
-import type { AssetKey } from '@foreshore/shared/graph';
+import { type AssetKey, OUTSIDE } from '@foreshore/shared/graph';
 import { lineageOf } from '@foreshore/shared/values/names';
 import { indexRanges } from '@foreshore/shared/values/range-index';
 
@@ -31,13 +31,15 @@ function finderAmong(roots: AssetRef[]): (key: AssetKey) => AssetRef | undefined
 }
 
 /** The standing of each key that has one, by identity. */
-export async function standingsOf(db: TenantDb, keys: AssetKey[]): Promise<Map<string, Standing>> {
+export async function standingsOf(db: TenantDb, keys: AssetKey[], insideOf = OUTSIDE): Promise<Map<string, Standing>> {
   const roots = await db.$queryRaw<(AssetRef & { isVerified: boolean })[]>`
     SELECT a.id, a.type, a.value, r.verified_at IS NOT NULL AND r.deleting_since IS NULL AS "isVerified"
-    FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id WHERE r.tenant_id = ${db.tenantId}::uuid`;
+    FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
+    WHERE r.tenant_id = ${db.tenantId}::uuid AND a.inside_of = ${insideOf}::uuid`;
   const assets = await db.$queryRaw<(AssetRef & { scannedUnder: string | null })[]>`
     SELECT id, type, value, CASE WHEN ceiling <> 'none' THEN root_asset_id END AS "scannedUnder" FROM assets
-    WHERE tenant_id = ${db.tenantId}::uuid AND value = ANY(${keys.map(({ value }) => value)}::text[]) AND standing = 'inventory'`;
+    WHERE tenant_id = ${db.tenantId}::uuid AND value = ANY(${keys.map(({ value }) => value)}::text[]) AND standing = 'inventory'
+      AND inside_of = ${insideOf}::uuid`;
   const rooted = new Set(roots.map(identityOf));
   const known = new Map(assets.map((asset) => [identityOf(asset), asset]));
   const verified = new Map(roots.filter(({ isVerified }) => isVerified).map((root) => [root.id, root]));

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { systemDb } from '@foreshore/db/system';
-import { type Runtime, VERSION } from '@foreshore/runtime';
+import { type Runtime, sourceAddresses, VERSION } from '@foreshore/runtime';
 import { megabytes } from '@foreshore/shared/bytes';
 import type { InstanceStatus } from '@foreshore/shared/schemas/operator';
 import { ago, seconds } from '@foreshore/shared/time';
@@ -43,7 +43,9 @@ export async function instanceStatus(runtime: Runtime): Promise<InstanceStatus> 
  * Keeps this worker on the operator's list, and gives it its share of SCAN_MAX_RATE among those that are running.
  * Returns how to take it off.
  */
-export async function announceWorker({ database, network, settings }: Runtime): Promise<() => Promise<void>> {
+export async function announceWorker(runtime: Runtime): Promise<() => Promise<void>> {
+  const { database, network, settings } = runtime;
+  const addresses = await sourceAddresses(runtime);
   const { workerProcess } = systemDb(database);
   const id = randomUUID();
 
@@ -52,7 +54,7 @@ export async function announceWorker({ database, network, settings }: Runtime): 
     await workerProcess.upsert({
       where: { id },
       update,
-      create: { id, host: hostname(), pid: process.pid, version: VERSION, ...update },
+      create: { id, host: hostname(), pid: process.pid, version: VERSION, addresses, ...update },
     });
     await workerProcess.deleteMany({ where: { seenAt: { lt: ago(SILENT_AFTER) } } });
     if (settings.SCAN_MAX_RATE) network.capRate(settings.SCAN_MAX_RATE / Math.max(1, await workerProcess.count()));

@@ -1,4 +1,5 @@
 import type { TenantDb } from '@foreshore/db';
+import { insideOf } from '@foreshore/ledger/graph';
 import type { ExclusionRule } from '@foreshore/shared/exclusions';
 import type { KnownFor, Spared } from '@foreshore/shared/scanning/known';
 import type { Subject } from '@foreshore/shared/scanning/subject';
@@ -50,11 +51,11 @@ export async function permutationLimits(db: TenantDb, subjects: Subject[]): Prom
   });
 }
 
-async function sparedHosts(db: TenantDb): Promise<Spared> {
+async function sparedHosts(db: TenantDb, assetId: string | undefined): Promise<Spared> {
   const spared = await db.$queryRaw<{ value: string }[]>`
     SELECT value FROM assets
     WHERE tenant_id = ${db.tenantId}::uuid AND type IN ('domain', 'ipv4', 'ipv6') AND access <= 'passive'
-      AND standing IN ('inventory', 'unconfirmed')`;
+      AND standing IN ('inventory', 'unconfirmed') AND inside_of = ${insideOf(db, assetId)}`;
   return { exclusions: await exclusionsOf(db), spared: spared.map(({ value }) => value) };
 }
 
@@ -62,10 +63,10 @@ export async function knownOfTransfer(db: TenantDb, { asset }: Subject): Promise
   const issues = await db.issue.count({
     where: { tenantId: db.tenantId, assetId: asset.id, definitionId: 'dns-zone-transfer', closedAt: null },
   });
-  return { ...(await sparedHosts(db)), hasIssue: issues > 0 };
+  return { ...(await sparedHosts(db, asset.id)), hasIssue: issues > 0 };
 }
 
 export async function knownOfFailedNames(db: TenantDb, subjects: Subject[]): Promise<KnownFor<'dns-records'>[]> {
-  const spared = await sparedHosts(db);
+  const spared = await sparedHosts(db, subjects[0]?.asset.id);
   return subjects.map(() => spared);
 }

@@ -1,6 +1,8 @@
 import type { TenantDb } from '@foreshore/db';
+import { insideOf } from '@foreshore/ledger/graph';
 import { policyOf } from '@foreshore/ledger/policy';
 import { Forbidden } from '@foreshore/network';
+import type { Access } from '@foreshore/shared/graph';
 import { SLICES } from '@foreshore/shared/ports';
 import { type KnownFor, UDP_ONLY } from '@foreshore/shared/scanning/known';
 import { isTooLarge } from '@foreshore/shared/scanning/range-parts';
@@ -42,6 +44,18 @@ export async function knownOfPort(db: TenantDb, { asset }: Subject): Promise<Kno
   return { name: row?.name ?? undefined, isUdpOnly: row?.detail === UDP_ONLY, wasTls: row?.wasTls ?? false };
 }
 
+/** A port by its value, seen from where the subject is. */
+async function portBeside(
+  db: TenantDb,
+  { asset }: Subject,
+  value: string,
+): Promise<{ id: string; access: Access } | undefined> {
+  const [port] = await db.$queryRaw<{ id: string; access: Access }[]>`
+    SELECT id, access FROM assets
+    WHERE tenant_id = ${db.tenantId}::uuid AND type = 'port' AND value = ${value} AND inside_of = ${insideOf(db, asset.id)}`;
+  return port;
+}
+
 /** One server listens on both: SMB takes the same sessions on 445 and, through NetBIOS, on 139. */
 const MAIN_PORTS = new Map([[139, 445]]);
 
@@ -51,17 +65,13 @@ export async function knownOfService(db: TenantDb, subject: Subject): Promise<Kn
   const mainPort = endpoint && MAIN_PORTS.get(endpoint.port);
   if (!mainPort) return known;
   const value = formatEndpoint({ ...endpoint, port: mainPort });
-  const isScanned = await db.asset.count({ where: { tenantId: db.tenantId, type: 'port', value, access: 'full' } });
-  return isScanned ? { ...known, mainPort } : known;
+  return (await portBeside(db, subject, value))?.access === 'full' ? { ...known, mainPort } : known;
 }
 
 /** The name under which a site's port is surveyed, if it demands one. A shared address has no port of the customer's. */
 export async function knownOfSitesPort(db: TenantDb, subject: Subject): Promise<KnownFor<'shared-tls-connection'>> {
   if (!parseEndpoint(subject.target)) return {};
-  const port = await db.asset.findFirst({
-    where: { tenantId: db.tenantId, type: 'port', value: subject.target },
-    select: { id: true },
-  });
+  const port = await portBeside(db, subject, subject.target);
   return port ? { name: (await knownOfPort(db, { ...subject, asset: { ...subject.asset, ...port } })).name } : {};
 }
 
@@ -92,6 +102,7 @@ export async function addressesInLargeRange(db: TenantDb, { asset }: Subject): P
   if (!isTooLarge(asset.value)) return [];
   const rows = await db.$queryRaw<{ value: string }[]>`
     SELECT value FROM assets
-    WHERE tenant_id = ${db.tenantId}::uuid AND CASE WHEN type IN ('ipv4', 'ipv6') THEN value::inet <<= ${asset.value}::inet END`;
+    WHERE tenant_id = ${db.tenantId}::uuid AND inside_of = ${insideOf(db, asset.id)}
+      AND CASE WHEN type IN ('ipv4', 'ipv6') THEN value::inet <<= ${asset.value}::inet END`;
   return rows.map(({ value }) => value);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { TenantDb } from '@foreshore/db';
+import { insideOf } from '@foreshore/ledger/graph';
 import type { Runtime } from '@foreshore/runtime';
 import type { HomePage } from '@foreshore/scanner';
 import { unique } from '@foreshore/shared/collections';
@@ -29,6 +30,7 @@ async function addressesFor(db: TenantDb, { asset }: Site, body: string): Promis
     JOIN assets a ON a.tenant_id = l.tenant_id AND a.id = l.to_id
     WHERE n.tenant_id = ${tenantId}::uuid AND n.access >= 'web' AND a.access >= 'web' AND n.id = ANY(ARRAY(
       SELECT id FROM assets WHERE tenant_id = ${tenantId}::uuid AND type = 'domain' AND value = ANY(${inPage}::text[])
+        AND inside_of = ${insideOf(db, asset.id)}
       UNION SELECT to_id FROM links WHERE tenant_id = ${tenantId}::uuid AND from_id = ${asset.id}::uuid AND relation = 'linksTo'))
     ORDER BY n.value, a.type`;
   return Object.fromEntries(rows.map(({ name, address }) => [name, address]));

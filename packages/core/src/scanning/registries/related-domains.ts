@@ -4,6 +4,7 @@ import type { DiscoveryMethod } from '@foreshore/shared/graph';
 import type { Site } from '@foreshore/shared/scanning/subject';
 import { otherDomains, POINTER_EVIDENCE, registrantEvidence, suggest } from '@foreshore/shared/scanning/suggest';
 import { minutes } from '@foreshore/shared/time';
+import { isInternal } from '@foreshore/shared/values/internal';
 import { isSameOrganization } from '@foreshore/shared/values/organizations';
 import type { ServerProbe } from '../server-probe.ts';
 import { ownerOf } from './contacts.ts';
@@ -54,6 +55,8 @@ function relatedTo<Seen>(
     title: 'Owners of the domains that it names',
     accepts: 'site',
     mode: 'passive',
+    staysOnServer: true,
+    when: ({ asset }) => !isInternal(asset),
     after: { probe, when: (seen) => namesIn(seen).length > 0 },
     timeout: minutes(2),
     recall: verifiedOrganizations,

@@ -1,6 +1,6 @@
 import { json, rowsOf, type TaskOutcome, type TenantDb } from '@foreshore/db';
 import type { Probe } from '@foreshore/scanner';
-import { type Access, allows, type AssetKey } from '@foreshore/shared/graph';
+import { type Access, allows, type AssetKey, OUTSIDE } from '@foreshore/shared/graph';
 import type { Pace } from '@foreshore/shared/pace';
 import type { Placement } from '@foreshore/shared/scanning/subject';
 import { accessNeeded } from '../tasks/placements.ts';
@@ -14,6 +14,7 @@ const DEFAULT_CONCURRENCY = 10;
 export interface ClaimedTask extends Placement {
   id: string;
   tenantId: string;
+  insideOf: string;
   probe: string;
   holder: string;
   attempts: number;
@@ -68,13 +69,14 @@ export function claimTasks(db: TenantDb, probes: readonly Probe[], wishes: Wish[
     )
     UPDATE tasks t SET holder = (SELECT holder FROM locked WHERE id = t.id), started_at = clock_timestamp(), attempts = attempts + 1
     WHERE t.id = ANY(ARRAY(SELECT id FROM locked))
-    RETURNING t.id, t.tenant_id AS "tenantId", t.probe, t.target, t.address, t.site, t.holder, t.attempts, t.outcome AS "lastOutcome",
-      (SELECT json_build_object('id', id, 'type', type, 'value', value, 'isRoot', is_root, 'access', access) FROM assets
+    RETURNING t.id, t.tenant_id AS "tenantId", t.inside_of AS "insideOf", t.probe, t.target, t.address, t.site, t.holder, t.attempts, t.outcome AS "lastOutcome",
+      (SELECT json_build_object('id', id, 'type', type, 'value', value, 'isRoot', is_root, 'access', access,
+                                'isInside', inside_of <> ${OUTSIDE}::uuid) FROM assets
        WHERE tenant_id = t.tenant_id AND id = t.asset_id) AS asset,
       (SELECT json_build_object('type', type, 'value', value) FROM assets
        WHERE tenant_id = t.tenant_id AND id = (SELECT root_asset_id FROM assets WHERE tenant_id = t.tenant_id AND id = t.asset_id)) AS root,
       (SELECT access FROM assets
-       WHERE tenant_id = t.tenant_id AND value = t.address AND type IN ('ipv4', 'ipv6')) AS "addressAccess",
+       WHERE tenant_id = t.tenant_id AND value = t.address AND inside_of = t.inside_of AND type IN ('ipv4', 'ipv6')) AS "addressAccess",
       (SELECT data FROM observations WHERE tenant_id = t.tenant_id AND task_id = (
          SELECT id FROM tasks
          WHERE tenant_id = t.tenant_id AND asset_id = t.asset_id AND probe = ${json(follows)} ->> t.probe AND target = t.target)) AS earlier`;

@@ -1,23 +1,26 @@
 import { planForAnyTenant } from '@foreshore/db';
 import type { Runtime } from '@foreshore/runtime';
-import type { Probe } from '@foreshore/scanner';
 import { groupBy } from '@foreshore/shared/collections';
 import { seconds } from '@foreshore/shared/time';
 import { LRUCache } from 'lru-cache';
 import { inBatches } from '../../batches.ts';
+import type { ScheduledProbe } from '../probe.ts';
 import { type ClaimedTask, claimTasks, type TenantTerms, tenantTerms, type Wish } from './claim.ts';
+import { type Origin, recordSources } from './sources.ts';
 import { recordVisits } from './visits.ts';
 
 const MAX_LANES = 100;
 const TERMS_LIFE = seconds(3);
 
-type Request = Wish & { tenantId: string; isFirst: boolean };
+type Request = Wish & { tenantId: string; origin: Origin; isFirst: boolean };
 
 export type Claimer = (request: Request) => Promise<{ tasks: ClaimedTask[]; terms: TenantTerms }>;
 
 /** One transaction serves all the lanes of a tenant that have room. A lane's first claim always gets fresh terms. */
-export function createClaimer({ database }: Runtime, probes: readonly Probe[]): Claimer {
+export function createClaimer({ database }: Runtime, probes: readonly ScheduledProbe[]): Claimer {
   const known = new LRUCache<string, TenantTerms>({ max: 1000, ttl: TERMS_LIFE });
+
+  const staying = new Set(probes.filter(({ staysOnServer }) => staysOnServer).map(({ id }) => id));
 
   return inBatches({
     keyOf: ({ tenantId }: Request) => tenantId,
@@ -33,6 +36,13 @@ export function createClaimer({ database }: Runtime, probes: readonly Probe[]): 
         const terms = recent ?? (await tenantTerms(db));
         if (!recent) known.set(db.tenantId, terms);
         const byHolder = groupBy(tasks, ({ holder }) => holder);
+        await recordSources(
+          db,
+          requests.map(({ holder, origin }) => ({
+            origin,
+            tasks: (byHolder.get(holder) ?? []).filter(({ probe }) => !staying.has(probe)),
+          })),
+        );
         return requests.map(({ holder }) => ({ tasks: byHolder.get(holder) ?? [], terms }));
       }),
   });

@@ -1,5 +1,6 @@
 import { rowsOf, sql, type Sql, type LockedDb, type TenantDb } from '@foreshore/db';
 import { chunks, groupBy, uniqueBy } from '@foreshore/shared/collections';
+import { OUTSIDE } from '@foreshore/shared/graph';
 import { PRIORITY } from '../due.ts';
 import type { PlannedTask } from './placements.ts';
 
@@ -23,19 +24,36 @@ function taskRows(tenantId: string, tasks: PlannedTask[]): Sql {
     ...task,
     assetId: task.asset.id,
     probe: task.probe.id,
+    staysOnServer: task.probe.staysOnServer ?? false,
     lane: laneOf(tenantId, task),
   }));
   return rowsOf(
     uniqueBy(rows, ({ assetId, probe, target }) => `${assetId} ${probe} ${target}`),
-    { assetId: 'uuid', probe: 'text', target: 'text', address: 'text', site: 'jsonb', lane: 'text' },
+    {
+      assetId: 'uuid',
+      probe: 'text',
+      target: 'text',
+      address: 'text',
+      site: 'jsonb',
+      lane: 'text',
+      staysOnServer: 'bool',
+    },
   );
 }
 
-/** Adds the tasks that do not exist, due at once. */
+/**
+ * Adds the tasks that do not exist, due at once, at the location of their asset's root. A location's resolver is its own,
+ * and so is an address that is seen from inside, so their lanes are too.
+ */
 function insertion(tenantId: string, tasks: PlannedTask[], priority: number): Sql {
   return sql`
-    INSERT INTO tasks AS t (tenant_id, asset_id, probe, target, address, site, lane, priority, due_at)
-    SELECT ${tenantId}::uuid, "assetId", probe, target, address, site, lane, ${priority}::int, now() FROM ${taskRows(tenantId, tasks)}
+    INSERT INTO tasks AS t (tenant_id, asset_id, probe, target, address, site, inside_of, location_id, lane, priority, due_at)
+    SELECT ${tenantId}::uuid, "assetId", probe, target, address, site, inside_of, location_id,
+           concat_ws('@', lane, CASE WHEN address IS NULL OR inside_of <> ${OUTSIDE}::uuid THEN location_id END), ${priority}::int, now()
+    FROM ${taskRows(tenantId, tasks)}, LATERAL (
+      SELECT inside_of, (
+        SELECT location_id FROM roots WHERE NOT "staysOnServer" AND tenant_id = a.tenant_id AND asset_id = a.root_asset_id) AS location_id
+      FROM assets a WHERE tenant_id = ${tenantId}::uuid AND id = "assetId" OFFSET 0) home
     ON CONFLICT (tenant_id, asset_id, probe, target)`;
 }
 
@@ -49,7 +67,7 @@ async function owe(db: LockedDb, tasks: PlannedTask[], scanId: string): Promise<
     WITH owed AS (
       ${insertion(db.tenantId, tasks, PRIORITY.scan)} DO UPDATE
       SET due_at = least(t.due_at, now()), priority = least(t.priority, excluded.priority),
-          address = excluded.address, site = excluded.site, lane = excluded.lane
+          address = excluded.address, site = excluded.site, lane = excluded.lane, location_id = excluded.location_id
       WHERE ${scanId}::uuid <> ALL(ARRAY(SELECT scan_id FROM scan_items WHERE tenant_id = ${tenant} AND task_id = t.id))
       RETURNING id
     ), added AS (
@@ -85,7 +103,8 @@ export async function schedule(db: LockedDb, tasks: PlannedTask[], scan?: Runnin
   for (const some of chunks(background, TASKS_AT_ONCE)) {
     await db.$executeRaw`
       ${insertion(db.tenantId, some, PRIORITY.background)}
-      DO UPDATE SET due_at = coalesce(t.due_at, now()), address = excluded.address, site = excluded.site, lane = excluded.lane
-      WHERE t.due_at IS NULL OR (t.address, t.site) IS DISTINCT FROM (excluded.address, excluded.site)`;
+      DO UPDATE SET due_at = coalesce(t.due_at, now()), address = excluded.address, site = excluded.site, lane = excluded.lane,
+                    location_id = excluded.location_id
+      WHERE t.due_at IS NULL OR (t.address, t.site, t.location_id) IS DISTINCT FROM (excluded.address, excluded.site, excluded.location_id)`;
   }
 }

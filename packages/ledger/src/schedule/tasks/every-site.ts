@@ -9,8 +9,8 @@ import { PRIORITY, wakeEngine } from '../due.ts';
 export async function runOnEverySite(db: TenantDb, { id, after }: Probe): Promise<void> {
   await lockInventory(db);
   await db.$executeRaw`
-    INSERT INTO tasks AS t (tenant_id, asset_id, probe, target, address, site, lane, priority, due_at)
-    SELECT s.tenant_id, s.asset_id, ${id}, s.target, s.address, s.site, s.lane, ${PRIORITY.scan}::int, now()
+    INSERT INTO tasks AS t (tenant_id, asset_id, probe, target, address, site, inside_of, location_id, lane, priority, due_at)
+    SELECT s.tenant_id, s.asset_id, ${id}, s.target, s.address, s.site, s.inside_of, s.location_id, s.lane, ${PRIORITY.scan}::int, now()
     FROM tasks s JOIN assets host ON host.tenant_id = s.tenant_id AND host.id = s.asset_id
     WHERE s.tenant_id = ${db.tenantId}::uuid AND s.probe = ${after?.probe.id} AND s.outcome = 'observed' AND host.access >= 'web'
       AND (host.value = s.address OR EXISTS (
@@ -19,7 +19,7 @@ export async function runOnEverySite(db: TenantDb, { id, after }: Probe): Promis
           AND l.misses = 0 AND a.value = s.address))
     ON CONFLICT (tenant_id, asset_id, probe, target) DO UPDATE
     SET due_at = least(t.due_at, now()), priority = least(t.priority, excluded.priority),
-        address = excluded.address, site = excluded.site, lane = excluded.lane,
+        address = excluded.address, site = excluded.site, lane = excluded.lane, location_id = excluded.location_id,
         retest_at = CASE WHEN t.holder IS NULL THEN t.retest_at ELSE clock_timestamp() END`;
   await wakeEngine(db);
 }

@@ -1,19 +1,10 @@
 import { isInRange } from '@foreshore/shared/values/addresses';
+import { PRIVATE_RANGES } from '@foreshore/shared/values/internal';
 import { defineCheck } from '../../check.ts';
 import { type DnsObservation, dnsRecords } from '../../probes/discovery/dns-records.ts';
 import { rfc } from '../references.ts';
 
-const PRIVATE_RANGES = [
-  '10.0.0.0/8',
-  '172.16.0.0/12',
-  '192.168.0.0/16',
-  '100.64.0.0/10',
-  '127.0.0.0/8',
-  '169.254.0.0/16',
-  'fc00::/7',
-  'fe80::/10',
-  '::1/128',
-];
+const LOCAL_RANGES = [...PRIVATE_RANGES, '127.0.0.0/8', '169.254.0.0/16', 'fe80::/10', '::1/128'];
 
 const resolvingTo = (type: string, content: string): { seen: DnsObservation } => ({
   seen: { code: 'NOERROR', records: [{ name: 'www.example.com', type, content, ttl: 60 }] },
@@ -31,11 +22,12 @@ export const privateAddress = defineCheck({
   solution: 'Move the record to a zone that only your own network can query.',
   references: [rfc(1918, '5')],
   reads: dnsRecords,
-  judge({ records, failed = {} }) {
+  judge({ records, failed = {} }, { asset }) {
+    if (asset.isInside) return [];
     const lines = records
       .filter(
         ({ type, content }) =>
-          (type === 'A' || type === 'AAAA') && PRIVATE_RANGES.some((range) => isInRange(content, range)),
+          (type === 'A' || type === 'AAAA') && LOCAL_RANGES.some((range) => isInRange(content, range)),
       )
       .map(({ name, type, content }) => `${name} ${type} ${content}`);
     if (lines.length > 0) return [{ evidence: lines.join('\n') }];
