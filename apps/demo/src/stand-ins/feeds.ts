@@ -49,7 +49,7 @@ export function serveFeeds(lab: Lab): void {
     }),
     '/fox-it/citrix-netscaler-triage/main/scan-citrix-netscaler-version.py':
       '2024-01-01 00:00:00+00:00,1704067200,,14.1-1.1\n',
-    '/noperator/panos-scanner/master/version-table.txt': '11.0.0 Jan 1 2024\n',
+    '/k4nfr3/panos-scanner/master/version-table.txt': '11.0.0 Jan 1 2024\n',
     '/bitquark/dnspop/master/results/bitquark_20160227_subdomains_popular_10000': 'www\nmail\ndurban\nedi\n',
   });
   publishIndicators(lab, INDICATORS);

@@ -51,7 +51,7 @@ export const buildTables: Record<BuildTableName, TableFeed> = {
     name: 'pan-os-builds',
     title: 'PAN-OS builds',
     credit: 'The table is under the MIT licence.',
-    repository: 'noperator/panos-scanner',
+    repository: 'k4nfr3/panos-scanner',
     path: 'master/version-table.txt',
     read: async (file) => panOsTable(await file.text()),
   }),

@@ -4,7 +4,7 @@ import { CATALOGUE } from './catalogue/index.ts';
 import { identifyService } from './on-ports.ts';
 import { technologiesOnSites } from './on-sites.ts';
 import { readRecogXml, recogFile, recogMatcher } from './recog.ts';
-import { coreHits, detectedIn } from './recognise.ts';
+import { coreHits, detectedIn, wholeVersion } from './recognise.ts';
 import { retireMatcher, retireRepository } from './retire.ts';
 
 const SIGNS = CATALOGUE.flatMap((entry) => entry.signs.map((sign) => ({ ...sign, entry })));
@@ -36,7 +36,8 @@ test('the core set has at least 250 technologies, and every sign recognises its 
   const faults = SIGNS.flatMap(({ place, pattern, sample, entry }) => {
     const hits = coreHits([{ place, text: sample }]).filter(({ name }) => name === entry.name);
     const stated = pattern.exec(sample)?.[1];
-    return pattern.test(sample) && hits.some(({ version }) => version === (stated ?? version))
+    return pattern.test(sample) &&
+      hits.some(({ version }) => version === (stated ? wholeVersion(stated, entry.parts) : version))
       ? []
       : [`${entry.name}: ${sample}`];
   });

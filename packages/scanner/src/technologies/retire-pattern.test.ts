@@ -10,6 +10,7 @@ test.for([
   [String.raw`Gizmo[\s\S]{0,8000}?v="(§§version§§)"`, `Gizmo\n${pad(7000)}v="1.2.3"`, '1.2.3'],
   [String.raw`"(§§version§§)",(.)\.a=(\2)\.b`, '"1.2.3",n.a=n.b', '1.2.3'],
   [String.raw`"(§§version§§)(?<=[0-9]\.[0-9]\.[0-9])"`, '"1.2" "1.2.3"', '1.2.3'],
+  ['/gizmo=\\{major:([0-9]+),minor:([0-9]+)/0.$1.$2/', 'gizmo={major:4,minor:12}', '0.4.12'],
 ])('%s runs in linear time, and finds what it was written to (%#)', ([source, text, version]) => {
   expect(compileRetirePattern(source)(text)).toBe(version);
 });

@@ -9,7 +9,7 @@ const MAX_STARTS = 200;
 /** Room for what follows a gap. */
 const TAIL_LENGTH = 300;
 
-/** Gives the pattern's first group. */
+/** Gives the version in a text. */
 type Search = (text: string) => string | undefined;
 
 /** Rewrites the two things in retire.js's patterns that need backtracking. */
@@ -21,12 +21,13 @@ const withoutBacktracking = (source: string): string =>
     .replaceAll(/(?<!\\)\\[1-9]/g, () => String.raw`[\w$]+`)
     .replaceAll(VERSION_MARK, VERSION);
 
-function plainSearch(source: string): Search {
+function plainSearch(source: string, spelling: string): Search {
   const pattern = RE2JS.compile(source);
   return (text) => {
     if (!pattern.test(text)) return undefined;
     const match = pattern.matcher(text);
-    return match.find() && match.groupCount() > 0 ? (match.group(1) ?? undefined) : undefined;
+    if (!match.find() || match.groupCount() === 0) return undefined;
+    return spelling.replaceAll(/\$(\d)/g, (_, group: string) => match.group(Number(group)) ?? '') || undefined;
   };
 }
 
@@ -45,12 +46,16 @@ function searchOverGap([, head = '', filler = '', least = '', most = '', tail = 
   };
 }
 
-/** One of retire.js's patterns, to run in linear time. Undefined when it cannot be. */
-export function compileRetirePattern(source: string): Search | undefined {
+/**
+ * One of retire.js's patterns, to run in linear time. Undefined when it cannot be. The version is the first group, unless
+ * the pattern says how to spell it, as in `/major:(\d+),minor:(\d+)/$1.$2/`.
+ */
+export function compileRetirePattern(written: string): Search | undefined {
+  const [, source = written, spelling = '$1'] = /^\/(.+)\/([\d.]*\$\d[\d.$]*)\/$/s.exec(written) ?? [];
   const linear = withoutBacktracking(source);
   const gap = LONG_GAP.exec(linear);
   try {
-    return gap ? searchOverGap(gap) : plainSearch(linear);
+    return gap ? searchOverGap(gap) : plainSearch(linear, spelling);
   } catch {
     return undefined;
   }

@@ -22,6 +22,7 @@ export const retireRepository = z
         uri: patterns,
         filename: patterns,
         filecontent: patterns,
+        filecontentreplace: patterns,
         hashes: z.record(z.string(), z.string()).default({}),
       }),
     }),
@@ -60,9 +61,9 @@ export const librariesWithUnusablePatterns = (repository: RetireRepository): str
       ([
         ,
         {
-          extractors: { uri, filename, filecontent },
+          extractors: { uri, filename, filecontent, filecontentreplace },
         },
-      ]) => ![...uri, ...filename, ...filecontent].every(compileRetirePattern),
+      ]) => ![...uri, ...filename, ...filecontent, ...filecontentreplace].every(compileRetirePattern),
     )
     .map(([library]) => library);
 
@@ -72,7 +73,7 @@ export function retireMatcher(repository: RetireRepository): RetireMatcher {
     .map(([library, { extractors }]) => ({
       library,
       address: [...extractors.uri, ...extractors.filename.map((name) => `/(?:${name})$`)].map(versionSearch),
-      code: extractors.filecontent.map(versionSearch),
+      code: [...extractors.filecontent, ...extractors.filecontentreplace].map(versionSearch),
       hashes: new Map(Object.entries(extractors.hashes)),
     }));
   const remember = remembering<Library[]>(2000);

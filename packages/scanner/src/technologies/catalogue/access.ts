@@ -39,7 +39,7 @@ export const access = [
     'Remote support software.',
     'www.screenconnect.com',
     { cpe: 'connectwise:screenconnect' },
-    token('ScreenConnect', '23.9.8.8811'),
+    token('ScreenConnect', 'ScreenConnect/6.3.13446.6374-4039728469'),
   ),
   remote(
     'BeyondTrust Remote Support',
@@ -111,7 +111,7 @@ export const access = [
     'www.solarwinds.com/serv-u',
     { cpe: 'solarwinds:serv-u', numbering: SERV_U, parts: 3 },
     banner(/\bServ-U(?:_| FTP Server v)([\d.]{1,14})/, 'SSH-2.0-Serv-U_15.4.2.157'),
-    token('Serv-U', '15.4.2.157'),
+    token('Serv-U', 'Serv-U/15.1.6.31'),
   ),
   transfer(
     'Progress MOVEit Transfer',
@@ -163,21 +163,21 @@ export const access = [
     'A managed file transfer server.',
     'www.cleo.com',
     { cpe: 'cleo:harmony' },
-    token('Cleo Harmony', '5.8.0.24'),
+    token('Cleo Harmony', 'Cleo Harmony/5.8.0.19'),
   ),
   transfer(
     'Cleo VLTrader',
     'A managed file transfer server.',
     'www.cleo.com',
     { cpe: 'cleo:vltrader' },
-    token('Cleo VLTrader', '5.8.0.24'),
+    token('Cleo VLTrader', 'Cleo VLTrader/5.8.0.19'),
   ),
   transfer(
     'Wing FTP Server',
     'A file transfer server.',
     'www.wftpserver.com',
     { cpe: 'wftpserver:wing_ftp_server' },
-    token('Wing FTP Server'),
+    token('Wing FTP Server', 'Wing FTP Server/3.6.0(customer name here)'),
     banner(/^220 Wing FTP Server(?: (\d[\d.]{2,10}))?/, '220 Wing FTP Server 7.2.8 ready...'),
     {
       paths: [SHOWN, '/login.html'],

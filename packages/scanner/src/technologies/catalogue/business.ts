@@ -1,5 +1,5 @@
 import { counted, patchedInPlace } from '../numbering/numbering.ts';
-import { cookie, header, inCategory, link, markup, server, stated, title, titled, token } from './entry.ts';
+import { cookie, header, inCategory, link, markup, server, stated, title, titled } from './entry.ts';
 import { greenbone, nuclei, SHOWN } from './reading.ts';
 
 const management = inCategory('management');
@@ -169,7 +169,8 @@ export const businessSoftware = [
     'A web console for Unix administration.',
     'webmin.com',
     { cpe: 'webmin:webmin' },
-    token('MiniServ', '2.202'),
+    // Old releases all say 0.01.
+    server(/^MiniServ\/(?:0\.01\b|([\d.]{3,8}))/, 'MiniServ/1.550'),
   ),
 
   business(

@@ -11,7 +11,7 @@ export const consoles = [
     'Watches and restarts the processes of a host.',
     'mmonit.com/monit',
     { cpe: 'tildeslash:monit mmonit:monit' },
-    token('monit', '5.33.0'),
+    token('monit', 'monit 5.33.0'),
   ),
   monitoring(
     'VictoriaMetrics',
@@ -38,7 +38,7 @@ export const consoles = [
     { cpe: 'syncthing:syncthing', parts: 3 },
     header('x-syncthing-version', /^v?(\d[\d.]{0,10})?/, 'v1.19.2-ds1'),
   ),
-  transfer('webfs', 'A small server for files.', 'linux.bytesex.org/misc/webfs.html', {}, token('webfs', '1.21')),
+  transfer('webfs', 'A small server for files.', 'linux.bytesex.org/misc/webfs.html', {}, token('webfs', 'webfs/1.21')),
   transfer(
     'Transmission',
     'A BitTorrent client.',

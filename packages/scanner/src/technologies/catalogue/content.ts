@@ -25,7 +25,7 @@ export const content = [
     'The most common content management system.',
     'wordpress.org',
     { cpe: 'wordpress:wordpress', lifecycle: 'wordpress' },
-    generated('WordPress', '6.6.2'),
+    generated('WordPress', 'WordPress 4.7.5'),
     link(
       /\/wp-includes\/js\/wp-e(?:mbed|moji-release)\.min\.js\?ver=(\d{1,2}\.\d[\d.]{0,4})$/,
       '/wp-includes/js/wp-embed.min.js?ver=5.8.3',
@@ -37,14 +37,14 @@ export const content = [
     'A shop for WordPress.',
     'woocommerce.com',
     { cpe: 'woocommerce:woocommerce', assigners: { vendors: ['Automattic'] } },
-    generated('WooCommerce', '9.3.2'),
+    generated('WooCommerce', 'WooCommerce 9.4.5'),
   ),
   cms(
     'Elementor',
     'A page builder for WordPress.',
     'elementor.com',
     { cpe: 'elementor:website_builder' },
-    generated('Elementor', '3.24.3'),
+    generated('Elementor', 'Elementor 3.25.9; features: e_font_icon_svg'),
   ),
   cms(
     'Drupal',
@@ -52,15 +52,27 @@ export const content = [
     'www.drupal.org',
     { cpe: 'drupal:drupal', assigners: { products: ['Drupal core'] } },
     link(/\/core\/misc\/drupal\.js\?v=([\d.]{1,10})/, '/core/misc/drupal.js?v=10.3.5'),
-    generated('Drupal'),
-    token('Drupal', undefined, 'x-generator'),
+    generated('Drupal', 'Drupal 7 (http://drupal.org)'),
+    token('Drupal', 'Drupal 10 (https://www.drupal.org)', 'x-generator'),
   ),
   cms(
     'Joomla',
     'A content management system.',
     'www.joomla.org',
     { cpe: 'joomla:joomla!', parts: 3, lifecycle: 'joomla', assigners: { products: ['Joomla! CMS'] } },
-    generated('Joomla!', '3.10.12'),
+    generator(
+      /^Joomla!(?:.{0,60}? Version (\d[\d.]{0,10}))?/,
+      'Joomla! - Open Source Content Management - Version 3.4.8',
+    ),
+    {
+      paths: ['/administrator/manifests/files/joomla.xml'],
+      pattern: /<name>files_joomla<\/name>[^]{0,1000}?<version>(\d{1,2}\.\d{1,2}\.\d{1,2})[<-]/,
+      source: "Joomla's own manifest, in its source",
+      sample: [
+        '<name>files_joomla</name>\n\t<author>Joomla! Project</author>\n\t<version>4.0.6-rc3</version>',
+        '4.0.6',
+      ],
+    },
   ),
   cms('TYPO3', 'A content management system.', 'typo3.org', { cpe: 'typo3:typo3' }, generator(/^TYPO3 /, 'TYPO3 CMS')),
   cms(
@@ -71,7 +83,7 @@ export const content = [
     poweredBy(/\bCraft CMS\b/, 'Craft CMS'),
     cookie(/^CRAFT_CSRF_TOKEN$/, 'CRAFT_CSRF_TOKEN'),
   ),
-  cms('Ghost', 'A publishing platform.', 'ghost.org', { cpe: 'ghost:ghost' }, generated('Ghost', '5.94')),
+  cms('Ghost', 'A publishing platform.', 'ghost.org', { cpe: 'ghost:ghost' }, generated('Ghost', 'Ghost 6.19')),
   cms(
     'Strapi',
     'A content management system with no front end.',
@@ -153,14 +165,14 @@ export const content = [
     'Forum software.',
     'www.vbulletin.com',
     { cpe: 'vbulletin:vbulletin' },
-    generated('vBulletin', '5.7.5'),
+    generated('vBulletin', 'vBulletin 4.2.5'),
   ),
   cms(
     'Discourse',
     'Forum software.',
     'www.discourse.org',
     { cpe: 'discourse:discourse' },
-    generated('Discourse', '3.3.1'),
+    generated('Discourse', 'Discourse 2.1.0.beta3 - https://github.com/discourse/discourse'),
   ),
   cms(
     'Moodle',
@@ -204,7 +216,7 @@ export const content = [
       os: 'Windows',
     },
     header('microsoftsharepointteamservices', /^/, '16.0.0.10337'),
-    generated('Microsoft SharePoint'),
+    generated('Microsoft SharePoint', 'Microsoft SharePoint'),
     {
       paths: ['/_vti_pvt/buildversion.cnf'],
       pattern: /vti_buildversion:SR\|(1\d\.0\.\d{4,5}\.\d{1,5})/,
@@ -225,7 +237,7 @@ export const content = [
     'The wiki behind Wikipedia.',
     'www.mediawiki.org',
     { cpe: 'mediawiki:mediawiki', parts: 3 },
-    generated('MediaWiki', '1.42.1'),
+    generated('MediaWiki', 'MediaWiki 1.44.0-wmf.25'),
   ),
   team(
     'XWiki',

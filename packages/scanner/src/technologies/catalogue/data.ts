@@ -89,7 +89,7 @@ export const data = [
     'A document database.',
     'couchdb.apache.org',
     { cpe: 'apache:couchdb', lifecycle: 'apache-couchdb' },
-    token('CouchDB', '3.3.3'),
+    token('CouchDB', 'CouchDB/2.1.1 (Erlang OTP/20)'),
     stated('Apache CouchDB', '3.3.3'),
   ),
   store(

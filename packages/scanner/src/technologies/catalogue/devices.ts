@@ -91,7 +91,7 @@ export const devices = [
     'www.qnap.com',
     { cpe: 'qnap:qts', numbering: QTS },
     markup(/\/cgi-bin\/QTS\.cgi\?count=/, 'location.href="/cgi-bin/QTS.cgi?count=1"'),
-    titled('QNAP Turbo NAS'),
+    title(/^(?:Welcome to )?QNAP Turbo NAS$/i, 'Welcome to QNAP Turbo NAS'),
     {
       paths: ['/cgi-bin/authLogin.cgi'],
       pattern:

@@ -237,7 +237,7 @@ export const edge = [
       numbering: counted(4),
       isSystem: true,
     },
-    server(/^SonicWALL SSL-VPN Web Server/i, 'SonicWALL SSL-VPN Web Server'),
+    server(/^SonicWALL SSL-?VPN Web Server/i, 'SonicWALL SSLVPN Web Server'),
     {
       paths: [SHOWN, '/cgi-bin/welcome'],
       pattern: /\.(\d{1,2}(?:\.\d{1,2}){3}-\d{1,3}sv)\.(?:css|js)\b/,

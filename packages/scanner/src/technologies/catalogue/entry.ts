@@ -36,7 +36,7 @@ export interface Sign {
   place: SignLocation;
   /** Its first group, if it has one, is the version. It runs on hostile text, so no repetition may nest or overlap. */
   pattern: RegExp;
-  /** Text that it must match. */
+  /** Text that it must match. Take it from the real program or a published capture, never from the pattern. */
   sample: string;
 }
 
@@ -66,20 +66,14 @@ type Traits = Partial<Omit<Entry, 'name' | 'about' | 'site' | 'signs' | 'reading
 /** Returns how to describe a technology of one category. */
 export const inCategory =
   (category: TechCategory, shared: Traits = {}) =>
-  (
-    name: string,
-    about: string,
-    site: string,
-    { cpe, ...traits }: Traits,
-    ...ways: (Sign | Sign[] | Reading)[]
-  ): Entry => ({
+  (name: string, about: string, site: string, { cpe, ...traits }: Traits, ...ways: (Sign | Reading)[]): Entry => ({
     name,
     about,
     site,
     category,
     cpes: cpe?.split(' ') ?? [],
-    signs: ways.flat().filter((way) => 'place' in way),
-    readings: ways.flat().filter((way) => 'paths' in way),
+    signs: ways.filter((way) => 'place' in way),
+    readings: ways.filter((way) => 'paths' in way),
     ...shared,
     ...traits,
   });
@@ -105,33 +99,26 @@ const escaped = (text: string): string => text.replaceAll(/[.*+?^${}()|[\]\\]/g,
 const VERSION = String.raw`(\d[\d.]{0,20}(?:[a-z]{1,2}\b|[.-]?(?:alpha|beta|rc|M)\.?\d{1,3})?)`;
 
 /** A `name/version` token in a header, whose version may be left out. */
-export function token(name: string, version?: string, headerName = 'server'): Sign {
+export function token(name: string, sample: string, headerName = 'server'): Sign {
   const pattern = new RegExp(String.raw`(?:^|[\s,(])${escaped(name)}(?:[/ ]v?${VERSION}|(?![\w-]))`, 'i');
-  return header(headerName, pattern, version ? `${name}/${version}` : name);
+  return header(headerName, pattern, sample);
 }
 
-/** The name under which the service's own protocol states it. */
+/** The name that our reader of the service's protocol gives it. That reader is tested against the service. */
 export const stated = (name: string, version: string): Sign =>
   at('protocol')(new RegExp(`^${escaped(name)}(?: v?${VERSION}.*)?$`, 'i'), `${name} ${version}`);
 
 /** A generator tag that starts with the name. */
-export const generated = (name: string, version?: string): Sign =>
-  generator(
-    new RegExp(String.raw`^${escaped(name)}(?:[ /]v?${VERSION}|(?!\w))`, 'i'),
-    version ? `${name} ${version}` : name,
-  );
+export const generated = (name: string, sample: string): Sign =>
+  generator(new RegExp(String.raw`^${escaped(name)}(?:[ /]v?${VERSION}|(?!\w))`, 'i'), sample);
 
-/** A title that is the text and nothing more, so that an article about the product is not taken for it. */
+/** A published title, with nothing before or after it, so that an article about the product is not taken for it. */
 export const titled = (text: string): Sign => title(new RegExp(`^${escaped(text)}$`, 'i'), text);
 
 /** A script's usual addresses: `name-1.2.min.js`, a CDN's `/name/1.2/` or `/name@1.2/`, and plain `name.js`. */
-export function file(name: string, version: string): Sign[] {
-  const stem = escaped(name);
-  const ending = String.raw`(?:\.(?:slim|bundle|custom|min|prod|production|global|umd)){0,3}\.js(?:$|\?)`;
+export function file(name: string, sample: string): Sign {
+  const ending = String.raw`(?:[.-](?:slim|bundle|custom|min|prod|production|global|umd)){0,3}\.js(?:$|\?)`;
   const number = String.raw`(\d{1,4}(?:\.\d{1,4}){1,3}(?:-(?:alpha|beta|rc)\.?\d{0,3})?)`;
-  return [
-    script(new RegExp(`/${stem}[-.]v?${number}${ending}`, 'i'), `/js/${name}-${version}.min.js`),
-    script(new RegExp(String.raw`/${stem}(?:\.js)?[/@]${number}(?:/|$)`, 'i'), `/libs/${name}/${version}/main.js`),
-    script(new RegExp(`/${stem}${ending}`, 'i'), `/js/${name}.min.js`),
-  ];
+  const numbered = String.raw`(?:[-.]v?|(?:\.js)?[/@])${number}(?:/|$|${ending})`;
+  return script(new RegExp(`/${escaped(name)}(?:${numbered}|${ending})`, 'i'), sample);
 }

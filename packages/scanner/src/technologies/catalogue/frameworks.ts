@@ -9,8 +9,8 @@ export const frameworks = [
     'A scripting language for the web.',
     'www.php.net',
     { cpe: 'php:php', parts: 3, package: 'php', lifecycle: 'php' },
-    token('PHP', '8.3.11', 'x-powered-by'),
-    token('PHP', '8.3.11'),
+    token('PHP', 'PHP/8.2.14', 'x-powered-by'),
+    token('PHP', 'PHP/8.2.14'),
     cookie(/^PHPSESSID$/, 'PHPSESSID'),
   ),
   language(
@@ -25,14 +25,14 @@ export const frameworks = [
     'A programming language.',
     'www.perl.org',
     { cpe: 'perl:perl', parts: 3, package: 'perl' },
-    token('Perl', '5.38.2'),
+    token('Perl', 'Perl/v5.8.9'),
   ),
   language(
     'Ruby',
     'A programming language.',
     'www.ruby-lang.org',
     { cpe: 'ruby-lang:ruby', parts: 3, package: 'ruby', lifecycle: 'ruby' },
-    token('Ruby', '3.3.5'),
+    token('Ruby', '(Ruby/1.9.3/2013-02-22)'),
   ),
   language('Java', 'A programming language and its runtime.', 'openjdk.org', {}, cookie(/^JSESSIONID$/, 'JSESSIONID')),
 
@@ -76,7 +76,7 @@ export const frameworks = [
     'A React framework that renders on the server.',
     'nextjs.org',
     { cpe: 'vercel:next.js', lifecycle: 'nextjs', library: 'nextjs' },
-    token('Next.js', '12.3.4', 'x-powered-by'),
+    token('Next.js', 'Next.js', 'x-powered-by'),
     link(/\/_next\/static\//, '/_next/static/chunks/main.js'),
   ),
   framework(
@@ -179,6 +179,12 @@ export const frameworks = [
     { cpe: 'vitejs:vite' },
     link(/\/@vite\/client$/, '/@vite/client'),
   ),
-  framework('Hugo', 'A generator of static sites.', 'gohugo.io', {}, generated('Hugo', '0.134.2')),
-  framework('Gatsby', 'A generator of static React sites.', 'www.gatsbyjs.com', {}, generated('Gatsby', '5.13.7')),
+  framework('Hugo', 'A generator of static sites.', 'gohugo.io', {}, generated('Hugo', 'Hugo 0.104.2')),
+  framework(
+    'Gatsby',
+    'A generator of static React sites.',
+    'www.gatsbyjs.com',
+    {},
+    generated('Gatsby', 'Gatsby 2.19.10'),
+  ),
 ];

@@ -8,7 +8,7 @@ export const libraries = [
     'A library for working with pages.',
     'jquery.com',
     { cpe: 'jquery:jquery', library: 'jquery', lifecycle: 'jquery' },
-    file('jquery', '3.7.1'),
+    file('jquery', '/npm/jquery@4.1.0/dist/jquery.js'),
     script(
       /\/wp-includes\/js\/jquery\/jquery(?:\.min)?\.js\?ver=([1-3]\.\d{1,2}\.\d{1,2})/,
       '/wp-includes/js/jquery/jquery.min.js?ver=3.7.1',
@@ -20,7 +20,7 @@ export const libraries = [
     'Widgets for jQuery.',
     'jqueryui.com',
     { cpe: 'jqueryui:jquery_ui', library: 'jquery-ui', lifecycle: 'jquery-ui' },
-    file('jquery-ui', '1.14.0'),
+    file('jquery-ui', '/npm/jquery-ui@1.14.2/ui/widget.js'),
     script(/\/(?:jqueryui|ui)\/([\d.]{5,10})\/jquery-ui/, '/ui/1.14.0/jquery-ui.js'),
     code(/[*!] jQuery UI (?:- v)?(\d[\d.]{0,10})/, '/*! jQuery UI - v1.14.0 */'),
   ),
@@ -29,7 +29,7 @@ export const libraries = [
     'Restores what jQuery has removed.',
     'github.com/jquery/jquery-migrate',
     { library: 'jquery-migrate' },
-    file('jquery-migrate', '3.5.2'),
+    file('jquery-migrate', '/npm/jquery-migrate@4.0.2/dist/jquery-migrate.js'),
     code(/[*!] jQuery Migrate (?:- )?v(\d[\d.]{0,10})/, '/*! jQuery Migrate v3.5.2 */'),
   ),
   library(
@@ -37,7 +37,8 @@ export const libraries = [
     'Checks forms.',
     'jqueryvalidation.org',
     { cpe: 'jqueryvalidation:jquery_validation', library: 'jquery-validation' },
-    file('jquery.validate', '1.21.0'),
+    file('jquery-validation', '/npm/jquery-validation@1.22.1/dist/jquery.validate.js'),
+    file('jquery.validate', '/dist/jquery.validate.js'),
     code(/jQuery Validation Plugin (?:- )?v(\d[\d.]{0,10})/, '/*! jQuery Validation Plugin - v1.21.0 */'),
   ),
   library(
@@ -45,7 +46,7 @@ export const libraries = [
     'Styles and widgets for pages.',
     'getbootstrap.com',
     { cpe: 'getbootstrap:bootstrap', library: 'bootstrap', lifecycle: 'bootstrap', assigners: { vendors: ['twbs'] } },
-    file('bootstrap', '5.3.3'),
+    file('bootstrap', '/npm/bootstrap@5.3.9/dist/js/bootstrap.js'),
     code(/[*!] Bootstrap v(\d[\d.]{0,10})/, '/*! Bootstrap v5.3.3 */'),
   ),
   library(
@@ -53,7 +54,7 @@ export const libraries = [
     'A library for user interfaces.',
     'react.dev',
     { library: 'react' },
-    file('react', '18.3.1'),
+    file('react', '/npm/react@18.3.1/index.js'),
     code(/@license React v(\d[\d.]{0,10})/, '/** @license React v17.0.2 */'),
     markup(/ data-reactroot=/, '<div data-reactroot="">'),
   ),
@@ -62,7 +63,7 @@ export const libraries = [
     'A framework for user interfaces.',
     'vuejs.org',
     { library: 'vue', lifecycle: 'vue' },
-    file('vue', '3.5.8'),
+    file('vue', '/npm/vue@3.5.48/dist/vue.global.js'),
     code(/[*!] Vue\.js v(\d[\d.]{0,10})/, '/*! Vue.js v2.7.16 */'),
   ),
   library(
@@ -85,7 +86,7 @@ export const libraries = [
     'Helpers for lists and objects.',
     'lodash.com',
     { cpe: 'lodash:lodash', library: 'lodash' },
-    file('lodash', '4.17.21'),
+    file('lodash', '/npm/lodash@4.18.1/lodash.js'),
     code(/@license[\s*]{1,6}Lo-?dash (\d[\d.]{0,10})/i, '/** @license lodash 3.10.1 */'),
   ),
   library(
@@ -93,7 +94,7 @@ export const libraries = [
     'Helpers for lists and objects.',
     'underscorejs.org',
     { cpe: 'underscorejs:underscore', library: 'underscore.js' },
-    file('underscore', '1.13.7'),
+    file('underscore', '/npm/underscore@1.13.8/underscore-umd.js'),
     code(/\/\/ {1,5}Underscore\.js (\d[\d.]{0,10})/, '//     Underscore.js 1.13.7'),
   ),
   library(
@@ -101,7 +102,7 @@ export const libraries = [
     'Dates and times.',
     'momentjs.com',
     { cpe: 'momentjs:moment', library: 'moment.js' },
-    file('moment', '2.30.1'),
+    file('moment', '/npm/moment@2.31.0/moment.js'),
     code(/\/\/! moment\.js\s{1,3}\/\/! version : (\d[\d.]{0,10})/, '//! moment.js\n//! version : 2.30.1'),
   ),
   library(
@@ -109,7 +110,7 @@ export const libraries = [
     'Templates.',
     'handlebarsjs.com',
     { cpe: 'handlebarsjs:handlebars handlebars.js_project:handlebars.js', library: 'handlebars' },
-    file('handlebars', '4.7.8'),
+    file('handlebars', '/npm/handlebars@4.7.10/lib/index.js'),
     code(/^ {0,2}handlebars v(\d[\d.]{0,10})/m, '/**\n handlebars v4.7.8\n*/'),
   ),
   library(
@@ -117,7 +118,7 @@ export const libraries = [
     'An HTTP client.',
     'axios-http.com',
     { cpe: 'axios:axios', library: 'axios' },
-    file('axios', '1.7.7'),
+    file('axios', '/npm/axios@1.23.0/dist/axios.min.js'),
     code(/\/[*/]!? axios v(\d[\d.]{0,10})/i, '/* axios v0.27.2 */'),
   ),
   library(
@@ -125,7 +126,7 @@ export const libraries = [
     'Makes HTML safe to show.',
     'github.com/cure53/DOMPurify',
     { cpe: 'cure53:dompurify', library: 'DOMPurify' },
-    file('dompurify', '3.1.6'),
+    file('dompurify', '/npm/dompurify@3.5.2/dist/purify.cjs.js'),
     code(/@license DOMPurify (\d[\d.]{0,10})/, '/*! @license DOMPurify 3.1.6 */'),
   ),
   library(
@@ -141,7 +142,7 @@ export const libraries = [
     'A rich text editor.',
     'www.tiny.cloud',
     { cpe: 'tiny:tinymce', library: 'tinyMCE' },
-    file('tinymce', '7.3.0'),
+    file('tinymce', '/npm/tinymce@8.11.1/tinymce.js'),
     code(/\* TinyMCE version (\d[\d.]{0,10})/, '/** TinyMCE version 7.3.0 */'),
   ),
   library(
@@ -159,7 +160,7 @@ export const libraries = [
     'Binds pages to data.',
     'knockoutjs.com',
     { cpe: 'knockoutjs:knockout', library: 'knockout' },
-    file('knockout', '3.5.1'),
+    file('knockout', '/npm/knockout@3.5.3/build/output/knockout-latest.js'),
     code(/Knockout JavaScript library v(\d[\d.]{0,10})/, '/*! Knockout JavaScript library v3.5.1 */'),
   ),
   library(
@@ -174,7 +175,7 @@ export const libraries = [
     'Searchable select boxes.',
     'select2.org',
     { cpe: 'select2:select2', library: 'select2' },
-    file('select2', '4.0.13'),
+    file('select2', '/npm/select2@4.1.0/dist/js/select2.js'),
     code(/[*!] Select2 (\d[\d.]{0,10})/, '/*! Select2 4.0.13 */'),
   ),
   library(

@@ -173,7 +173,7 @@ export const mailAndNetwork = [
     'www.gfi.com',
     { cpe: 'gfi:kerio_connect' },
     banner(/\bKerio Connect (\d[\d.]{0,10})/, '220 mx.example.com Kerio Connect 10.0.5 ESMTP ready'),
-    token('Kerio Connect', '10.0.5'),
+    token('Kerio Connect', 'Kerio Connect 9.2.12 patch 1'),
   ),
   mail(
     'HCL Domino',
@@ -250,6 +250,6 @@ export const mailAndNetwork = [
     'A TLS and cryptography library.',
     'www.openssl.org',
     { cpe: 'openssl:openssl', parts: 3, package: 'openssl', lifecycle: 'openssl' },
-    token('OpenSSL', '1.1.1w'),
+    token('OpenSSL', 'OpenSSL/0.9.6c'),
   ),
 ];

@@ -81,14 +81,14 @@ export const operations = [
     'A store for build artefacts.',
     'www.sonatype.com',
     { cpe: 'sonatype:nexus_repository_manager sonatype:nexus', lifecycle: 'nexus' },
-    token('Nexus', '3.72.0'),
+    token('Nexus', 'Nexus/3.17.0-01 (OSS)'),
   ),
   development(
     'JFrog Artifactory',
     'A store for build artefacts.',
     'jfrog.com/artifactory',
     { cpe: 'jfrog:artifactory' },
-    token('Artifactory', '6.23.42'),
+    token('Artifactory', 'Artifactory/4.16.0'),
     header('x-artifactory-id', /^/, 'a1b2'),
   ),
   development(
@@ -162,7 +162,7 @@ export const operations = [
     'www.nagios.com',
     { cpe: 'nagios:nagios_xi', numbering: counted(4) },
     cookie(/^nagiosxi$/, 'nagiosxi'),
-    titled('Nagios XI'),
+    title(/^(?:Login · )?Nagios XI$/, 'Login · Nagios XI'),
     {
       paths: [SHOWN, '/nagiosxi/login.php'],
       pattern: /<input type="hidden" name="version" value="(\d{1,4}[.R][\d.]{1,8})"/,
@@ -183,7 +183,7 @@ export const operations = [
     'Network monitoring.',
     'www.paessler.com/prtg',
     { cpe: 'paessler:prtg_network_monitor', os: 'Windows' },
-    token('PRTG', '24.3.100.1361'),
+    token('PRTG', 'PRTG/18.1.37.13946'),
   ),
   monitoring(
     'SolarWinds Orion',
@@ -240,7 +240,7 @@ export const operations = [
     'www.docker.com',
     { cpe: 'docker:docker mobyproject:moby', parts: 3, lifecycle: 'docker-engine' },
     stated('Docker', '27.2.1'),
-    token('Docker', '27.2.1'),
+    token('Docker', 'Docker/20.10.21 (linux)'),
   ),
   infrastructure(
     'Docker Registry',

@@ -28,7 +28,7 @@ function withBuilds(table: string): Numbering {
 }
 
 // Source: VMware's articles 2143838 and 2143832, as dominikzorgnotti/vmware_product_releases_machine-readable mirrors
-// them. Later builds are the fixed ones of VMware's advisories.
+// them. Later builds are the fixed ones of VMware's advisories VMSA-2021-0020, 2021-0028, 2023-0023 and 2024-0019.
 
 export const VCENTER = withBuilds(`6.5=4602587 6.5u2f=12863991 6.5u2g=13638625 6.5u2h=13834586 6.5u3=14020092
   6.5u3a=14156547 6.5u3d=14836121 6.5u3f=15259038 6.5u3k=16613358 6.5u3n=17590285 6.5u3o=17720264 6.5u3p=17994927
@@ -41,4 +41,5 @@ export const VCENTER = withBuilds(`6.5=4602587 6.5u2f=12863991 6.5u2g=13638625 6
   8.0u3d=24322831`);
 
 export const ESXI = withBuilds(`7.0u1b=17168206 7.0u1c=17325551 7.0u1d=17551050 7.0u2=17630552 7.0u2a=17867351
-  7.0u2d=18538813 7.0u3g=20328353 7.0u3k=21313628 7.0u3s=24585291 8.0u3d=24585383 8.0u3e=24674464`);
+  7.0u2d=18538813 7.0u3g=20328353 7.0u3k=21313628 7.0u3s=24585291 7.0u3w=24784741 8.0=20513097 8.0u2=22380479 8.0u2b=23305546
+  8.0u2c=23825572 8.0u3d=24585383 8.0u3e=24674464 8.0u3g=24859861`);
