@@ -2,7 +2,7 @@ import { matchAgain } from '@foreshore/ledger/technologies';
 import { technologies } from '@foreshore/shared/scanning/facts';
 import { epoch } from '../issues/support.ts';
 import { listCve, running } from './software.ts';
-import { expect, test } from './support.ts';
+import { expect, present, test } from './support.ts';
 
 const CVE = 'CVE-2001-0001';
 const REPLACED = 'The affected version is no longer there.';
@@ -142,4 +142,19 @@ test('a host whose CVEs wait for a feed does not count as checked', async ({ pro
   await setFeed({ state: 'ok', isLoading: false });
   await ledger.inTenant(matchAgain);
   expect([await ledger.status(CVE), await gaps()]).toEqual(['open', []]);
+});
+
+test('a CVE that a template finds before the version is known ends as one issue', async ({
+  product,
+  tenant,
+  ledger,
+}) => {
+  await listCve(product, CVE, 'webd', '2.0');
+  await ledger.define(CVE, { type: 'cve' });
+  await ledger.check(ledger.one.files, present(), CVE);
+  await ledger.hand(ledger.one.service, running('webd', '1.0'));
+  await ledger.check(ledger.one.files, present(), CVE);
+
+  expect(await tenant.issues('status=open')).toMatchObject([{ confidence: 'confirmed', software: { version: '1.0' } }]);
+  expect(await tenant.issues('status=withdrawn')).toHaveLength(1);
 });

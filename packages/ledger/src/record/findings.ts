@@ -1,7 +1,8 @@
 import { type LockedDb, rowsOf } from '@foreshore/db';
 import { groupBy } from '@foreshore/shared/collections';
 import type { Touched } from '../issues/index.ts';
-import { type Found, markEach, markPresent, type NotPresent } from '../sightings/index.ts';
+import { type Found, markEach, type NotPresent } from '../sightings/index.ts';
+import { markFound } from './cves-of-ports.ts';
 import type { Result } from './result.ts';
 import { targetsOf } from './take-over.ts';
 
@@ -70,24 +71,6 @@ const foundIn = ({ task, checks }: Result): Found[] =>
     })),
   );
 
-/** A CVE that a template finds under a name is the issue that the port has already, if the server's version shows it. */
-async function joinCvesOfPorts(db: LockedDb, found: Found[]): Promise<Found[]> {
-  const cves = found.filter(({ definitionId }) => definitionId.startsWith('CVE-'));
-  if (cves.length === 0) return found;
-  const onPorts = await db.$queryRaw<Pick<Found, 'placeId' | 'definitionId' | 'assetId'>[]>`
-    SELECT "placeId", "definitionId", a.id AS "assetId" FROM ${rowsOf(cves, { placeId: 'uuid', definitionId: 'text' })}
-    JOIN tasks t ON t.tenant_id = ${db.tenantId}::uuid AND t.id = "placeId"
-    JOIN assets a ON a.tenant_id = t.tenant_id AND a.type = 'port' AND a.value = t.target AND a.inside_of = t.inside_of
-    JOIN issues i ON i.tenant_id = t.tenant_id AND i.asset_id = a.id AND i.definition_id = "definitionId" AND i.location = ''
-    WHERE NOT EXISTS (
-      SELECT FROM issues own
-      WHERE own.tenant_id = t.tenant_id AND own.asset_id = t.asset_id AND own.definition_id = "definitionId" AND own.location = '')`;
-  return found.map((one) => ({
-    ...one,
-    ...onPorts.find(({ placeId, definitionId }) => placeId === one.placeId && definitionId === one.definitionId),
-  }));
-}
-
 /** Stores what the checks of some results found, did not find, and could not tell. */
 export async function recordFindings(db: LockedDb, results: Result[]): Promise<Touched[]> {
   const telling = results.filter(
@@ -106,8 +89,5 @@ export async function recordFindings(db: LockedDb, results: Result[]): Promise<T
         return verdict ? [{ ...sighting, ...verdict }] : [];
       }),
   );
-  return [
-    ...(await markPresent(db, await joinCvesOfPorts(db, telling.flatMap(foundIn)))),
-    ...(await markEach(db, looks)),
-  ];
+  return [...(await markFound(db, telling.flatMap(foundIn))), ...(await markEach(db, looks))];
 }
