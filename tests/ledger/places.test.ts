@@ -1,5 +1,7 @@
 import { gone, inapplicable, link, metadata, missed } from '@foreshore/shared/scanning/facts';
 import { days } from '@foreshore/shared/time';
+import { checks } from '../../packages/scanner/src/checks/index.ts';
+import { conclude } from '../../packages/scanner/src/conclude.ts';
 import { daysAgo } from '../issues/support.ts';
 import { ABSENT, expect, moment, present, test, unknown } from './support.ts';
 
@@ -136,4 +138,17 @@ test('a site that was checked by name alone is the same place once its address m
 
   await check(one.files, ABSENT);
   expect(await ledger.status()).toBe('fixed');
+});
+
+test('an issue that a worse one stands for is withdrawn, and is no fix', async ({ ledger }) => {
+  const exposed = checks.find(({ id }) => id === 'database-exposed');
+  const repertoire = { probes: [], interpreters: [], checks: [exposed] };
+  const look = async (isOpen) => {
+    const seen = { ...exposed.samples.hit[0].seen, access: { isOpen, proof: 'It answered.' } };
+    const report = await conclude(repertoire, { probe: { id: exposed.reads.id }, seen, subject: {}, scope: {} });
+    await ledger.hand(ledger.one.service, { checks: report.checks });
+    return ledger.status(exposed.id);
+  };
+  await ledger.define(exposed.id);
+  expect([await look(false), await look(true), await look(false)]).toEqual(['open', 'withdrawn', 'open']);
 });

@@ -14,8 +14,13 @@ export interface Finding {
   score?: number;
 }
 
+/** Another issue stands for this check's, so one that is open is withdrawn, and is not counted as fixed. */
+export interface Superseded {
+  supersededBecause: string;
+}
+
 /** Findings; none, which means clean; or why there is no telling, which opens and closes nothing. */
-export type Verdict = Finding[] | { couldNotCheck: string };
+export type Verdict = Finding[] | { couldNotCheck: string } | Superseded;
 
 /** What people are told of a check. */
 export interface CheckDescription {

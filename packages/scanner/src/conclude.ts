@@ -40,6 +40,7 @@ function verdictOf(check: Check, { seen, subject, scope, onError }: Observed): V
 
 function resultOf(verdict: Verdict): CheckResult {
   if ('couldNotCheck' in verdict) return { state: 'unknown', reason: verdict.couldNotCheck };
+  if ('supersededBecause' in verdict) return { state: 'withdrawn', reason: verdict.supersededBecause };
   if (verdict.length === 0) return { state: 'absent' };
   const findings = verdict.map(({ location = '', evidence, confidence = 'confirmed', requests, score }) => ({
     location: truncate(location, MAX_LOCATION),

@@ -57,7 +57,7 @@ function verdictOn({ definitionId, location }: Stored, result: Result): NotPrese
   if (check?.state === 'present' && check.findings.some((finding) => finding.location === location)) return undefined;
   if (result.isBlocked || sawNothing(result))
     return { state: 'unknown', reason: result.problem ?? 'It could not be checked.' };
-  if (check?.state === 'unknown') return { state: 'unknown', reason: check.reason };
+  if (check?.state === 'unknown' || check?.state === 'withdrawn') return check;
   return check && CLEAN;
 }
 

@@ -7,7 +7,7 @@ import { type ExploitedFlaw, exploitedFlaws, VERSION_UNKNOWN, versionUnknown } f
 import { withFix } from './fixed-in.ts';
 import { type Cycle, END_OF_LIFE, type Support, supportOf } from './lifecycle.ts';
 import { byPreconditions } from './preconditions.ts';
-import { type Affected, judgeByRules, type Rule } from './rules.ts';
+import { type Affected, isOutlived, judgeByRules, type Rule } from './rules.ts';
 import type { Build, Product } from './software.ts';
 import { judgeBySpans } from './spans.ts';
 
@@ -100,8 +100,13 @@ export async function matcherFor(db: Transaction, product: Product, now = new Da
       if (narrowed) matches.push({ ...narrowed, definitionId, location: '' });
     };
 
+    const cycle = inCycle(product, build.version);
+    const support = cycle ? supportOf(cycles, cycle, now) : undefined;
+    const releasedOn = cycles.find(({ name }) => name === support?.cycle)?.releaseDate;
+
     const judge = product.numbering || isInexact(build.version) ? judgeBySpans : judgeByRules;
     for (const [id, ofCve] of rules) {
+      if (isOutlived(id, ofCve, releasedOn)) continue;
       const verdict = judge(ofCve, product, build);
       // A hidden patch level leaves many CVEs open. Only the exploited ones are worth a person's look.
       const isExploited = exploited.some((flaw) => flaw.id === id);
@@ -124,8 +129,6 @@ export async function matcherFor(db: Transaction, product: Product, now = new Da
       ),
     );
 
-    const cycle = inCycle(product, build.version);
-    const support = cycle ? supportOf(cycles, cycle, now) : undefined;
     if (support && builder?.isMaintained) return { matches, support: { ...support, hasEnded: false } };
     if (support?.hasEnded) matches.push(endOfLife(product, builder, support));
     return { matches, support };

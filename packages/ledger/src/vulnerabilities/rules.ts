@@ -38,6 +38,17 @@ export interface Affected {
 
 export const SOURCES = { nvd: 'NVD', assigner: "The CVE's assigner", retire: 'retire.js' };
 
+const OUTLIVED_AFTER_YEARS = 5;
+
+/**
+ * An old record that names no versions meant those of its day. It says nothing of a line of releases that began
+ * years later.
+ */
+export function isOutlived(cveId: string, rules: Rule[], releasedOn: string | null | undefined): boolean {
+  if (!releasedOn || !rules.every(({ ranges, except }) => !except && ranges.every(isUnbounded))) return false;
+  return Number(releasedOn.slice(0, 4)) - Number(cveId.split('-')[1]) >= OUTLIVED_AFTER_YEARS;
+}
+
 /** Whether two versions differ only in their last number, as 1.30.3 and 1.30.4 do. */
 function isSameLine(one: string, other: string): boolean {
   const [left, right] = [numbersOf(one), numbersOf(other)];

@@ -57,5 +57,6 @@ test.for(checks)('$id matches its hits and not its misses', (check) => {
     expect(verdict, `hit ${index}`).toContainEqual(expect.objectContaining({ evidence: expect.stringMatching(/\S/) }));
     for (const request of verdict.flatMap(({ requests = [] }) => requests)) capturedRequest.parse(request);
   }
-  for (const [index, sample] of miss.entries()) expect(judge(check, sample), `miss ${index}`).toEqual([]);
+  for (const [index, sample] of miss.entries())
+    expect(judge(check, sample), `miss ${index}`).toBeOneOf([[], { supersededBecause: expect.any(String) }]);
 });

@@ -23,6 +23,8 @@ const checkResult = z.discriminatedUnion('state', [
   z.object({ state: z.literal('present'), findings: z.array(reportedFinding).min(1) }),
   /** The check saw the real service, ran to its end and found nothing. */
   z.object({ state: z.literal('absent') }),
+  /** Another issue stands for it. */
+  z.object({ state: z.literal('withdrawn'), reason: z.string() }),
   /** It opens and closes nothing. */
   z.object({ state: z.literal('unknown'), reason: z.string() }),
 ]);

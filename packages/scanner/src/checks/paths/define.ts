@@ -13,6 +13,8 @@ const MAX_REQUESTS = 5;
 type SampleReply = string | Partial<Exchange>;
 
 export interface WebCheckData extends CheckDescription, PathQuestion {
+  /** The checks of tools that have this page built in. Giving such a tool a login closes the page too. */
+  partOf?: string[];
   samples: { hit: SampleReply | SampleReply[]; miss: SampleReply | SampleReply[] };
 }
 
@@ -39,15 +41,18 @@ function describe({ match: { body = [], headers = {} }, keep }: PathQuestion, re
 }
 
 /** A check that is data: the paths to ask for, and the form that a reply must have. A site has one issue, however many fit. */
-export function defineWebCheck({ samples, ...check }: WebCheckData): WebCheck {
+export function defineWebCheck({ samples, partOf = [], ...check }: WebCheckData): WebCheck {
   const [path = '', ...otherPaths] = check.paths;
   const place = otherPaths.length > 0 || path === MISSING ? '/' : path.replace(/\?.*/, '');
   return {
     ...check,
     reads: sitePaths,
-    judge({ answers: { [check.id]: answer = [] } }, { origin }) {
+    judge({ answers }, { origin }) {
+      const answer = answers[check.id] ?? [];
       if (isFailure(answer)) return answer;
       if (answer.length === 0) return [];
+      if (partOf.map((id) => answers[id] ?? []).some((open) => !isFailure(open) && open.length > 0))
+        return { supersededBecause: 'The whole tool is open without a login, which is an issue of its own.' };
       const evidence = answer.map((reply) => describe(check, reply)).join('\n\n');
       return [{ location: origin + place, evidence, requests: answer.slice(0, MAX_REQUESTS).map(capture) }];
     },

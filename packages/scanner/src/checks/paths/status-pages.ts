@@ -11,6 +11,8 @@ const status = webCheckFamily({
   references: [PLATFORM_CONFIGURATION],
 });
 
+const GO_TOOLS = ['prometheus-no-auth', 'alertmanager-no-auth', 'victoriametrics-no-auth'];
+
 export const statusPageChecks: WebCheck[] = [
   status({
     id: 'apache-server-status',
@@ -89,6 +91,7 @@ export const statusPageChecks: WebCheck[] = [
     summary: 'Anyone can read internal host names, routes, versions and traffic figures.',
     solution: 'Serve /metrics on a private interface, or require a login.',
     references: ['https://prometheus.io/docs/operating/security/'],
+    partOf: [...GO_TOOLS, 'jupyter-no-auth'],
     paths: ['/metrics'],
     match: { body: /^# TYPE [\w:]+ (?:counter|gauge|histogram|summary|untyped)$/m },
     samples: { hit: '# TYPE jobs_total counter\njobs_total 3\n', miss: '<h1>Our metrics</h1>' },
@@ -116,6 +119,7 @@ export const statusPageChecks: WebCheck[] = [
     summary: 'Anyone can read the program’s command line and stacks, and slow it down by asking for profiles.',
     solution: 'Serve net/http/pprof from a separate listener on a private address.',
     references: ['https://pkg.go.dev/net/http/pprof'],
+    partOf: GO_TOOLS,
     paths: ['/debug/pprof/'],
     match: { mayBeHtml: true, body: [/<title>\/debug\/pprof\/<\/title>/, /goroutine/] },
     samples: {

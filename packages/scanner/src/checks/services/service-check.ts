@@ -1,5 +1,5 @@
 import type { PortSubject } from '@foreshore/shared/scanning/subject';
-import { type Check, type CheckDescription, defineCheck } from '../../check.ts';
+import { type Check, type CheckDescription, defineCheck, type Superseded } from '../../check.ts';
 import { HTTP_APPLICATIONS } from '../../probes/services/protocols/http-applications.ts';
 import { service, type ServiceObservation } from '../../probes/services/service.ts';
 
@@ -15,7 +15,7 @@ export interface ServiceDescription extends Omit<CheckDescription, 'type' | 'gro
 interface Definition extends ServiceDescription {
   group: CheckDescription['group'];
   /** The evidence; false when it is clean; undefined when the server did not say. */
-  fault: (seen: ServiceObservation) => string | false | undefined;
+  fault: (seen: ServiceObservation) => string | false | undefined | Superseded;
   /** What the first service of `on` said. */
   samples: { hit: Change[]; miss: Change[] };
 }
@@ -35,12 +35,13 @@ export function defineServiceCheck({ on, fault, samples, ...description }: Defin
     ...description,
     reads: service,
     judge(seen) {
-      if (seen.isSecondPort) return [];
+      if (seen.isSecondPort) return { supersededBecause: 'The same server is judged on its main port.' };
       const isVague = seen.service === 'http' && seen.application === undefined && judgesApplications;
       if (seen.service === null || isVague) return { couldNotCheck: 'The service was not identified' };
       if (seen.transport === 'udp' || !on.includes(seen.application ?? seen.service)) return [];
       const evidence = fault(seen);
       if (evidence === undefined) return { couldNotCheck: 'The service gave no clear answer' };
+      if (typeof evidence === 'object') return evidence;
       return evidence ? [{ evidence }] : [];
     },
     samples: {
@@ -71,6 +72,9 @@ export const defineExposureCheck = (description: ServiceDescription): ServiceChe
   defineServiceCheck({
     ...description,
     group: 'attack-surface',
-    fault: (seen) => !seen.access?.isOpen && describe(seen),
+    fault: (seen) =>
+      seen.access?.isOpen
+        ? { supersededBecause: 'It now needs no login, which is an issue of its own.' }
+        : describe(seen),
     samples: { hit: [{}, access(false)], miss: [access(true)] },
   });

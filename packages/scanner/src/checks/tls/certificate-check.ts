@@ -10,6 +10,7 @@ import {
   servedCertificate,
 } from '../../probes/services/served-certificate.ts';
 import { isBetweenMailServers } from '../../probes/services/tls/start-tls.ts';
+import { type Audience, ifOtherAudience } from './audience.ts';
 
 type Change = Partial<CertificateObservation>;
 
@@ -54,8 +55,8 @@ const SOUND: CertificateObservation = {
 
 interface CertificateCheck extends Omit<CheckDescription, 'type' | 'group'> {
   group?: CheckDescription['group'];
-  /** By default it applies both to what clients connect to, and between mail servers, which seldom verify anything. */
-  onlyFor?: 'clients' | 'mail servers';
+  /** By default it applies to both. */
+  onlyFor?: Audience;
   /** What is wrong, as the rest of a sentence that begins "The certificate". */
   fault: (
     certificate: ServedCertificate,
@@ -99,7 +100,8 @@ export function defineCertificateCheck({
     ...description,
     reads: servedCertificate,
     judge(seen, site, { now }) {
-      if (onlyFor && isBetweenMailServers(site) !== (onlyFor === 'mail servers')) return [];
+      const notMeant = ifOtherAudience(onlyFor, isBetweenMailServers(site));
+      if (notMeant) return notMeant;
       const findings = [seen, ...(seen.second ? [seen.second] : [])].flatMap((certificate) => {
         const found = fault(certificate, site, now);
         return typeof found === 'string' ? [findingOf(certificate, site, found)] : [];

@@ -4,12 +4,13 @@ import type { SslConnection } from '@foreshore/shared/schemas/tls';
 import { type Check, type CheckDescription, defineCheck } from '../../check.ts';
 import { namedTlsConnection, tlsConnection } from '../../probes/services/tls-connection.ts';
 import { isBetweenMailServers } from '../../probes/services/tls/start-tls.ts';
+import { type Audience, ifOtherAudience } from './audience.ts';
 
 type Change = Partial<SslConnection>;
 
 interface Description extends Omit<CheckDescription, 'type' | 'group'> {
-  /** By default it applies both to what clients connect to, and between mail servers, where any TLS beats none. */
-  onlyFor?: 'clients' | 'mail servers';
+  /** By default it applies to both. */
+  onlyFor?: Audience;
 }
 
 /** Null for a name that is served as its port is. */
@@ -75,7 +76,8 @@ export function defineConnectionCheck({
     judge(connection) {
       if (!connection) return [];
       const { port, isStartTls, uncheckedProtocols } = connection;
-      if (onlyFor && isBetweenMailServers({ port, isTls: !isStartTls }) !== (onlyFor === 'mail servers')) return [];
+      const notMeant = ifOtherAudience(onlyFor, isBetweenMailServers({ port, isTls: !isStartTls }));
+      if (notMeant) return notMeant;
       const found = fault(connection);
       if (uncheckedProtocols.length > 0 && (!found || isAbsence))
         return { couldNotCheck: `No whole answer came for ${uncheckedProtocols.join(', ')}` };

@@ -1,4 +1,4 @@
-import { type Check, type CheckDescription, defineCheck } from '../../check.ts';
+import { type Check, type CheckDescription, defineCheck, type Superseded } from '../../check.ts';
 import { capture, type Exchange } from '../../evidence/capture.ts';
 import { isFailure } from '../../probes/web/ask.ts';
 import { type Behaviour, behaviour, STRANGER, STRANGER_ORIGIN } from '../../probes/web/behaviour.ts';
@@ -16,7 +16,7 @@ interface BehaviourCheckData extends CheckDescription {
   /** The fault gives away only what a visitor's session may see, so it is rated low on a site without sessions. */
   needsSessions?: boolean;
   /** What is wrong with one reply, if anything, in words that follow its address. */
-  fault(reply: Exchange, seen: Behaviour): string | false;
+  fault(reply: Exchange, seen: Behaviour): string | false | Superseded;
   samples: { hit: Partial<Exchange>[]; miss: Partial<Exchange>[] };
 }
 
@@ -33,6 +33,7 @@ function defineBehaviourCheck(data: BehaviourCheckData): Check {
       for (const reply of replies) {
         const fault = !isFailure(reply) && data.fault(reply, seen);
         if (!fault) continue;
+        if (typeof fault === 'object') return fault;
         const finding = { location: origin, evidence: `${reply.url} ${fault}`, requests: [capture(reply)] };
         if (!data.needsSessions || seen.hasSessions) return [finding];
         return [
@@ -87,11 +88,11 @@ export const behaviourChecks: Check[] = [
       'The site allows the origin “null”, with cookies, and any site can take that origin by using a sandboxed frame.',
     references: [mdn('HTTP/Headers/Access-Control-Allow-Origin')],
     of: 'fromSandbox',
-    // A site that allows every origin has that issue instead.
     fault: (reply, { fromStranger }) =>
       trusts(reply, 'null') &&
-      (isFailure(fromStranger) || !trusts(fromStranger, STRANGER_ORIGIN)) &&
-      'allows the origin null, with credentials.',
+      (!isFailure(fromStranger) && trusts(fromStranger, STRANGER_ORIGIN)
+        ? { supersededBecause: 'The site allows every origin, which is an issue of its own.' }
+        : 'allows the origin null, with credentials.'),
     samples: { hit: [trusting('null')], miss: [trusting('https://www.example.com')] },
   }),
   defineBehaviourCheck({

@@ -42,7 +42,7 @@ function foundAtHome(site: Site, home: HomePage, scope: Scope): CheckDescription
     .filter(({ reads, alsoReads }) => reads.id === homePage.id || alsoReads?.id === homePage.id)
     .filter((check) => {
       const verdict = check.judge(home, site, { ...scope, now: new Date() });
-      return !isFailure(verdict) && verdict.length > 0;
+      return Array.isArray(verdict) && verdict.length > 0;
     });
   return [...judged, ...pathChecks.filter(({ paths, match }) => paths.includes(HOME) && fits(match, home.page))];
 }

@@ -20,7 +20,7 @@ interface TemplateRun {
 
 /** Several templates can look for one CVE. It is there if any finds it, and clean only if all could tell. */
 const together = (verdicts: Verdict[]): Verdict =>
-  verdicts.find((verdict) => !isFailure(verdict) && verdict.length > 0) ?? verdicts.find(isFailure) ?? [];
+  verdicts.find((verdict) => Array.isArray(verdict) && verdict.length > 0) ?? verdicts.find(isFailure) ?? [];
 
 /** A scan waits for one batch. The rest of a large collection follows in the background. */
 export const communityTemplates = defineSiteProbe<TemplateRun, KnownFor<'community-templates'>, HomePage>({
@@ -50,7 +50,7 @@ export const communityTemplates = defineSiteProbe<TemplateRun, KnownFor<'communi
       ),
     );
     const telling = tried.filter(
-      ([checkId, verdict]) => isFailure(verdict) || verdict.length > 0 || standing.includes(checkId),
+      ([checkId, verdict]) => !Array.isArray(verdict) || verdict.length > 0 || standing.includes(checkId),
     );
     return {
       progress,
