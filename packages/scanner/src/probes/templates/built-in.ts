@@ -6,7 +6,6 @@ import { checks } from '../../checks/index.ts';
 import { pathChecks } from '../../checks/paths/index.ts';
 import type { CompiledTemplate } from '../../reference.ts';
 import type { Match } from '../../templates/run.ts';
-import { isFailure } from '../web/ask.ts';
 import { fits, HOME } from '../web/forms.ts';
 import { type HomePage, homePage } from '../web/home-page.ts';
 
