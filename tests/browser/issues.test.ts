@@ -52,10 +52,9 @@ test.extend(sceneFixtures)(
     await click('button', 'Assign');
     await click('menuitem', tenant.account.email);
     await see('The assignee has been updated');
-    await click('button', 'Add a note');
-    await page.getByRole('textbox', { name: 'Note' }).fill('The vendor has been asked.');
-    await click('button', 'Save note');
-    const notes = page.getByRole('list', { name: 'Notes' }).getByRole('listitem');
+    await page.getByRole('textbox', { name: 'Comment' }).fill('The vendor has been asked.');
+    await click('button', 'Add comment');
+    const notes = page.getByRole('list', { name: 'Comments' }).getByRole('listitem');
     await expect.poll(() => notes.count()).toBe(2);
     expect(await notes.allInnerTexts()).toEqual(
       ['Behind <b>the WAF</b>', 'The vendor has been asked.'].map((text) =>

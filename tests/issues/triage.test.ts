@@ -38,7 +38,7 @@ test('triage by id and by filter, with a history of who did what', async ({ prod
   expect(await tenant.issues('status=accepted')).toHaveLength(1);
   expect(await historyOf(tenant, issue)).toEqual([
     ['Marked as open. The acceptance expired.', undefined, null],
-    ['Notes removed', email, null],
+    ['Comments removed', email, null],
     [`Assigned to ${email}`, email, null],
     [`Marked as accepted risk until ${daysAgo(-30).toISOString().slice(0, 10)}`, email, 'Behind a proxy'],
     ['Found', undefined, null],

@@ -53,7 +53,7 @@ test(
       const api = client(`http://127.0.0.1:${server.port}`, apiKey);
 
       const triaged = () =>
-        db.$queryRaw`SELECT id, status::text, note, assignee_id, jira_issue_url, status_rule_id FROM issues ORDER BY id`;
+        db.$queryRaw`SELECT id, status::text, assignee_id, jira_issue_url, status_rule_id FROM issues ORDER BY id`;
       const saved = await savedRows(manifest, 'issues');
       const before = await triaged();
       expect(saved.toSorted((one, other) => one.id.localeCompare(other.id))).toMatchObject(before);
@@ -61,8 +61,10 @@ test(
       expect(await db.issue.count({ where: { sightings: { none: {} } } })).toBe(0);
       const history = (await savedRows(manifest, 'events')).filter(({ issue_id }) => issue_id);
       expect(await db.event.count({ where: { issueId: { not: null } } })).toBe(history.length);
-      const [{ id, note }] = await api.list('/vulnerabilities?status=fp');
-      expect((await api.get(`/vulnerabilities/${id}`)).notes).toMatchObject([{ text: note }]);
+      const noted = saved.filter(({ note }) => note);
+      expect(noted).not.toEqual([]);
+      for (const { id, note } of noted)
+        expect(await api.get(`/vulnerabilities/${id}`)).toMatchObject({ note, notes: [{ text: note }] });
 
       // The backup is of the demo, after its past repairs. An acceptance must not run out just because this test is run later.
       const world = await buildWorld(lab);

@@ -13,7 +13,7 @@ export type Transaction = Prisma.TransactionClient;
 /** One transaction that sees one tenant. Queries still name the tenant: row-level security is the second wall. */
 export interface TenantDb extends Transaction {
   readonly tenantId: string;
-  /** The person on whose behalf it runs, for the audit log. Null for the system. */
+  /** The person on whose behalf it runs, for the audit log. It also decides whether internal comments show. Null for the system. */
   readonly actorId: string | null;
   /** Runs once the transaction has committed, for work that must see its rows, such as a job. */
   afterCommit(work: () => Promise<unknown>): void;
@@ -79,7 +79,7 @@ export function openDatabase(url: string): Database {
         // The role is set again because a URL's own `options` replace the pool's.
         await transaction.$executeRaw`
           SELECT set_config('role', ${TENANT_ROLE}, true), set_config('foreshore.tenant_id', ${tenantId}, true),
-                 set_config('foreshore.origin', ${originOf(actorId)}, true)`;
+                 set_config('foreshore.actor_id', ${actorId ?? ''}, true), set_config('foreshore.origin', ${originOf(actorId)}, true)`;
         const scope = { tenantId, actorId: actorId ?? null, heldLocks, afterCommit: committed.push.bind(committed) };
         return work(scoped(transaction, scope));
       });

@@ -30,7 +30,7 @@ export async function asTenant<T>(
 ): Promise<T> {
   await transaction.$executeRaw`
     SELECT set_config('role', ${TENANT_ROLE}, true), set_config('foreshore.tenant_id', ${tenantId}, true),
-           set_config('foreshore.origin', ${originOf(actorId)}, true)`;
+           set_config('foreshore.actor_id', ${actorId ?? ''}, true), set_config('foreshore.origin', ${originOf(actorId)}, true)`;
   const scope = { tenantId, actorId, afterCommit: afterCommit ?? refuseLaterWork };
   const result = await work(scoped(transaction, scope));
   await transaction.$executeRaw`SELECT set_config('role', 'none', true)`;

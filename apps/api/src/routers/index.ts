@@ -10,6 +10,7 @@ import * as billing from './billing.ts';
 import * as changes from './changes.ts';
 import * as chat from './chat.ts';
 import * as clouds from './clouds.ts';
+import * as comments from './comments.ts';
 import * as consoleErrors from './console-errors.ts';
 import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
@@ -62,6 +63,7 @@ export const appRouter = router({
   changes: { ...changes },
   chat: { ...chat },
   clouds: { ...clouds },
+  comments: { ...comments },
   consoleErrors: { ...consoleErrors },
   contact: { ...contact },
   coverage: { ...coverage },

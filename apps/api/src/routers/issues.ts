@@ -12,6 +12,7 @@ import { listIssuesOpenAt } from '@foreshore/core/triage/past-issues';
 import { requestRetest } from '@foreshore/ledger/retests';
 import { byId, countChanged, id, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import {
+  assignee,
   decision,
   issue,
   issueChange,
@@ -19,7 +20,6 @@ import {
   issueEvent,
   issueQuery,
   issueSelection,
-  person,
   uniqueIssue,
   uniqueIssueQuery,
 } from '@foreshore/shared/schemas/issues';
@@ -92,5 +92,5 @@ export const assign = permitted('update', 'Issue')
 export const assignees = permitted('view', 'Issue')
   .meta({ rest: 'GET /assignees', summary: 'List the people to whom an issue can be assigned' })
   .input(paging)
-  .output(pageOf(person))
+  .output(pageOf(assignee))
   .query(async ({ ctx, input }) => slicePage(await listAssignees(ctx.db), input));

@@ -5,6 +5,7 @@ import {
   pruneDeliveries,
   raiseFailingFeeds,
   raiseOverdueIssues,
+  tellPeople,
   tenantsToDispatch,
 } from '@foreshore/core/delivery/notifications';
 import { syncTickets } from '@foreshore/core/delivery/tickets';
@@ -22,6 +23,8 @@ export const notificationJobs = [
     await forTenants(runtime, { to: 'dispatch events', tenants }, (tenantId) => dispatchEvents(runtime, tenantId));
     for (const due of await dueDeliveries(runtime)) await runtime.jobs.enqueue(deliverJob, due, { key: due.id });
   }),
+
+  recurring('tell-people', seconds(15), tellPeople),
 
   recurring('raise-reminders', hours(1), async (runtime) => {
     await raiseOverdueIssues(runtime);

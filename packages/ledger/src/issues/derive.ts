@@ -6,7 +6,7 @@ import { days } from '@foreshore/shared/time';
 /** An issue that comes back sooner than this was never really repaired, so it keeps its due date. */
 const SAME_EPISODE = days(30);
 
-/** All that is derived about an issue, with the person's decision and note that are stored beside it. */
+/** All that is derived about an issue, with the person's decision that is stored beside it. */
 export interface Standing {
   status: IssueStatus;
   /** Null when nobody has decided, or the decision has run its course. */
@@ -14,7 +14,6 @@ export interface Standing {
   acceptedUntil: Date | null;
   statusRuleId: string | null;
   closedReason: string | null;
-  note: string | null;
   score: number;
   isKev: boolean;
   ratingRuleId: string | null;
@@ -28,11 +27,10 @@ export interface Evidence {
   isAfterDecision: boolean;
 }
 
-/** What a person asks for now. An expiry or a note that is not given stays as it is. */
+/** What a person asks for now. An expiry that is not given stays as it is. */
 export interface Choice {
   status: Decision;
   acceptedUntil?: Date | null;
-  note?: string | null;
 }
 
 export interface Facts {
@@ -105,11 +103,10 @@ function verdictChosen(before: Standing, { status, acceptedUntil }: Choice, now:
   };
 }
 
-function eventsOfChoice(before: Standing, after: Standing, { note }: Choice): IssueEvent[] {
-  const noted: IssueEvent[] = after.note === before.note ? [] : [{ action: 'issue-note-changed', data: { note } }];
-  if (isSame(before, after) && before.statusRuleId === null) return noted;
-  const data = { from: before.status, to: after.status, until: after.acceptedUntil, note };
-  return [{ action: 'issue-status-changed', data }, ...(note ? [] : noted)];
+function eventsOfChoice(before: Standing, after: Standing): IssueEvent[] {
+  if (isSame(before, after) && before.statusRuleId === null) return [];
+  const data = { from: before.status, to: after.status, until: after.acceptedUntil };
+  return [{ action: 'issue-status-changed', data }];
 }
 
 function eventsOfStatus({ before, statusRule }: Facts, after: Standing): IssueEvent[] {
@@ -149,7 +146,6 @@ export function derive(facts: Facts, now: Date): Derived {
   const after: Standing = {
     ...verdict,
     closedReason: verdict.status === STATUS_BY_EVIDENCE[evidence.state] ? evidence.reason : null,
-    note: choice?.note === undefined ? before.note : choice.note,
     score: ratingRule?.score ?? definition.score,
     isKev: definition.isKev,
     ratingRuleId: ratingRule?.id ?? null,
@@ -160,7 +156,7 @@ export function derive(facts: Facts, now: Date): Derived {
     events: [
       ...(isNew ? [{ action: 'issue-opened', data: {} } as const] : []),
       ...eventsOfRating(facts, after),
-      ...(choice ? eventsOfChoice(before, after, choice) : eventsOfStatus(facts, after)),
+      ...(choice ? eventsOfChoice(before, after) : eventsOfStatus(facts, after)),
     ],
   };
 }

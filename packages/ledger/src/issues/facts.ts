@@ -47,7 +47,7 @@ export async function readFacts(db: LockedDb, { where, newIds = [], onlyStale = 
   const rules = await activeRules(db);
   const rows = await db.$queryRaw<Row[]>`
     SELECT i.status, i.decision, i.accepted_until AS "acceptedUntil", i.status_rule_id AS "statusRuleId",
-           i.closed_reason AS "closedReason", i.note, i.score, i.is_kev AS "isKev", i.rating_rule_id AS "ratingRuleId",
+           i.closed_reason AS "closedReason", i.score, i.is_kev AS "isKev", i.rating_rule_id AS "ratingRuleId",
            i.closed_at AS "closedAt", i.id IN (SELECT unnest(${newIds}::uuid[])) AS "isNew",
            i.base_score AS "baseScore", i.is_listed AS "isListed",
            i.matched_status_rule AS "matchedStatusRule", i.matched_rating_rule AS "matchedRatingRule",
@@ -61,7 +61,7 @@ export async function readFacts(db: LockedDb, { where, newIds = [], onlyStale = 
       FROM issues i JOIN definitions d ON d.id = i.definition_id WHERE i.tenant_id = ${db.tenantId}::uuid AND (${where})
     ) i, LATERAL (${EVIDENCE}) e
     WHERE ${onlyStale ? IS_STALE : sql`true`}
-    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18`;
+    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17`;
 
   return rows.map((row) => {
     const { ids, count, isNew, closedAt, state, reason, isAfterDecision, ...rest } = row;

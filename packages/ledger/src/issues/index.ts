@@ -24,4 +24,4 @@ export {
   uncheckedBy,
   unreachableTasks,
 } from './states.ts';
-export { assign, decide, noteRetest, writeNote } from './triage.ts';
+export { assign, decide, noteRetest } from './triage.ts';

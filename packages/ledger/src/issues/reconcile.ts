@@ -18,7 +18,6 @@ async function writeStandings(db: LockedDb, outcomes: Outcome[], isChosen: boole
       acceptedUntil: 'timestamptz',
       statusRuleId: 'uuid',
       closedReason: 'text',
-      note: 'text',
       score: 'float8',
       isKev: 'bool',
       ratingRuleId: 'uuid',
@@ -30,7 +29,7 @@ async function writeStandings(db: LockedDb, outcomes: Outcome[], isChosen: boole
   await db.$executeRaw`
     UPDATE issues i
     SET status = given.status, decision = given.decision, accepted_until = "acceptedUntil", status_rule_id = "statusRuleId",
-        closed_reason = "closedReason", note = given.note, score = given.score, is_kev = "isKev", rating_rule_id = "ratingRuleId",
+        closed_reason = "closedReason", score = given.score, is_kev = "isKev", rating_rule_id = "ratingRuleId",
         decided_at = CASE WHEN given.decision IS NULL THEN NULL WHEN ${isChosen} THEN clock_timestamp() ELSE i.decided_at END,
         closed_at = CASE WHEN "isClosed" THEN coalesce(i.closed_at, now()) END, opened_at = ${openedAt},
         due_at = CASE WHEN "isClosed" THEN i.due_at ELSE (

@@ -16,13 +16,6 @@ function annotate(db: LockedDb, where: Sql, set: Sql, { action, data }: IssueEve
 
 export const decide = (db: LockedDb, where: Sql, choice: Choice): Promise<number> => reconcile(db, { where }, choice);
 
-/** The issue holds the latest note, and its history all of them. */
-export const writeNote = (db: LockedDb, where: Sql, note: string | null): Promise<number> =>
-  annotate(db, sql`(${where}) AND i.note IS DISTINCT FROM ${note}::text`, sql`note = ${note}::text`, {
-    action: 'issue-note-changed',
-    data: { note },
-  });
-
 export function assign(db: LockedDb, where: Sql, assignee?: { id: string; email: string }): Promise<number> {
   const id = sql`${assignee?.id ?? null}::uuid`;
   return annotate(db, sql`(${where}) AND i.assignee_id IS DISTINCT FROM ${id}`, sql`assignee_id = ${id}`, {

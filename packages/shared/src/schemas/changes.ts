@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { assetRef, assetType, hostnames } from './assets.ts';
-import { anyOf, epochSeconds, id, paging, timestamp } from './common.ts';
-import { person, rating } from './issues.ts';
+import { anyOf, epochSeconds, id, paging, person, timestamp } from './common.ts';
+import { rating } from './issues.ts';
 
 export const CHANGES = { appeared: 'Appeared', gone: 'Went away', changed: 'Changed' } as const;
 export const CHANGE_SUBJECTS = { asset: 'Assets', issue: 'Issues', technology: 'Technologies' } as const;

@@ -7,6 +7,7 @@ const LAST_EPOCH_SECOND = 253_402_300_799;
 
 export const id = z.uuid();
 export const byId = z.object({ id });
+export const person = z.object({ id, email: z.string() });
 export const ids = z.array(id).min(1).max(MAX_BULK_IDS);
 
 /** A line of text to search by. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { RATINGS } from '../severity.ts';
 import { assetRef, assetType, hostnames, tag } from './assets.ts';
-import { anyOf, epochSeconds, id, orderBy, paging, searchText, timestamp } from './common.ts';
+import { comment, MAX_COMMENT_LENGTH, newComment } from './comments.ts';
+import { anyOf, epochSeconds, id, orderBy, paging, person, searchText, timestamp } from './common.ts';
 import { selectionOf } from './selection.ts';
 
 export const ISSUE_STATUSES = {
@@ -60,7 +61,7 @@ export type AffectedSoftware = z.output<typeof affectedSoftware>;
 
 const reference = z.object({ id: z.string(), url: z.string() });
 
-export const person = z.object({ id, email: z.string() });
+export const assignee = person.extend({ isStaff: z.boolean().describe("One of the provider's people.") });
 
 /** What all the issues of one check or CVE share. */
 const definition = z.object({
@@ -92,7 +93,7 @@ export const issue = z.object({
   isOverdue: z.boolean(),
   dueAt: timestamp.nullable(),
   assignee: person.nullable(),
-  note: z.string().nullable().describe('The latest note.'),
+  note: z.string().nullable().describe('The latest comment that you can read.'),
   acceptedUntil: timestamp.nullable(),
   jiraIssueUrl: z.string().nullable(),
   createdAt: timestamp,
@@ -117,9 +118,6 @@ const sighting = z.object({
 });
 export type SightingView = z.input<typeof sighting>;
 
-const note = z.object({ id: z.string(), text: z.string(), author: person.nullable(), createdAt: timestamp });
-export type NoteView = z.input<typeof note>;
-
 export const issueDetail = issue.extend({
   kev: kevEntry.nullable(),
   description: z.string(),
@@ -129,7 +127,7 @@ export const issueDetail = issue.extend({
   requests: z.array(capturedRequest),
   closedReason: z.string().nullable(),
   sightings: z.array(sighting).describe('Each place where it has been seen.'),
-  notes: z.array(note).describe('Oldest first.'),
+  notes: z.array(comment).describe('The last 200 comments, oldest first.'),
   baseScore: z.number().describe('The score before any standing rule.'),
   rules: z.array(z.object({ id, action: z.string(), reason: z.string() })).describe('The standing rules that apply.'),
   retest: retest.nullable().describe('The retest of the last hour.'),
@@ -207,8 +205,6 @@ export const uniqueIssueQuery = issueFilter.extend({
 });
 export type UniqueIssueQuery = z.output<typeof uniqueIssueQuery>;
 
-export const MAX_NOTE_LENGTH = 4000;
-
 export const issueSelection = selectionOf(issueFilter);
 export type IssueSelection = z.output<typeof issueSelection>;
 
@@ -223,9 +219,10 @@ export const issueChange = z.object({
   note: z
     .string()
     .trim()
-    .max(MAX_NOTE_LENGTH)
+    .max(MAX_COMMENT_LENGTH)
     .optional()
-    .describe('It is added to the earlier notes. An empty note removes them all.'),
+    .describe('It is added to the comments. An empty note removes them all.'),
+  isShared: newComment.shape.isShared,
   assigneeId: id.nullable().optional().describe('A member of the tenant, or null for nobody.'),
 });
 export type IssueChange = z.output<typeof issueChange>;
@@ -236,6 +233,7 @@ export const issueEvent = z.object({
   actor: person.nullable().describe('Null when the system did it.'),
   text: z.string(),
   note: z.string().nullable(),
+  isNoteInternal: z.boolean(),
   createdAt: timestamp,
 });
 export type IssueEvent = z.input<typeof issueEvent>;

@@ -101,7 +101,7 @@ export const queueQuery = queueFilter.extend({
 export const queuedIssue = issue.extend({ tenant: tenantRef });
 
 export const queueChange = issueChange
-  .pick({ note: true, acceptedUntil: true })
+  .pick({ note: true, isShared: true, acceptedUntil: true })
   .extend({ ...selectionOf(queueFilter).shape, status: decision });
 
 export const VERDICTS = { affected: 'Affected', versionUnknown: 'Version unknown', notChecked: 'Not checked' } as const;

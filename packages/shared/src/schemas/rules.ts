@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { assetRef } from './assets.ts';
-import { epochSeconds, id, searchText, timestamp } from './common.ts';
-import { person } from './issues.ts';
+import { epochSeconds, id, searchText, timestamp, person } from './common.ts';
 
 export const MAX_RULES = 200;
 export const MAX_REASON_LENGTH = 1000;

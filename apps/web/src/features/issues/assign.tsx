@@ -2,14 +2,14 @@ import { MAX_PAGE_SIZE } from '@foreshore/shared/schemas/common';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api/client.ts';
-import type { Input, Issue } from '../../api/types.ts';
+import type { Input, Issue, Output } from '../../api/types.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
 
 export type IssueSelection = Omit<Input<'issues', 'assign'>, 'assigneeId'>;
 
 const meta = { success: 'The assignee has been updated', failure: 'Failed to update the assignee' };
 
-export const useAssignees = (): NonNullable<Issue['assignee']>[] =>
+export const useAssignees = (): Output<'issues', 'assignees'>['data'] =>
   useQuery(trpc.issues.assignees.queryOptions({ size: MAX_PAGE_SIZE })).data?.data ?? [];
 
 interface Props {

@@ -63,7 +63,11 @@ export const COLUMNS: Record<'page' | 'drawer' | 'affected', Column<Issue>[]> = 
     STATUS,
     { header: 'Due', sort: 'dueAt', width: 112, cell: (issue) => <DueDate issue={issue} /> },
     { header: 'Assignee', width: 150, isOptional: true, cell: ({ assignee }) => assignee?.email ?? <Unknown /> },
-    { header: 'Note', isOptional: true, cell: ({ note }) => (note ? <span title={note}>{note}</span> : <Unknown />) },
+    {
+      header: 'Last comment',
+      isOptional: true,
+      cell: ({ note }) => (note ? <span title={note}>{note}</span> : <Unknown />),
+    },
     {
       header: 'First seen',
       sort: '-createdAt',

@@ -1,4 +1,5 @@
-import { type Decision, decision, ISSUE_STATUSES, MAX_NOTE_LENGTH } from '@foreshore/shared/schemas/issues';
+import { MAX_COMMENT_LENGTH } from '@foreshore/shared/schemas/comments';
+import { type Decision, decision, ISSUE_STATUSES } from '@foreshore/shared/schemas/issues';
 import { plural } from '@foreshore/shared/text';
 import { seconds } from '@foreshore/shared/time';
 import { Button } from '@mui/material';
@@ -7,8 +8,9 @@ import { Check } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
 import { useForm } from 'react-hook-form';
 import { trpc } from '../../api/client.ts';
+import { useSession } from '../../api/session.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
-import { Form, TextInput } from '../../ui/form.tsx';
+import { CheckInput, Form, TextInput } from '../../ui/form.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { Muted } from '../../ui/text.tsx';
 import type { IssueSelection } from './assign.tsx';
@@ -37,7 +39,8 @@ function StatusModal({
   onDone,
 }: Props & { status: Decision; onClose: () => void }): ReactNode {
   const formId = useId();
-  const form = useForm({ defaultValues: { note: '', acceptedUntil: '' } });
+  const isStaff = useSession().tenant?.isStaff;
+  const form = useForm({ defaultValues: { note: '', isShared: !isStaff, acceptedUntil: '' } });
   const update = useMutation(trpc.issues.updateStatus.mutationOptions({ meta }));
   const label = ISSUE_STATUSES[status].toLowerCase();
 
@@ -57,9 +60,23 @@ function StatusModal({
   }, [isSuccess]);
 
   /** Once it is done, a second Enter spares the wait. */
-  async function submit({ note, acceptedUntil }: { note: string; acceptedUntil: string }): Promise<void> {
+  async function submit({
+    note,
+    isShared,
+    acceptedUntil,
+  }: {
+    note: string;
+    isShared: boolean;
+    acceptedUntil: string;
+  }): Promise<void> {
     if (isSuccess) return close();
-    await update.mutateAsync({ ...selection, status, note: note || undefined, acceptedUntil: endOf(acceptedUntil) });
+    await update.mutateAsync({
+      ...selection,
+      status,
+      note: note || undefined,
+      isShared,
+      acceptedUntil: endOf(acceptedUntil),
+    });
   }
 
   return (
@@ -84,7 +101,8 @@ function StatusModal({
     >
       <Form id={formId} form={form} onSubmit={submit}>
         <Muted>{CONSEQUENCES[status]}</Muted>
-        <TextInput name="note" label="Note (optional)" inputProps={{ maxLength: MAX_NOTE_LENGTH }} />
+        <TextInput name="note" label="Note (optional)" inputProps={{ maxLength: MAX_COMMENT_LENGTH }} />
+        {isStaff && <CheckInput name="isShared" label="Share the note with the customer" />}
         {status === 'accepted' && (
           <ExpiryInput
             name="acceptedUntil"

@@ -38,16 +38,22 @@ export async function mailNow(runtime: Runtime, mail: Mail): Promise<Outcome> {
   return outcome ?? { state: 'pending', problem: null };
 }
 
-/** Queues the mail that a tenant's change gives rise to in the same transaction, so that a crash leaves both or neither. */
-export async function queueMailWith(
+/** Queues the mail that a change gives rise to in the same transaction, so that a crash leaves both or neither. */
+export async function queueMailAfter(runtime: Runtime, change: (db: Transaction) => Promise<Mail[]>): Promise<void> {
+  await send(
+    runtime,
+    await systemDb(runtime.database).$transaction(async (db) => store(db, runtime, await change(db))),
+  );
+}
+
+/** The same for a change within one tenant. */
+export function queueMailWith(
   runtime: Runtime,
   tenantId: string,
   change: (db: TenantDb) => Promise<Mail[]>,
+  actorId: string | null = null,
 ): Promise<void> {
-  const queued = await systemDb(runtime.database).$transaction(async (db) =>
-    store(db, runtime, await asTenant(db, { tenantId, actorId: null }, change)),
-  );
-  await send(runtime, queued);
+  return queueMailAfter(runtime, (db) => asTenant(db, { tenantId, actorId }, change));
 }
 
 /** Undefined when it is not due, or another process is sending it. */

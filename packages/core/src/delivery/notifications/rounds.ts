@@ -1,7 +1,10 @@
 import { systemDb } from '@foreshore/db/system';
 import { IS_OVERDUE } from '@foreshore/ledger/issues';
 import type { Runtime } from '@foreshore/runtime';
+import { forTenants } from '@foreshore/runtime/tenants';
+import { groupBy } from '@foreshore/shared/collections';
 import { ago, days, seconds } from '@foreshore/shared/time';
+import { tellPerson } from './personal.ts';
 
 // The recurring work that looks across all tenants at once. The rest of this folder works inside one tenant.
 
@@ -18,6 +21,15 @@ export async function tenantsToDispatch({ database, settings }: Runtime): Promis
     HAVING min(created_at) <= ${ago(Math.max(delay, seconds(10)) * LONGEST_BURST)}
         OR (max(created_at) <= ${ago(delay)} AND NOT EXISTS (SELECT FROM scans WHERE tenant_id = e.tenant_id AND ended_at IS NULL))`;
   return rows.map(({ id }) => id);
+}
+
+/** Mails everyone who has been assigned something, mentioned or written to. */
+export async function tellPeople(runtime: Runtime): Promise<void> {
+  const waiting = await systemDb(runtime.database).personalNotice.groupBy({ by: ['tenantId', 'userId'] });
+  const people = groupBy(waiting, ({ tenantId }) => tenantId);
+  await forTenants(runtime, { to: 'tell people', tenants: [...people.keys()] }, async (tenantId) => {
+    for (const { userId } of people.get(tenantId) ?? []) await tellPerson(runtime, tenantId, userId);
+  });
 }
 
 /** Those whose job was lost, or whose worker died. */

@@ -24,7 +24,7 @@ function detailOf([key, value]: [string, unknown], saysNo: boolean): string[] {
 
 /** Works from the event's own fields, so that a new kind of event needs nothing here. */
 export function messageOf(action: string, data: Record<string, unknown>, issueName: string | null): string {
-  if (issueName) return `${issueName}: ${describeEvent({ action, data }).text}`;
+  if (issueName) return `${issueName}: ${describeEvent({ action, data })}`;
   const { summary, ...fields } = data;
   const details = Object.entries(fields)
     .toSorted(([one], [other]) => rankOf(one) - rankOf(other))

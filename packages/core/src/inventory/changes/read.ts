@@ -60,7 +60,7 @@ export async function listChanges(db: TenantDb, query: ChangeQuery): Promise<Pag
       ...row,
       ...kind,
       hostnames: namesOf(row.asset.id),
-      text: describeEvent(row).text,
+      text: describeEvent(row),
       actor: personOf(row.actorId),
     })),
   );

@@ -60,7 +60,11 @@ export async function listQueue(
     ids,
   );
   for (const tenant of tenants.filter(({ id }) => byTenant.has(id))) {
-    const issues = await runtime.database.inTenant(tenant.id, (db) => issueViews(db, byTenant.get(tenant.id) ?? []));
+    const issues = await runtime.database.inTenant(
+      tenant.id,
+      (db) => issueViews(db, byTenant.get(tenant.id) ?? []),
+      caller.id,
+    );
     for (const issue of issues) rows.set(issue.id, { ...issue, tenant });
   }
   return toPage(
@@ -74,7 +78,7 @@ export async function listQueue(
 export async function changeQueued(
   runtime: Runtime,
   caller: Identity,
-  { status, note, acceptedUntil, ...selection }: z.output<typeof queueChange>,
+  { status, note, isShared, acceptedUntil, ...selection }: z.output<typeof queueChange>,
 ): Promise<BulkResult> {
   const filter = filterOf(selection);
   const tenants = tenantsFor(caller, 'view', 'Issue', filter?.tenantID);
@@ -87,7 +91,7 @@ export async function changeQueued(
   for (const { id, name } of tenants.filter((tenant) => byTenant?.has(tenant.id) ?? true)) {
     const own = { ids: byTenant?.get(id), filter };
     if (writable.has(id)) {
-      const wanted = { status, note, acceptedUntil, ...own };
+      const wanted = { status, note, isShared, acceptedUntil, ...own };
       changed += (await runtime.database.inTenant(id, (db) => setIssueStatus(db, wanted), caller.id)).changed;
     } else {
       const issues = await runtime.database.inTenant(

@@ -10,7 +10,6 @@ const eventData = z.object({
   to: optional(issueStatus),
   until: optional(z.string()),
   reason: optional(z.string()),
-  note: optional(z.string()),
   assignee: optional(z.string()),
   name: optional(z.string()),
   version: optional(z.string()),
@@ -40,7 +39,8 @@ const TEXTS: Partial<Record<string, (data: EventData) => string>> = {
   'issue-closed': () => 'Closed',
   'issue-withdrawn': () => 'Withdrawn',
   'issue-status-changed': statusText,
-  'issue-note-changed': ({ note }) => (note ? 'Note written' : 'Notes removed'),
+  'issue-note-changed': () => 'Comments removed',
+  'issue-commented': () => 'Comment written',
   'issue-assigned': ({ assignee }) => (assignee ? `Assigned to ${assignee}` : 'Unassigned'),
   'issue-rerated': ({ score, previousScore }) =>
     `Score changed from ${previousScore?.toFixed(1)} to ${score?.toFixed(1)}`,
@@ -54,11 +54,8 @@ const TEXTS: Partial<Record<string, (data: EventData) => string>> = {
 const NAMES: Partial<Record<string, string>> = EVENT_ACTIONS;
 
 /** What happened, in words. */
-export function describeEvent({ action, data }: { action: string; data: unknown }): {
-  text: string;
-  note: string | null;
-} {
+export function describeEvent({ action, data }: { action: string; data: unknown }): string {
   const given = eventData.parse(data);
   const text = TEXTS[action]?.(given) ?? NAMES[action] ?? action;
-  return { text: given.reason ? `${text}. ${given.reason}` : text, note: given.note ?? null };
+  return given.reason ? `${text}. ${given.reason}` : text;
 }

@@ -1,50 +1,34 @@
-import type { TenantDb } from '@foreshore/db';
-import { notFound } from '@foreshore/shared/errors';
+import { type Event, sql, type TenantDb } from '@foreshore/db';
 import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
-import type { IssueEvent, NoteView } from '@foreshore/shared/schemas/issues';
+import type { IssueEvent } from '@foreshore/shared/schemas/issues';
+import { requireIssue } from '../comments/read.ts';
 import { describeEvent } from './describe.ts';
 import { peopleBy } from './people.ts';
 
-const MAX_NOTES = 200;
+type Row = Pick<Event, 'action' | 'data' | 'actorId' | 'createdAt'> &
+  Pick<IssueEvent, 'id' | 'note' | 'isNoteInternal'>;
 
+/** An issue's events and the comments that the reader may see. A note that came with a change of status is shown with it. */
 export async function issueHistory(db: TenantDb, query: Paging & { id: string }): Promise<Page<IssueEvent>> {
-  const { tenantId } = db;
-  if ((await db.issue.count({ where: { tenantId, id: query.id } })) === 0) throw notFound('Vulnerability');
-  const where = { tenantId, issueId: query.id };
-  const events = await db.event.findMany({ where, orderBy: { id: 'desc' }, skip: offsetOf(query), take: query.size });
+  await requireIssue(db, query.id);
+  const ofIssue = sql`tenant_id = ${db.tenantId}::uuid AND issue_id = ${query.id}::uuid`;
+  const entries = sql`
+    (SELECT * FROM events WHERE ${ofIssue} AND action <> 'issue-commented') e
+    FULL JOIN (SELECT * FROM comments WHERE ${ofIssue}) c
+      ON e.created_at = c.created_at AND e.actor_id = c.author_id AND e.action = 'issue-status-changed'`;
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT coalesce(e.id::text, 'comment-' || c.id) AS id, coalesce(e.action, 'issue-commented') AS action, coalesce(e.data, '{}') AS data,
+           coalesce(e.actor_id, c.author_id) AS "actorId", coalesce(e.created_at, c.created_at) AS "createdAt",
+           c.text AS note, c.is_internal IS TRUE AS "isNoteInternal"
+    FROM ${entries} ORDER BY "createdAt" DESC, e.id DESC NULLS LAST, c.id DESC LIMIT ${query.size} OFFSET ${offsetOf(query)}`;
+  const [{ total }] = await db.$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total FROM ${entries}`;
   const personOf = await peopleBy(
     db,
-    events.map(({ actorId }) => actorId),
+    rows.map(({ actorId }) => actorId),
   );
   return toPage(
-    events.map((event) => ({
-      ...event,
-      ...describeEvent(event),
-      id: String(event.id),
-      actor: personOf(event.actorId),
-    })),
+    rows.map((row) => ({ ...row, text: describeEvent(row), actor: personOf(row.actorId) })),
     query,
-    await db.event.count({ where }),
+    total,
   );
-}
-
-/** The notes since they were last removed, oldest first. Any beyond the limit are still in the history. */
-export async function notesOf(db: TenantDb, issueId: string): Promise<NoteView[]> {
-  const latest = await db.$queryRaw<{ id: string; text: string | null; actorId: string | null; createdAt: Date }[]>`
-    SELECT e.id::text, data ->> 'note' AS text, actor_id AS "actorId", created_at AS "createdAt" FROM events e
-    WHERE tenant_id = ${db.tenantId}::uuid AND issue_id = ${issueId}::uuid
-      AND (action = 'issue-note-changed' OR data ->> 'note' IS NOT NULL)
-    ORDER BY e.id DESC LIMIT ${MAX_NOTES}`;
-  const events = latest.toReversed();
-  const notes = events.slice(events.findLastIndex(({ text }) => text === null) + 1);
-  const personOf = await peopleBy(
-    db,
-    notes.map(({ actorId }) => actorId),
-  );
-  return notes.map(({ id, text, actorId, createdAt }) => ({
-    id,
-    text: text ?? '',
-    author: personOf(actorId),
-    createdAt,
-  }));
 }

@@ -17,7 +17,8 @@ export async function peopleBy(db: TenantDb, ids: (string | null)[]): Promise<(i
   return (id) => people.find((person) => person.id === id) ?? null;
 }
 
-export function listAssignees(db: TenantDb): Promise<Person[]> {
+export function listAssignees(db: TenantDb): Promise<(Person & { isStaff: boolean })[]> {
   return db.$queryRaw`
-    SELECT user_id AS id, email_of(user_id) AS email FROM memberships WHERE tenant_id = ${db.tenantId}::uuid ORDER BY 2`;
+    SELECT user_id AS id, email_of(user_id) AS email, is_staff AS "isStaff" FROM memberships
+    WHERE tenant_id = ${db.tenantId}::uuid ORDER BY 2`;
 }

@@ -12,8 +12,8 @@ import { sightingsOf } from '@foreshore/ledger/sightings';
 import { notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
+import { commentsOn } from '../comments/read.ts';
 import { HAS_STATUS, issueCondition, usesOnly, withNamesResolved } from './filter.ts';
-import { notesOf } from './history.ts';
 import { countedIssues, issueCount } from './tallies.ts';
 import { issueViews } from './view.ts';
 
@@ -109,7 +109,7 @@ export async function getIssue(db: TenantDb, id: string, type?: IssueType): Prom
     requests: issueDetail.shape.requests.parse(issue.requests),
     closedReason: issue.closedReason,
     sightings: await sightingsOf(db, issue),
-    notes: view.note === null ? [] : await notesOf(db, id),
+    notes: await commentsOn(db, sql`i.id = ${id}::uuid`),
     baseScore: issue.ownScore ?? issue.definition.score,
     rules: await db.issueRule.findMany({
       where: {

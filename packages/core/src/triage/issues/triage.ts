@@ -1,8 +1,9 @@
-import { lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
-import { assign, decide, writeNote } from '@foreshore/ledger/issues';
+import { type LockedDb, lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { assign, decide } from '@foreshore/ledger/issues';
 import { invalid } from '@foreshore/shared/errors';
 import type { Decision, IssueChange, IssueSelection } from '@foreshore/shared/schemas/issues';
 import { filterOf } from '@foreshore/shared/schemas/selection';
+import { clearComments, commentOn } from '../comments/write.ts';
 import { issueCondition } from './filter.ts';
 import { listAssignees, type Person } from './people.ts';
 
@@ -19,7 +20,23 @@ async function assigneeOf(db: TenantDb, assigneeId: string | null): Promise<Pers
   return assignee;
 }
 
-const noteIn = ({ note }: IssueChange): string | null | undefined => (note === '' ? null : note);
+/** Returns on how many issues the thread changed. */
+async function writeNote(db: TenantDb, issues: Sql, { note, isShared }: IssueChange): Promise<number> {
+  if (note === undefined) return 0;
+  if (note === '') return clearComments(db, issues);
+  return (await commentOn(db, issues, { text: note, isShared }, { unlessRepeated: true })).count;
+}
+
+async function assignAndTell(db: LockedDb, issues: Sql, assigneeId: string | null): Promise<number> {
+  const assignee = await assigneeOf(db, assigneeId);
+  if (assignee && assignee.id !== db.actorId) {
+    await db.$executeRaw`
+      INSERT INTO personal_notices (tenant_id, user_id, actor_id, issue_id, issues_count)
+      SELECT i.tenant_id, ${assignee.id}::uuid, ${db.actorId}::uuid, (array_agg(i.id ORDER BY i.score DESC, i.id))[1], count(*)
+      FROM issues i WHERE (${issues}) AND i.assignee_id IS DISTINCT FROM ${assignee.id}::uuid GROUP BY 1`;
+  }
+  return assign(db, issues, assignee);
+}
 
 function checkExpiry({ status, acceptedUntil }: IssueChange): void {
   if (!acceptedUntil) return;
@@ -27,14 +44,17 @@ function checkExpiry({ status, acceptedUntil }: IssueChange): void {
   if (acceptedUntil <= new Date()) throw invalid('acceptedUntil', 'The acceptance must end in the future.');
 }
 
-/** Any status can be set, whatever the current one. A note or an expiry that is not given stays as it is. */
+/** Any status can be set, whatever the current one. An expiry that is not given stays as it is. */
 export async function setIssueStatus(
   db: TenantDb,
   wanted: IssueSelection & Omit<IssueChange, 'assigneeId'> & { status: Decision },
 ): Promise<{ changed: number }> {
   checkExpiry(wanted);
-  const choice = { status: wanted.status, acceptedUntil: wanted.acceptedUntil, note: noteIn(wanted) };
-  return { changed: await decide(await lockInventory(db), selected(db, wanted), choice) };
+  const locked = await lockInventory(db);
+  // The note comes first, since a filter may no longer match once the status has changed.
+  const noted = await writeNote(locked, selected(db, wanted), wanted);
+  const choice = { status: wanted.status, acceptedUntil: wanted.acceptedUntil };
+  return { changed: Math.max(noted, await decide(locked, selected(db, wanted), choice)) };
 }
 
 export async function assignIssues(
@@ -42,7 +62,7 @@ export async function assignIssues(
   wanted: IssueSelection & { assigneeId: string | null },
 ): Promise<{ changed: number }> {
   const locked = await lockInventory(db);
-  return { changed: await assign(locked, selected(db, wanted), await assigneeOf(db, wanted.assigneeId)) };
+  return { changed: await assignAndTell(locked, selected(db, wanted), wanted.assigneeId) };
 }
 
 export async function updateIssue(tenantDb: TenantDb, id: string, change: IssueChange): Promise<void> {
@@ -50,8 +70,7 @@ export async function updateIssue(tenantDb: TenantDb, id: string, change: IssueC
   const db = await lockInventory(tenantDb);
   const chosen = selected(db, { ids: [id] });
   const { status, acceptedUntil, assigneeId } = change;
-  const note = noteIn(change);
-  if (status) await decide(db, chosen, { status, acceptedUntil, note });
-  else if (note !== undefined) await writeNote(db, chosen, note);
-  if (assigneeId !== undefined) await assign(db, chosen, await assigneeOf(db, assigneeId));
+  if (status) await decide(db, chosen, { status, acceptedUntil });
+  if (assigneeId !== undefined) await assignAndTell(db, chosen, assigneeId);
+  await writeNote(db, chosen, change);
 }

@@ -4,12 +4,13 @@ import { unique } from '@foreshore/shared/collections';
 import { affectedSoftware, ISSUE_STATUSES, type IssueView } from '@foreshore/shared/schemas/issues';
 import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import { type Tagged, tagsOf } from '../../inventory/assets/tags.ts';
+import { LATEST_COMMENT } from '../comments/read.ts';
 import { definitionView } from './definition.ts';
 import { peopleBy } from './people.ts';
 
-type Row = Pick<IssueView, 'id' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable'> &
+type Row = Pick<IssueView, 'id' | 'note' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable'> &
   Pick<Issue, 'definitionId' | 'location' | 'status' | 'confidence' | 'score' | 'isKev' | 'software' | 'assigneeId'> &
-  Pick<Issue, 'note' | 'dueAt' | 'acceptedUntil' | 'jiraIssueUrl' | 'createdAt' | 'lastSeenAt' | 'closedAt'> & {
+  Pick<Issue, 'dueAt' | 'acceptedUntil' | 'jiraIssueUrl' | 'createdAt' | 'lastSeenAt' | 'closedAt'> & {
     asset: Omit<IssueView['asset'], 'tags'> & Tagged;
   };
 
@@ -22,7 +23,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
       SELECT i.*, place FROM unnest(${ids}::uuid[]) WITH ORDINALITY wanted(id, place) JOIN issues i USING (id)
       WHERE i.tenant_id = ${tenantId}::uuid)
     SELECT i.id, i.definition_id AS "definitionId", i.location, i.status, i.confidence, i.score, i.is_kev AS "isKev", i.software,
-           i.assignee_id AS "assigneeId", i.note, i.due_at AS "dueAt", i.accepted_until AS "acceptedUntil",
+           i.assignee_id AS "assigneeId", ${LATEST_COMMENT} AS note, i.due_at AS "dueAt", i.accepted_until AS "acceptedUntil",
            i.jira_issue_url AS "jiraIssueUrl", i.created_at AS "createdAt", i.last_seen_at AS "lastSeenAt", i.closed_at AS "closedAt",
            ${IS_NEW} AS "isNew", ${IS_OVERDUE} AS "isOverdue", ${isPossiblyFixed()} AS "isPossiblyFixed",
            ${isUnreachable(tenantId, sql`ARRAY(SELECT asset_id FROM shown)`)} AS "isUnreachable",

@@ -2,6 +2,7 @@ import { Box, Stack } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../../api/client.ts';
+import { Badge } from '../../../ui/chips.tsx';
 import { formatDateTime } from '../../../ui/format.ts';
 import { Loaded } from '../../../ui/states.tsx';
 import { Pager, usePaging } from '../../../ui/table/paging.tsx';
@@ -17,10 +18,14 @@ export function History({ id }: { id: string }): ReactNode {
       {({ data, pagination: { totalItems } }) => (
         <>
           <Stack component="ol" aria-label="History" spacing={1.75} sx={{ m: 0, p: 0, listStyle: 'none' }}>
-            {data.map(({ id: key, text, note, actor, createdAt }) => (
+            {data.map(({ id: key, text, note, isNoteInternal, actor, createdAt }) => (
               <Box key={key} component="li" sx={ENTRY}>
                 <Box sx={{ fontWeight: 500 }}>{text}</Box>
-                {note && <div>“{note}”</div>}
+                {note && (
+                  <div>
+                    <span>“{note}”</span> {isNoteInternal && <Badge tone="accent">Internal</Badge>}
+                  </div>
+                )}
                 <Muted sx={{ fontSize: 12 }}>
                   {actor?.email ?? 'The scanner'} · {formatDateTime(createdAt)}
                 </Muted>

@@ -9,6 +9,7 @@ import { CodeBlock, ExternalLink, Mono, Muted, Prose, RelativeTime } from '../..
 import { tone } from '../../../ui/theme/colours.ts';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
 import { CONFIDENCE_TEXT } from '../issue-badges.tsx';
+import { Comments } from './comments.tsx';
 import { type IssueDetail, RetestNotice } from './retest.tsx';
 import { Sightings } from './sightings.tsx';
 import { Triage } from './triage.tsx';
@@ -60,6 +61,7 @@ export function IssueOverview({ issue }: { issue: IssueDetail }): ReactNode {
         <Prose>{issue.solution}</Prose>
       </Section>
       <Triage issue={issue} />
+      <Comments issue={issue} />
       <Section title="Where it was found">
         <KeyValues
           items={{
