@@ -8,14 +8,18 @@ const company: Company = { root: 'large.example', names: Number(process.env.BENC
 await withSealedNetwork([company], (network) =>
   withProduct(network, {}, async (product) => {
     const customer = await product.addCustomer('domain', company.root);
-    const before = product.processorTime();
-    await Promise.all([
-      timed(`first scan of ${company.names} names`, () => customer.scan()),
-      timed('first assets listed', () => until(async () => (await customer.count('/assets?isRoot=false')) > 0)),
-    ]);
-    report('processor time', product.processorTime() - before, 's');
+    const first = await product.costOf(() =>
+      Promise.all([
+        timed(`first scan of ${company.names} names`, () => customer.scan()),
+        timed('first assets listed', () => until(async () => (await customer.count('/assets?isRoot=false')) > 0)),
+      ]),
+    );
     report('names found', await customer.count('/assets?isRoot=false&assetType=domain'), '');
     report('open ports found', await customer.count('/assets?assetType=port'), '');
+    report('issues', await customer.count('/vulnerabilities'), '');
+
+    const again = await product.costOf(() => timed('rescan with nothing changed', () => customer.scan()));
+    report("share of the first scan's processor time", Math.round((100 * again) / first), '%');
     report('issues', await customer.count('/vulnerabilities'), '');
     report("the worker's peak memory", product.workerPeak(), 'MB');
   }),

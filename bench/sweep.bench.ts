@@ -9,7 +9,7 @@ await withSealedNetwork([{ root: 'company.example', names: 100, block: 1 }], asy
   await withProduct(network, { SCAN_PACE: 'fast' }, async (product) => {
     const customer = await product.addCustomer('ipv4', ...ADDRESSES);
     await timed('the usual scan of 10 addresses', () => customer.scan());
-    await timed('the same with all ports', () => customer.scan('all'));
+    await product.costOf(() => timed('the same with all ports', () => customer.scan('all')));
     report('open ports found', await customer.count('/assets?assetType=port'), '');
   });
   timePeer('nmap', ['-n', '-Pn', '-sT', '-T4', '-p-', ...ADDRESSES]);

@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NETWORK } from './company.ts';
-import { until } from './measure.ts';
+import { report, until } from './measure.ts';
+import { processorTimeOf, workerOf } from './processor-time.ts';
 import type { SealedNetwork } from './sealed.ts';
+import { servedSoFar } from './web-server.ts';
 
 const COMMAND = 'apps/cli/dist/foreshore.js';
 const API = 'http://127.0.0.1:3000/api';
@@ -24,8 +26,8 @@ export interface Product {
   addCustomer(type: string, ...values: string[]): Promise<Customer>;
   /** The most memory that the worker has held, in megabytes. */
   workerPeak(): number;
-  /** The processor time that the API, the worker and Postgres have used, in seconds. A busy machine changes it little. */
-  processorTime(): number;
+  /** Reports the processor time and the requests that some work takes, and returns the time in seconds. */
+  costOf(work: () => Promise<unknown>): Promise<number>;
 }
 
 type ApiResponse<T> = { data: T; pagination: { totalItems: number } };
@@ -78,24 +80,21 @@ async function addCustomer(token: string, type: string, ...values: string[]): Pr
   };
 }
 
-const childrenOf = (pid: number | string | undefined): string[] =>
-  readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+const workerPeak = (product: string): number =>
+  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${workerOf(product)}/status`, 'utf8'))?.[1]) / 1024;
 
-const TICKS_PER_SECOND = 100;
-
-/** With its children's, both those that run and those that have ended. */
-function processorTime(pid: number | string | undefined): number {
-  const [, fields = ''] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ');
-  const own = fields
-    .split(' ')
-    .slice(11, 15)
-    .reduce((sum, ticks) => sum + Number(ticks) / TICKS_PER_SECOND, 0);
-  return childrenOf(pid).reduce((sum, child) => sum + processorTime(child), own);
-}
-
-function workerPeak(parent: number | undefined): number {
-  const worker = childrenOf(parent).find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').endsWith('\0worker\0'));
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${worker}/status`, 'utf8'))?.[1]) / 1024;
+async function costOf(product: string, work: () => Promise<unknown>): Promise<number> {
+  const read = async (): Promise<Record<string, number>[]> => [processorTimeOf(product), await servedSoFar()];
+  const before = await read();
+  await work();
+  const [times = [], counts = []] = (await read()).map((figures, index) =>
+    Object.entries(figures).map(([what, figure]) => ({ what, added: figure - (before[index]?.[what] ?? 0) })),
+  );
+  const total = times.reduce((sum, { added }) => sum + added, 0);
+  report('processor time', total, 's');
+  for (const { what, added } of times) report(`  ${what}`, added, 's');
+  for (const { what, added } of counts) report(what, added, '');
+  return total;
 }
 
 /** The built `foreshore start` on an empty installation, driven through REST. Node's profiling flags are passed on to it. */
@@ -127,8 +126,8 @@ export async function withProduct(
     await until(async () => (await call<{ workers: [] }>('GET', '/operator/status')).data.workers.length > 0);
     await work({
       addCustomer: (...root) => addCustomer(token, ...root),
-      workerPeak: () => workerPeak(child.pid),
-      processorTime: () => processorTime(child.pid),
+      workerPeak: () => workerPeak(String(child.pid)),
+      costOf: (task) => costOf(String(child.pid), task),
     });
   } finally {
     child.kill();

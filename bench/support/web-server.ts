@@ -10,6 +10,8 @@ export const NGINX = existsSync('/usr/sbin/nginx') ? '/usr/sbin/nginx' : 'nginx'
 
 const TEMPORARY_PATHS = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
 
+const STATUS = '127.0.0.1:3001';
+
 const configuration = `
   daemon off; master_process off; pid nginx.pid;
   events { worker_connections 8192; }
@@ -23,7 +25,15 @@ const configuration = `
       location = / { return 200 '<!doctype html><title>Shop</title>'; }
       location / { return 404; }
     }
+    server { listen ${STATUS}; location / { stub_status; } }
   }`;
+
+/** What the web server has counted since it started. */
+export async function servedSoFar(): Promise<{ connections: number; requests: number }> {
+  const status = await (await fetch(`http://${STATUS}`)).text();
+  const [, connections, requests] = /(\d+) \d+ (\d+)/.exec(status) ?? [];
+  return { connections: Number(connections), requests: Number(requests) };
+}
 
 /** Serves every site of the companies until the namespace ends. Returns the file of their certificate authority. */
 export async function startWebServer(folder: string, companies: Company[]): Promise<string> {
