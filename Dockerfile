@@ -6,8 +6,10 @@ RUN npm pack --pack-destination /tmp \
   && mkdir /package && tar -xzf /tmp/foreshore-*.tgz -C /package --strip-components 1 \
   && chmod +x /package/apps/cli/dist/foreshore.js
 
-# The package's own dependencies, at the versions in the lock file.
-RUN npm ci --ignore-scripts --no-audit --omit=dev --omit=optional --workspaces=false && mv node_modules /package/
+# The package's own dependencies, at the versions in the lock file. Of the optional ones it needs only koffi's binary.
+RUN mv node_modules/@koromix /tmp/ \
+  && npm ci --ignore-scripts --no-audit --omit=dev --omit=optional --workspaces=false \
+  && cp -r /tmp/@koromix node_modules/ && mv node_modules /package/
 
 FROM node:24-trixie-slim
 RUN apt-get update \

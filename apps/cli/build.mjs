@@ -14,7 +14,7 @@ const onlyWorkspaces = {
 rmSync('dist', { recursive: true, force: true });
 
 await build({
-  entryPoints: { foreshore: './src/main.ts', 'knock-thread': '../../packages/network/src/knock-thread.ts' },
+  entryPoints: { foreshore: './src/main.ts', 'scanner-thread': '../../packages/scanner/src/threads/program.ts' },
   outdir: 'dist',
   bundle: true,
   // Keeps what is imported on demand, such as the PDF library, out of start-up.

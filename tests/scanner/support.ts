@@ -6,7 +6,12 @@ import { scanReport } from '@foreshore/shared/scanning/report';
 import { test as base, expect } from 'vitest';
 
 const POLICY = { allowedNetworks: LAB_NETWORKS, integrationNetworks: [], userAgent: 'Tester/1' };
-const TERMS = { tenantId: 'acme', pace: 'fast', mayScanAllowedNetworks: true, verifiedDomains: ['acme.example'] };
+export const TERMS = {
+  tenantId: 'acme',
+  pace: 'fast',
+  mayScanAllowedNetworks: true,
+  verifiedDomains: ['acme.example'],
+};
 
 export const test = base.extend({
   // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
@@ -31,12 +36,14 @@ export const siteOn = ({ address }, port = 80) => ({
 });
 
 /** A scanner with no database. Every job and report passes through JSON and its schema, and must lose nothing by it. */
-export function scannerOn(lab, { reference = {}, secondLookAfter = 10 } = {}) {
-  const { scan } = createScanner({
+export function scannerOn(lab, { reference = {}, secondLookAfter = 10, threads } = {}) {
+  const network = createNetwork(lab.transport, POLICY);
+  const { scan, close } = createScanner({
     probes,
     interpreters,
     checks,
-    network: createNetwork(lab.transport, POLICY),
+    network,
+    threads,
     browser: { CHROMIUM_SANDBOX: true },
     reference: {
       recog: nothing,
@@ -49,7 +56,7 @@ export function scannerOn(lab, { reference = {}, secondLookAfter = 10 } = {}) {
     secondLookAfter,
   });
 
-  return async (probe, parts) => {
+  async function scanOverTheWire(probe, parts, run) {
     const root = { type: 'domain', value: 'acme.example' };
     const job = {
       probe,
@@ -64,10 +71,11 @@ export function scannerOn(lab, { reference = {}, secondLookAfter = 10 } = {}) {
     };
     const received = scanJob.parse(overTheWire(job));
     expect(received).toEqual(job);
-    const report = await scan(received);
+    const report = await scan(received, run);
     expect(scanReport.parse(overTheWire(report))).toEqual(report);
     return report;
-  };
+  }
+  return Object.assign(scanOverTheWire, { network, close });
 }
 
 export const checksIn = ({ checks: results }, wanted) =>

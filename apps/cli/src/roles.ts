@@ -47,7 +47,7 @@ export const runWorker = (): Promise<void> =>
     const runtime = await openInstallation(lifetime);
     // The scanner is large, and the API's process never needs it.
     const { startWorker } = await import('@foreshore/worker');
-    const worker = await startWorker(runtime);
+    const worker = await startWorker(runtime, { usesThreads: true });
     lifetime.onStop(() => worker.stop());
     await monitor(lifetime, runtime, 'worker');
     runtime.log.info('The worker is running');

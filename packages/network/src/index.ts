@@ -7,7 +7,14 @@ export type { HttpClient, HttpRequest, HttpResponse } from './http/client.ts';
 export type { Connections } from './http/connections.ts';
 export { startsHttp2 } from './http/exchange.ts';
 export { timedKnock } from './knock.ts';
-export { createNetwork, type Fetch, type Network, type NetworkPolicy } from './network.ts';
+export {
+  createNetwork,
+  type Fetch,
+  type Limits,
+  type Network,
+  type NetworkPolicy,
+  type NetworkSeed,
+} from './network.ts';
 export { receiveDatagrams } from './receive.ts';
 export { type Grant, isPrinterPort, type ScanNetwork } from './scan-network.ts';
 export type { Conversation, ReadOptions } from './conversation.ts';

@@ -12,8 +12,9 @@ const knockBySocket: Knock = ({ address, port }, onEnd) => {
   const socket = net.connect({ host: address, port });
   socket.on('error', (error) => onEnd(codeOf(error) ?? 'EIO'));
   socket.on('connect', () => {
+    const hasReachedItself = socket.localPort === port && socket.localAddress === socket.remoteAddress;
     socket.destroy();
-    onEnd();
+    onEnd(hasReachedItself ? 'ECONNREFUSED' : undefined);
   });
   return () => void socket.destroy();
 };

@@ -5,9 +5,11 @@ import { type AddressRules, refusalOf } from './guard.ts';
 import { type Connections, createConnections } from './http/connections.ts';
 import { createFetch, type Fetch } from './http/fetch.ts';
 import { watchingForOutages } from './outages.ts';
-import { createPacers } from './pacer.ts';
+import { createPacer } from './pacer.ts';
+import { closeKnocks, createKnockTable, type KnockTable } from './polled-knock.ts';
 import { type Grant, openScanNetwork, type ScanNetwork, type Shared } from './scan-network.ts';
-import { createBudgets } from './socket-budget.ts';
+import { createBudgets, descriptorLimit } from './socket-budget.ts';
+import { openTimetable } from './timetable.ts';
 import { lenientTls, trustedRoots } from './tls.ts';
 import type { Transport } from './transport.ts';
 import { createTurnstile } from './turnstile.ts';
@@ -28,6 +30,22 @@ export interface NetworkPolicy {
   dnsRate?: number;
 }
 
+/** What can change while a network is in use. */
+export interface Limits {
+  blocked: readonly string[];
+  maxRate?: number;
+}
+
+/** What a thread needs to make a network that keeps to the same policy and pace as its process's. It survives `postMessage`. */
+export interface NetworkSeed {
+  policy: NetworkPolicy;
+  timetable: SharedArrayBuffer;
+  /** Its share of the process's descriptors. */
+  descriptors: number;
+  /** For its transport. */
+  knocks: KnockTable;
+}
+
 export interface Network {
   /** The network for one run of a probe. `onOutage` tells that it met a stopped resolver, or a lack of descriptors. */
   open(grant: Grant, onOutage?: () => void): ScanNetwork;
@@ -45,6 +63,11 @@ export interface Network {
   block(ranges: readonly string[]): void;
   /** Limits the connections a second of all scans in this process together. */
   capRate(perSecond: number): void;
+  /**
+   * For one of several threads. `onLimits` is called at once and at each change, until `end`, which is for when the
+   * thread has stopped.
+   */
+  branch(threads: number, onLimits: (limits: Limits) => void): { seed: NetworkSeed; end(): void };
   /** For what the operator configures, such as a sign-in provider. */
   fetchTrusted: Fetch;
   /** For feeds and data sources: trusted too, and sent through the operator's proxy if there is one. */
@@ -54,7 +77,9 @@ export interface Network {
   close(): Promise<void>;
 }
 
-export function createNetwork(transport: Transport, policy: NetworkPolicy): Network {
+export function createNetwork(transport: Transport, policy: NetworkPolicy, seed?: NetworkSeed): Network {
+  const timetable = openTimetable(seed?.timetable);
+  const followers = new Set<(limits: Limits) => void>();
   let blocked: readonly string[] = [];
   const rulesFor = ({ mayScanAllowedNetworks }: Pick<Grant, 'mayScanAllowedNetworks'>): AddressRules => ({
     opened: mayScanAllowedNetworks ? policy.allowedNetworks : [],
@@ -77,15 +102,17 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
   const shared: Shared = {
     transport,
     rulesFor,
-    dns: createResolver(transport, policy.dnsRate),
+    dns: createResolver(transport, policy.dnsRate, timetable.dns),
     secure: lenientTls(transport),
     isSignedByTrustedRoot: trustedRoots(transport),
-    pacerOf: createPacers(),
-    budgets: createBudgets(),
+    pacerOf: (address) => createPacer(timetable.of(address)),
+    budgets: createBudgets(seed?.descriptors),
     turnstile: createTurnstile(),
     fetch: data.fetch,
     userAgent: policy.userAgent,
   };
+
+  const limits = (): Limits => ({ blocked, maxRate: shared.overall?.rate });
 
   return {
     open: (grant, onOutage) => openScanNetwork(onOutage ? watchingForOutages(shared, onOutage) : shared, grant),
@@ -95,9 +122,26 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy): Netw
       return refusalOf(address, { ...rules, opened: [...rules.opened, ...alsoOpened] });
     },
     ownAddresses: () => transport.ownAddresses(),
-    block: (ranges) => void (blocked = ranges),
+    block(ranges) {
+      blocked = ranges;
+      for (const follower of followers) follower(limits());
+    },
     capRate(perSecond) {
-      if (shared.overall?.rate !== perSecond) shared.overall = createThrottle(perSecond);
+      if (shared.overall?.rate === perSecond) return;
+      shared.overall = createThrottle(perSecond, timetable.overall);
+      for (const follower of followers) follower(limits());
+    },
+    branch(threads, onLimits) {
+      const knocks = createKnockTable();
+      followers.add(onLimits);
+      onLimits(limits());
+      return {
+        seed: { policy, timetable: timetable.memory, descriptors: descriptorLimit() / threads, knocks },
+        end() {
+          followers.delete(onLimits);
+          closeKnocks(knocks);
+        },
+      };
     },
     fetchTrusted: trusted.fetch,
     fetchData: data.fetch,

@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest';
 import { createPacer } from './pacer.ts';
+import { openTimetable } from './timetable.ts';
 
 /** A pacer on a clock that moves only when it sleeps. */
 function setUp() {
   let now = 0;
-  const pacer = createPacer({ now: () => now, sleep: (duration) => Promise.resolve(void (now += duration)) });
+  const pacer = createPacer(openTimetable().of('192.0.2.1'), {
+    now: () => now,
+    sleep: (duration) => Promise.resolve(void (now += duration)),
+  });
   async function secondsFor(count, kind, pace) {
     const began = now;
     for (let turn = 0; turn < count; turn++) await pacer.turn(kind, pace);

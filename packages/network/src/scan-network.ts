@@ -133,6 +133,10 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     admitted = { address, blocked: rules.blocked };
   }
 
+  const ownPacer = grant.target && shared.pacerOf(grant.target.address);
+  const pacerOf = (address: string): Pacer =>
+    ownPacer && address === grant.target?.address ? ownPacer : shared.pacerOf(address);
+
   /** Every socket of a scan passes here first. The result must be called when the socket is done with. */
   async function admit(address: string, effort: 'knock' | 'connection'): Promise<() => void> {
     guard(address);
@@ -141,7 +145,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       await turnstile(tenantId, effort);
       signal.throwIfAborted();
       if (shared.overall) await shared.overall.turn();
-      await shared.pacerOf(address).turn('connections', pace, signal);
+      await pacerOf(address).turn('connections', pace, signal);
       signal.throwIfAborted();
       guard(address);
       return release;
@@ -168,7 +172,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
 
   const openTarget = async (port: number, timeout?: number): Promise<Socket> =>
     open(requireTarget(grant, port).address, port, timeout);
-  const backOff = (pause?: number): void => shared.pacerOf(requireTarget(grant).address).backOff(pause);
+  const backOff = (pause?: number): void => pacerOf(requireTarget(grant).address).backOff(pause);
 
   const routeElsewhere: Route = async (host, port) => {
     refuseWritesToPrinters(port);
@@ -258,7 +262,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
         if (host !== name && (host !== address || allowed === 'web'))
           throw new Forbidden(`${host} is not being scanned here`);
         if (method === 'POST' && !isDocumentedRead) throw new Forbidden('A scan only reads');
-        await shared.pacerOf(address).turn('requests', pace, signal);
+        await pacerOf(address).turn('requests', pace, signal);
         await turnstile(tenantId, 'request');
         // An open connection would otherwise outlast a new entry on the block list.
         guard(address);

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 
 const USUAL_DESCRIPTORS = 1024;
-const MOST_SOCKETS = 4096;
+
+/** Of each kind, in one thread. */
+export const MOST_SOCKETS = 4096;
 
 export const DESCRIPTORS_FOR_FULL_SPEED = 3 * MOST_SOCKETS;
 

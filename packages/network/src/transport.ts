@@ -2,8 +2,9 @@ import dgram from 'node:dgram';
 import dns from 'node:dns';
 import net from 'node:net';
 import { canonicalAddress, type Endpoint, parseEndpoint } from '@foreshore/shared/values/addresses';
-import { knockFromThread } from './knock-client.ts';
-import type { TimedKnock } from './knock.ts';
+import { type TimedKnock, timedKnock } from './knock.ts';
+import { loadLibc } from './libc.ts';
+import { createKnockTable, type KnockTable, polledKnock } from './polled-knock.ts';
 import { sourceAddressOf } from './source-address.ts';
 
 /** The one layer that touches the operating system's network. The practice network replaces it; the guard sits above. */
@@ -23,7 +24,13 @@ export interface Transport {
   connectUdp(to: Endpoint): dgram.Socket;
 }
 
-export function systemTransport(): Transport {
+function quickestKnock(table: KnockTable): TimedKnock {
+  const libc = loadLibc();
+  return libc ? polledKnock(libc, table) : timedKnock();
+}
+
+export function systemTransport(knocks = createKnockTable()): Transport {
+  let knock: TimedKnock | undefined;
   return {
     async ownAddresses() {
       const found = [await sourceAddressOf(this, 'ipv4'), await sourceAddressOf(this, 'ipv6')];
@@ -32,7 +39,7 @@ export function systemTransport(): Transport {
     nameServers: dns.getServers().map((server) => parseEndpoint(server) ?? { address: server, port: 53 }),
     lookup: async (host) => (await dns.promises.lookup(host, { all: true })).map(({ address }) => address),
     connect: ({ address, port }) => net.connect({ host: address, port, noDelay: true }),
-    knock: knockFromThread(new URL('knock-thread.js', import.meta.url)),
+    knock: (to, timeout) => (knock ??= quickestKnock(knocks))(to, timeout),
     connectUdp({ address, port }) {
       const socket = dgram.createSocket(net.isIPv6(address) ? 'udp6' : 'udp4');
       socket.connect(port, address);

@@ -10,4 +10,6 @@ export type { Dangling } from './probes/on-server.ts';
 export { communityTemplates } from './probes/templates/index.ts';
 export { type HomePage, homePage, redirectOf } from './probes/web/home-page.ts';
 export type { ReferenceData } from './reference.ts';
-export { createScanner, type Scanner } from './scanner.ts';
+export type { Scanner } from './scanner.ts';
+export { createScanner, systemThreads } from './threads/pool.ts';
+export type { Threads } from './threads/thread.ts';

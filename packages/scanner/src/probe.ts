@@ -59,6 +59,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   /** The most that run at once in one lane. */
   concurrency?: number;
   timeout?: number;
+  /** It uses something that a process has one of, such as the browser. */
+  needsMainThread?: boolean;
   /** What it finds has a form that no firewall's page has, so it counts even on a site that blocks the scanner. */
   findsWhenBlocked?: boolean;
   /** Does the I/O. The result is stored, so it must survive JSON. Throwing means "could not check". */

@@ -19,15 +19,15 @@ const MAX_PROBLEM = 500;
 /** Made once, since the stack of an error costs more than most of a job. */
 const ENDED = new Error('The run has ended');
 
-interface ScannerParts extends Repertoire {
-  network: Pick<Network, 'open' | 'connections'>;
+export interface ScannerParts extends Repertoire {
+  network: Pick<Network, 'open' | 'connections' | 'branch'>;
   reference: ReferenceData;
   browser: BrowserSettings;
   /** How long after a refusal a port is tried again. */
   secondLookAfter: number;
 }
 
-interface Run {
+export interface Run {
   /** When any of these is aborted, the job's connections are closed and it fails at once. */
   stoppedBy?: AbortSignal[];
   /** Jobs with the same key share their connections, until that lane is ended. */
@@ -43,7 +43,7 @@ export interface Scanner {
   scan: (job: ScanJob, run?: Run) => Promise<ScanReport>;
   /** Closes the connections that a lane's jobs have left open. */
   endLane(lane: string): void;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 const domainSets = new WeakMap<JobTerms, ReadonlySet<string>>();
@@ -91,7 +91,8 @@ async function within<T>(
   }
 }
 
-export function createScanner(parts: ScannerParts): Scanner {
+/** A scanner that runs its jobs on the calling thread. */
+export function createLocalScanner(parts: ScannerParts): Scanner {
   const { browser, secondLookAfter } = parts;
   const reference = compileReference(parts.reference);
   const lanes = new Map<string, Connections>();

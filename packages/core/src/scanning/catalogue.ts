@@ -2,7 +2,15 @@ import { buildTables, isShared, popularLabels, readProviders, recog, retireJs } 
 import type { Catalogue } from '@foreshore/ledger/engine';
 import type { ScheduledProbe, Timing } from '@foreshore/ledger/schedule';
 import type { Runtime, Settings } from '@foreshore/runtime';
-import { checks, createScanner, interpreters, type Probe, probes, type Repertoire } from '@foreshore/scanner';
+import {
+  checks,
+  createScanner,
+  interpreters,
+  type Probe,
+  probes,
+  type Repertoire,
+  type Threads,
+} from '@foreshore/scanner';
 import { templateSources } from '../inventory/templates/index.ts';
 import { addressEnrichment } from './addresses/enrichment.ts';
 import { cloudAccount } from './clouds/cloud-account.ts';
@@ -24,6 +32,7 @@ export const serverProbes: ServerProbe[] = [
 
 export interface ScanningParts extends Omit<Repertoire, 'probes'> {
   probes: readonly (Probe | ServerProbe)[];
+  threads: Threads;
 }
 
 function isTurnedOff(probeId: string, { SCREENSHOTS, FEEDS_OFF }: Settings): boolean {
@@ -37,7 +46,7 @@ function scheduled(probe: Probe | ServerProbe, runtime: Runtime): ScheduledProbe
     : { ...SERVER_SIDES.get(probe.id), ...probe };
 }
 
-/** A scanner in this process, and what the engine needs to give it jobs. By default it has every probe and check. */
+/** A scanner in this process, and what the engine needs to give it jobs. By default it has every probe and check, and no threads. */
 export function openCatalogue(runtime: Runtime, timing: Timing, only: Partial<ScanningParts> = {}): Catalogue {
   const { network, settings } = runtime;
   const chosen = only.probes ?? [...probes, ...serverProbes].filter(({ id }) => !isTurnedOff(id, settings));

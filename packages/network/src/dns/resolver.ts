@@ -2,6 +2,7 @@ import { messageOf } from '@foreshore/shared/errors';
 import { seconds } from '@foreshore/shared/time';
 import { canonicalAddress } from '@foreshore/shared/values/addresses';
 import type { Answer, RecordType } from 'dns-packet';
+import { openTimetable } from '../timetable.ts';
 import type { Transport } from '../transport.ts';
 import { createThrottle } from './throttle.ts';
 import { type DnsMessage, tcpExchange, udpExchange } from './wire.ts';
@@ -60,9 +61,9 @@ export const toRecord = (answer: Answer): DnsRecord => ({
   ttl: 'ttl' in answer ? (answer.ttl ?? 0) : 0,
 });
 
-/** All of a process's questions share the one rate. */
-export function createResolver(transport: Transport, queriesPerSecond = 1000): Resolver {
-  const throttle = createThrottle(queriesPerSecond);
+/** The questions of all resolvers that have the same `next` share the one rate. */
+export function createResolver(transport: Transport, queriesPerSecond = 1000, next = openTimetable().dns): Resolver {
+  const throttle = createThrottle(queriesPerSecond, next);
   const servers = transport.nameServers.map((server) => ({
     udp: udpExchange(transport, server),
     tcp: tcpExchange(transport, server),

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import { openTimetable } from '../timetable.ts';
 import { createThrottle } from './throttle.ts';
 
 function onFakeClock(limit) {
   let now = 0;
   const clock = { now: () => now, sleep: async (duration) => void (now += duration) };
-  const throttle = createThrottle(limit, clock);
+  const throttle = createThrottle(limit, openTimetable().dns, clock);
   /** Sends for some seconds, and returns how many went. */
   async function send(seconds, isLost) {
     let sent = 0;

@@ -1,5 +1,6 @@
 import { seconds } from '@foreshore/shared/time';
-import { type Clock, realClock } from '../pacer.ts';
+import { realClock } from '../clock.ts';
+import type { Moment } from '../timetable.ts';
 
 /** How far ahead of its steady rate the sender may run. Timers are too coarse to space single queries. */
 const BURST = seconds(0.02);
@@ -18,10 +19,12 @@ export interface Throttle {
   report(isLost: boolean): void;
 }
 
-/** Spaces queries out. The rate halves after each troubled second, and gains a tenth of its limit after each good one. */
-export function createThrottle(limit: number, clock: Clock = realClock): Throttle {
+/**
+ * Spaces queries out, together with those of every thread that has the same `next`. The rate halves after each troubled
+ * second, and gains a tenth of its limit after each good one.
+ */
+export function createThrottle(limit: number, next: Moment, clock = realClock): Throttle {
   let rate = limit;
-  let next = 0;
   let window = { start: clock.now(), ended: 0, lost: 0 };
 
   function adjust(): void {
@@ -40,9 +43,8 @@ export function createThrottle(limit: number, clock: Clock = realClock): Throttl
 
     async turn() {
       adjust();
-      const slot = Math.max(next, clock.now());
-      next = slot + seconds(1) / rate;
-      const wait = slot - clock.now();
+      const now = clock.now();
+      const wait = next.advance(now, seconds(1) / rate) - now;
       if (wait > BURST) await clock.sleep(wait);
     },
 

@@ -75,6 +75,11 @@ export const settingsSchema = z.object({
     .describe(
       'How many addresses and sources one worker deals with at a time. Large scans leave a quarter of them to small ones.',
     ),
+  SCAN_THREADS: wholeNumber(0, 256)
+    .optional()
+    .describe(
+      'The most threads on which one worker or agent scans. By default one for each core, if there is 1 GB of memory for each. With `0` it scans on its main thread.',
+    ),
   DNS_RATE: wholeNumber(10, 1_000_000)
     .default(1000)
     .describe('The most DNS queries that one worker sends each second. It sends fewer while the resolver struggles.'),

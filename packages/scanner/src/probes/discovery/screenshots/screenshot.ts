@@ -37,6 +37,7 @@ export const screenshot = defineSiteProbe<Shot, KnownFor<'screenshot'>, HomePage
   after: { probe: homePage, when: ({ page, leadsTo }) => !leadsTo && page.body !== '' && !challengeIn(page) },
   every: days(1),
   concurrency: 1,
+  needsMainThread: true,
   timeout: minutes(1),
 
   // Waiting here would hold the address's lane, which a scan may need, so what cannot start now comes back later.
