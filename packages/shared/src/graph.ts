@@ -71,6 +71,7 @@ export type Relation = keyof typeof RELATIONS;
 /** How a link was found, with the name shown for it. */
 export const DISCOVERY_METHODS = {
   manual: 'Added by a person',
+  import: 'Imported file',
   dns: 'DNS records',
   www_prefix: 'www prefix',
   subdomains1: 'Certificate transparency',

@@ -1,4 +1,4 @@
 export { cellsOfLine } from './delimited.ts';
-export { readTables } from './read-tables.ts';
-export { MAX_PREAMBLE, type Row, tooManyRows, unreadable, wordOf } from './table.ts';
+export { plainTextOf, readTables } from './read-tables.ts';
+export { MAX_PREAMBLE, overLimit, type Row, tooManyRows, unreadable, wordOf } from './table.ts';
 export { openDecoder } from './text.ts';

@@ -6,11 +6,18 @@ import { readWorkbook } from './workbook.ts';
 
 const ZIP = '504b0304';
 
+const bytesOf = (file: Uint8Array): Buffer => Buffer.from(file.buffer, file.byteOffset, file.byteLength);
+
+/** Undefined for a workbook. */
+export function plainTextOf(file: Uint8Array, encoding?: string): string | undefined {
+  const bytes = bytesOf(file);
+  if (bytes.toString('hex', 0, 4) === ZIP) return undefined;
+  const decode = openDecoder(bytes, { encoding, advice: SAVE_AS });
+  return stripVTControlCharacters(decode(bytes) + decode()).replaceAll('\0', '');
+}
+
 /** The rows of a text or CSV file, or of each sheet of a workbook. It pauses for other work as it goes. */
 export async function readTables(file: Uint8Array, options: Headings & { encoding?: string }): Promise<Table[]> {
-  const bytes = Buffer.from(file.buffer, file.byteOffset, file.byteLength);
-  if (bytes.toString('hex', 0, 4) === ZIP) return readWorkbook(bytes);
-  const decode = openDecoder(bytes, { encoding: options.encoding, advice: SAVE_AS });
-  const text = stripVTControlCharacters(decode(bytes) + decode());
-  return [await readDelimited(text.replaceAll('\0', ''), options)];
+  const text = plainTextOf(file, options.encoding);
+  return text === undefined ? readWorkbook(bytesOf(file)) : [await readDelimited(text, options)];
 }

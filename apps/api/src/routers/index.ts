@@ -18,6 +18,7 @@ import * as customers from './customers.ts';
 import * as demo from './demo.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
+import * as findings from './findings.ts';
 import * as fixFirst from './fix-first.ts';
 import * as groups from './groups.ts';
 import * as health from './health.ts';
@@ -71,6 +72,7 @@ export const appRouter = router({
   demo: { ...demo },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
+  findings: { ...findings },
   fixFirst: { ...fixFirst },
   groups: { ...groups },
   health: { ...health },

@@ -31,14 +31,14 @@ export const add = permitted('add', 'RootAsset')
 export const importFile = permittedInSteps('add', 'RootAsset')
   .meta({
     rest: 'POST /assets/import',
-    summary: 'Add the root assets in a text, CSV or xlsx file',
+    summary: 'Add the root assets and names in a zone file, or in a text, CSV or xlsx file',
     upload: SPREADSHEET_UPLOAD,
   })
   .input(importOptions.extend({ file: uploadedFile }))
   .output(importResult)
   .mutation(async ({ ctx, input }) => {
     const read = await readEntries(input.file, input);
-    return ctx.inTenant((db) => importRoots(db, read, input.dryRun));
+    return ctx.inTenant((db) => importRoots(db, read, input.dryRun, input.name));
   });
 
 export const remove = permitted('delete', 'RootAsset')

@@ -1,4 +1,5 @@
 import { byId, done, OK, pageOf, paging } from '@foreshore/shared/schemas/common';
+import { streamedFile } from '@foreshore/shared/schemas/imports';
 import * as schemas from '@foreshore/shared/schemas/traffic';
 import * as traffic from '@foreshore/traffic/conversations';
 import { permitted, permittedInSteps } from '../procedures.ts';
@@ -23,7 +24,7 @@ export const importFile = permittedInSteps('add', 'Traffic')
     summary: 'Load an AWS VPC flow log, a Zeek conn.log or CSV, gzipped or not',
     upload: schemas.LOG_UPLOAD,
   })
-  .input(schemas.logOptions.extend({ file: schemas.streamedFile }))
+  .input(schemas.logOptions.extend({ file: streamedFile }))
   .output(schemas.logImport)
   .mutation(({ ctx: { inTenant, runtime }, input }) =>
     traffic.importLog({ inTenant, maxRecords: runtime.settings.TRAFFIC_MAX_RECORDS }, input.file, input),

@@ -19,7 +19,10 @@ export const IS_NEW = sql`(i.created_at AT TIME ZONE 'UTC')::date >= (i.last_see
 
 export const IS_OVERDUE = sql`i.status = 'open' AND i.due_at IS NOT NULL AND i.due_at < now()`;
 
-export const isPossiblyFixed = (): Sql => sql`NOT ${IS_CLOSED} AND i.last_seen_at < ${ago(ACTIVE_WINDOW)}`;
+/** Another source may look only once a quarter, so its silence suggests nothing. */
+export const isPossiblyFixed =
+  (): Sql => sql`NOT ${IS_CLOSED} AND i.last_seen_at < ${ago(ACTIVE_WINDOW)} AND NOT EXISTS (
+  SELECT FROM sightings WHERE tenant_id = i.tenant_id AND issue_id = i.id AND source IS NOT NULL AND state = 'present')`;
 
 /** When the last completed scan of each root began. */
 export const lastScans = (tenantId: string): Sql => sql`

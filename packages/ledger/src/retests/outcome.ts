@@ -1,6 +1,6 @@
 import type { Issue, Task, TenantDb } from '@foreshore/db';
 import { unique } from '@foreshore/shared/collections';
-import type { Retest, SightingView } from '@foreshore/shared/schemas/issues';
+import { OWN_SOURCE, type Retest, type SightingView } from '@foreshore/shared/schemas/issues';
 import { ago, hours } from '@foreshore/shared/time';
 import { sightingsOf } from '../sightings/index.ts';
 import { tasksBehind } from './request.ts';
@@ -10,12 +10,19 @@ const SHOWN_FOR = hours(1);
 
 function outcomeOf(requestedAt: Date, tasks: Task[], sightings: SightingView[]): Omit<Retest, 'requestedAt'> {
   if (tasks.some(({ retestAt }) => retestAt)) return { state: 'running', reason: null };
-  const fresh = sightings.filter(({ checkedAt }) => checkedAt >= requestedAt);
+  const fresh = sightings.filter(({ source, checkedAt }) => source === OWN_SOURCE && checkedAt >= requestedAt);
   const places = unique(fresh.filter(({ state }) => state === 'present').map(({ place }) => place));
   if (places.length > 0) return { state: 'present', reason: `It was seen at ${places.join(', ')}.` };
 
-  const isLive = sightings.some(({ state }) => state === 'present' || state === 'unknown');
-  if (!isLive && fresh[0]) return { state: 'gone', reason: fresh[0].reason };
+  const sources = unique(
+    sightings.filter(({ state }) => state === 'present' || state === 'unknown').map(({ source }) => source),
+  );
+  if (fresh[0] && sources.length === 0) return { state: 'gone', reason: fresh[0].reason };
+  if (fresh[0] && !sources.includes(OWN_SOURCE))
+    return {
+      state: 'unknown',
+      reason: `Foreshore no longer sees it, but cannot repeat the test of ${sources.join(' and ')}.`,
+    };
 
   const problem =
     fresh.find(({ state }) => state === 'unknown')?.reason ??

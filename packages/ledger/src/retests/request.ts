@@ -1,15 +1,17 @@
 import { type Issue, lockInventory, sql, type Sql, type Task, type TenantDb } from '@foreshore/db';
 import { conflict, notFound } from '@foreshore/shared/errors';
 import { allows } from '@foreshore/shared/graph';
+import { OWN_SOURCE, type SightingView } from '@foreshore/shared/schemas/issues';
 import { noteRetest } from '../issues/index.ts';
 import { PRIORITY, requirePlanFor, wakeEngine } from '../schedule/index.ts';
-import { IS_LIVE } from '../sightings/index.ts';
+import { IS_LIVE, sightingsOf } from '../sightings/index.ts';
 
 const MAX_DEPTH = 10;
 
-/** The places that still have one of `issues i` or, if none has, the last one that did. */
+/** The scanner's places that still have one of `issues i` or, if none has, the last one that did. */
 const PLACES = sql`coalesce(
-  (SELECT array_agg(place_id ORDER BY place_id) FROM sightings s WHERE s.tenant_id = i.tenant_id AND s.issue_id = i.id AND ${IS_LIVE}),
+  (SELECT array_agg(place_id ORDER BY place_id) FROM sightings s WHERE s.tenant_id = i.tenant_id AND s.issue_id = i.id
+     AND s.source IS NULL AND ${IS_LIVE}),
   ARRAY[i.task_id])`;
 
 /** The tasks of an issue's places, with those whose observations they start from. */
@@ -31,6 +33,15 @@ export async function tasksBehind(db: TenantDb, { id }: Issue): Promise<(Task & 
   return tasks.map((task) => ({ ...task, isFirst: rows.some((row) => row.id === task.id && row.isFirst) }));
 }
 
+function whyNoRetest(sightings: SightingView[]): string {
+  const imported = sightings.find(({ source }) => source !== OWN_SOURCE);
+  if (!imported) return 'The probe that found this issue is no longer scheduled. Scan its root asset instead.';
+  const next = imported.findingId
+    ? 'Close the finding once a person has tested it again.'
+    : 'Import a newer scan to close it.';
+  return `Foreshore cannot retest this issue: ${imported.source} reported it, and no scan of ours has seen it. ${next}`;
+}
+
 /** Runs the issue's check again wherever it was seen, ahead of all other work and in spite of quiet hours. */
 export async function requestRetest(tenantDb: TenantDb, id: string): Promise<void> {
   const db = await lockInventory(tenantDb);
@@ -39,8 +50,7 @@ export async function requestRetest(tenantDb: TenantDb, id: string): Promise<voi
   if (!issue) throw notFound('Vulnerability');
   await requirePlanFor(db, issue.asset, true);
   const tasks = await tasksBehind(db, issue);
-  if (tasks.length === 0)
-    throw conflict('The probe that found this issue is no longer scheduled. Scan its root asset instead.');
+  if (tasks.length === 0) throw conflict(whyNoRetest(await sightingsOf(db, issue)));
   if (!allows(issue.asset.access, tasks.some(({ address }) => address) ? 'web' : 'passive'))
     throw conflict(`${issue.asset.value} may not be scanned now.`);
 

@@ -19,7 +19,7 @@ async function handOver(db: LockedDb, issueIds: string[]): Promise<void> {
   await db.$executeRaw`
     UPDATE issues i SET task_id = best.place_id FROM (
       SELECT DISTINCT ON (issue_id) issue_id, place_id FROM sightings s
-      WHERE s.tenant_id = ${db.tenantId}::uuid AND s.issue_id = ANY(${issueIds}::uuid[]) AND ${IS_LIVE}
+      WHERE s.tenant_id = ${db.tenantId}::uuid AND s.issue_id = ANY(${issueIds}::uuid[]) AND s.source IS NULL AND ${IS_LIVE}
       ORDER BY issue_id, state, checked_at DESC
     ) best WHERE i.tenant_id = ${db.tenantId}::uuid AND i.id = best.issue_id AND i.task_id <> best.place_id`;
 }
@@ -57,14 +57,14 @@ export async function markEach(
   return mark(db, sql`SELECT * FROM ${given}`);
 }
 
-/** The condition is on `sightings s` and `issues i`. */
+/** The condition is on `sightings s` and `issues i`. What another source reported is left alone. */
 export const markWhere = (db: LockedDb, where: Sql, { state, reason }: NotPresent): Promise<Touched[]> =>
   mark(
     db,
     sql`
       SELECT s.issue_id AS "issueId", s.place_id AS "placeId", ${state}::sighting_state AS state, ${reason}::text AS reason
       FROM sightings s JOIN issues i ON i.tenant_id = s.tenant_id AND i.id = s.issue_id
-      WHERE s.tenant_id = ${db.tenantId}::uuid AND (${where})`,
+      WHERE s.tenant_id = ${db.tenantId}::uuid AND s.source IS NULL AND (${where})`,
   );
 
 /** For checks that no scan runs any more. The condition is as for `markWhere`. */

@@ -3,6 +3,7 @@ import { uniqueBy } from '@foreshore/shared/collections';
 import type { AffectedSoftware, CapturedRequest } from '@foreshore/shared/schemas/issues';
 import { dueDate, type Touched } from '../issues/index.ts';
 import { policyOf } from '../policy/index.ts';
+import { adoptImported } from './adopt.ts';
 
 /** An issue as it was seen in one place. */
 export interface Found {
@@ -34,6 +35,7 @@ const unlessConfirmed = (column: Sql): Sql => sql`
  */
 export async function markPresent(db: LockedDb, found: Found[]): Promise<Touched[]> {
   if (found.length === 0) return [];
+  await adoptImported(db, found);
   const tenant = sql`${db.tenantId}::uuid`;
   const key = { assetId: 'uuid', definitionId: 'text', location: 'text', placeId: 'uuid', seenAt: 'timestamptz' };
   const issues = rowsOf(uniqueBy(found, keyOf), {

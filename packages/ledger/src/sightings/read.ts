@@ -1,6 +1,6 @@
 import { sql, type TenantDb } from '@foreshore/db';
 import { uniqueBy } from '@foreshore/shared/collections';
-import type { SightingView } from '@foreshore/shared/schemas/issues';
+import { OWN_SOURCE, type SightingView } from '@foreshore/shared/schemas/issues';
 import { unreachableTasks } from '../issues/index.ts';
 
 const NOT_REACHED = 'The last scan did not get as far as this check.';
@@ -12,12 +12,21 @@ const PLACE = sql`CASE
   WHEN t.site IS NOT NULL THEN CASE WHEN t.address LIKE '%:%' THEN '[' || t.address || ']' ELSE t.address END || ':' || (t.site ->> 'port')
   ELSE a.value END`;
 
+function importedSightings(db: TenantDb, issueId: string): Promise<SightingView[]> {
+  return db.$queryRaw`
+    SELECT concat_ws(':', coalesce(target ->> 'name', regexp_replace(target ->> 'address', '.*:.*', '[\\&]')), target ->> 'port') AS place,
+           target ->> 'title' AS probe, state, reason, checked_at AS "checkedAt", source, evidence,
+           CASE WHEN target -> 'typed' IS NOT NULL AND state <> 'withdrawn' THEN place_id END AS "findingId"
+    FROM sightings WHERE tenant_id = ${db.tenantId}::uuid AND issue_id = ${issueId}::uuid AND source IS NOT NULL
+    ORDER BY source, place_id`;
+}
+
 /** Where an issue has been seen and how each place stands now, those that still have it first. */
 export async function sightingsOf(db: TenantDb, issue: { id: string; assetId: string }): Promise<SightingView[]> {
   const { tenantId } = db;
   const rows = await db.$queryRaw<(SightingView & { isUnreached: boolean })[]>`
     SELECT ${PLACE} AS place, coalesce(p.title, t.probe) AS probe, s.state, s.reason,
-           s.checked_at AS "checkedAt",
+           s.checked_at AS "checkedAt", ${OWN_SOURCE}::text AS source, s.evidence, NULL AS "findingId",
            t.id IN (${unreachableTasks(tenantId, sql`t.asset_id = ${issue.assetId}::uuid`)}) AS "isUnreached"
     FROM sightings s JOIN tasks t ON t.tenant_id = s.tenant_id AND t.id = s.place_id
     JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id LEFT JOIN probes p ON p.id = t.probe
@@ -26,6 +35,7 @@ export async function sightingsOf(db: TenantDb, issue: { id: string; assetId: st
     .map(({ isUnreached, ...one }): SightingView =>
       isUnreached && one.state === 'present' ? { ...one, state: 'unknown', reason: NOT_REACHED } : one,
     )
+    .concat(await importedSightings(db, issue.id))
     .toSorted(
       (one, other) => ORDER.indexOf(one.state) - ORDER.indexOf(other.state) || one.place.localeCompare(other.place),
     );

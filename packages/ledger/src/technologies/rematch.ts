@@ -7,9 +7,9 @@ import { raiseUnknownVersions } from './unknown-versions.ts';
 
 const WITHDRAWN = { state: 'withdrawn', reason: 'The feeds no longer list this build as affected.' } as const;
 
-/** Gives the issues of software the score and KEV flag that their definitions now have. */
+/** Gives the issues of software, and the CVEs that templates or imports gave, the score and KEV flag that their definitions now have. */
 export async function rateAgain(db: TenantDb): Promise<void> {
-  await reviewIssues(await lockInventory(db), sql`i.product IS NOT NULL`);
+  await reviewIssues(await lockInventory(db), sql`i.product IS NOT NULL OR i.definition_id LIKE 'CVE-%'`);
 }
 
 /** Judges all that a tenant runs by today's feeds, with no packet sent. Only what differs from the last time is written. */

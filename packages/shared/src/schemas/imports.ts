@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { megabytes } from '../bytes.ts';
+import { canonicalName } from '../values/names.ts';
 import { assetType } from './assets.ts';
-import { id } from './common.ts';
+import { id, searchText } from './common.ts';
 import { rootType } from './roots.ts';
 
 export const MAX_IMPORT_BYTES = megabytes(5);
@@ -18,6 +19,12 @@ export const uploadedFile = z.union([
   z.string().transform((text) => new TextEncoder().encode(text)),
 ]);
 
+/** The input field `file` of a procedure whose upload is streamed. tRPC can send only text. */
+export const streamedFile = z.union([
+  z.custom<AsyncIterable<Uint8Array>>((value) => Symbol.asyncIterator in Object(value)),
+  z.string().transform((text) => [new TextEncoder().encode(text)]),
+]);
+
 export const fileEncoding = z
   .string()
   .trim()
@@ -29,6 +36,14 @@ export const importOptions = z.object({
   dryRun: z.boolean().default(false).describe('Says what would happen, and changes nothing.'),
   type: rootType.optional().describe('For rows that name none. Organizations need it, and the rest are recognised.'),
   column: z.string().trim().max(100).optional().describe('The column to read, by its heading or its number from 1.'),
+  zone: z
+    .string()
+    .max(300)
+    .transform(canonicalName)
+    .pipe(z.string('Give a domain name, such as example.com.'))
+    .optional()
+    .describe('The domain of DNS records whose file does not name it.'),
+  name: searchText.optional().describe("The file's name, which the assets keep as their provenance."),
   encoding: fileEncoding,
 });
 export type ImportOptions = z.output<typeof importOptions>;

@@ -15,6 +15,9 @@ export const ISSUE_STATUSES = {
 export const ISSUE_TYPES = ['cve', 'dast', 'other'] as const;
 export const CONFIDENCES = ['confirmed', 'version', 'possible'] as const;
 
+/** The `source` of what Foreshore found itself. */
+export const OWN_SOURCE = 'scanner';
+
 export const CHECK_GROUPS = {
   'vulnerable-software': 'Vulnerable software',
   'web-app': 'Web app vulnerabilities',
@@ -83,6 +86,8 @@ export const issue = z.object({
   ...definition.shape,
   status: z.object({ id: issueStatus, name: z.string() }),
   confidence: z.enum(CONFIDENCES),
+  source: z.string().describe('`scanner`, or the name of an import. It is the first of `sources`.'),
+  sources: z.array(z.string()).describe('All that have reported it, those that still do first.'),
   software: affectedSoftware.nullable(),
   targets: z.array(z.string()),
   asset: assetRef.extend({ tags: z.array(tag), rootAsset: assetRef.nullable() }),
@@ -115,6 +120,9 @@ const sighting = z.object({
   state: z.enum(['present', 'unknown', 'absent', 'withdrawn']),
   reason: z.string().nullable().describe('Why it is not present, or could not be checked.'),
   checkedAt: timestamp,
+  source: z.string(),
+  evidence: z.string().nullable().describe("Of an import. The scanner's is on the issue."),
+  findingId: id.nullable().describe('Of a finding that was typed in.'),
 });
 export type SightingView = z.input<typeof sighting>;
 
@@ -166,6 +174,7 @@ export const issueFilter = z.object({
   rating: anyOf(rating),
   status: anyOf(issueStatus),
   confidence: anyOf(z.enum(CONFIDENCES)),
+  source: anyOf(searchText).describe('`scanner`, or the name of an import.'),
   assigneeID: anyOf(id),
   ruleID: anyOf(id),
   severityGte: score,

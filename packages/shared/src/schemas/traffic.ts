@@ -71,12 +71,6 @@ export const LOG_UPLOAD = {
   isStreamed: true,
 };
 
-/** The input field `file` of a procedure whose upload is streamed. tRPC can send only text. */
-export const streamedFile = z.union([
-  z.custom<AsyncIterable<Uint8Array>>((value) => Symbol.asyncIterator in Object(value)),
-  z.string().transform((text) => [new TextEncoder().encode(text)]),
-]);
-
 function isTimeZone(timeZone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat('en', { timeZone }));

@@ -2,18 +2,14 @@ import { invalid } from '@foreshore/shared/errors';
 import { type ImportOptions, MAX_IMPORT_ROWS } from '@foreshore/shared/schemas/imports';
 import { truncate } from '@foreshore/shared/text';
 import { readRoot, type RootReading } from '@foreshore/shared/values/roots';
-import { readTables, type Row, tooManyRows, unreadable } from '@foreshore/tables';
+import { plainTextOf, readTables, type Row, tooManyRows, unreadable } from '@foreshore/tables';
 import { holdsRoot, isComment, valuesIn } from './cells.ts';
+import { entriesOfRecords } from './dns-records.ts';
+import { recordsIn } from './dns-table.ts';
+import type { Entries, Entry } from './entry.ts';
 import { isHeading, type Kind, kindOf } from './headings.ts';
 import { columnName, type Layout, layoutOf } from './layout.ts';
-
-/** One value of the file, and what it was read as. */
-export interface Entry {
-  sheet: string | null;
-  row: number;
-  text: string;
-  reading: RootReading;
-}
+import { isZoneFile, readZoneFile } from './zone-file.ts';
 
 type Sheet = Layout & { sheet: string | null };
 
@@ -76,16 +72,22 @@ function notesOn({ sheet, preamble, header, valueColumns }: Sheet): string[] {
   ];
 }
 
-/** The values in a text, CSV or xlsx file, with notes on how it was read. */
-export async function readEntries(
-  file: Uint8Array,
-  options: ImportOptions,
-): Promise<{ entries: Entry[]; notes: string[] }> {
+/** The values in a zone file, or in a text, CSV or xlsx file. */
+export async function readEntries(file: Uint8Array, options: ImportOptions): Promise<Entries> {
+  const content = plainTextOf(file, options.encoding);
+  if (content !== undefined && isZoneFile(content)) return readZoneFile(content, options.zone);
   const tables = await readTables(file, {
     encoding: options.encoding,
     isHeading,
     announcesNames: (line) => options.type === 'organization' || kindOf(line) === 'organization',
   });
+  const ofDns = tables.flatMap((table) => recordsIn(table, options) ?? []);
+  if (ofDns.length > 0)
+    return entriesOfRecords(
+      ofDns.flatMap(({ records }) => records),
+      ofDns.map(({ note }) => note),
+    );
+
   const all = tables
     .filter(({ rows }) => rows.length > 0)
     .map(({ sheet, rows }) => ({ sheet, ...layoutOf(rows, options) }));

@@ -2,7 +2,8 @@ import { lockInventory, type TenantDb } from '@foreshore/db';
 import type { AssetKey } from '@foreshore/shared/graph';
 import type { ImportedRow, ImportResult } from '@foreshore/shared/schemas/imports';
 import { addToScope, explainStanding, identityOf, requireRoomFor, standingsOf } from '../roots/index.ts';
-import type { Entry } from './entries.ts';
+import type { Entries, Entry } from './entry.ts';
+import { scopeOf } from './scope.ts';
 
 const keysOf = (entries: Entry[]): AssetKey[] =>
   entries.flatMap(({ reading }) => ('key' in reading ? [reading.key] : []));
@@ -10,14 +11,16 @@ const keysOf = (entries: Entry[]): AssetKey[] =>
 /** Adds the entries that are sound and new, in one step. Those outside the verified roots wait for verification. */
 export async function importRoots(
   db: TenantDb,
-  { entries, notes }: { entries: Entry[]; notes: string[] },
+  { entries, notes }: Entries,
   dryRun: boolean,
+  fileName?: string,
 ): Promise<ImportResult> {
   const locked = dryRun ? undefined : await lockInventory(db);
   const standings = await standingsOf(db, keysOf(entries));
+  const scopeFor = await scopeOf(db, keysOf(entries));
   const firstRows = new Map<string, number>();
 
-  function verdictOn({ row, reading }: Entry): Pick<ImportedRow, 'status' | 'reason'> {
+  function verdictOn({ row, reading, needsVerifiedRoot }: Entry): Pick<ImportedRow, 'status' | 'reason'> {
     if ('problem' in reading) return { status: 'refused', reason: reading.problem };
     const identity = identityOf(reading.key);
     if (firstRows.has(identity)) return { status: 'duplicate', reason: `The same as row ${firstRows.get(identity)}.` };
@@ -25,6 +28,10 @@ export async function importRoots(
     const standing = standings.get(identity);
     const why = standing && explainStanding(standing);
     if (why && standing.kind !== 'within') return { status: 'existing', reason: why };
+    const { isBarred, reason } = scopeFor(reading.key);
+    if (standing && isBarred) return { status: 'refused', reason: reason ?? null };
+    if (!standing && needsVerifiedRoot)
+      return { status: 'refused', reason: `${reason} Import the file again once its domain is verified.` };
     return { status: 'new', reason: [reading.note, why].filter(Boolean).join(' ') || null };
   }
 
@@ -32,7 +39,10 @@ export async function importRoots(
   const fresh = keysOf(judged.filter(({ status }) => status === 'new'));
   if (dryRun) await requireRoomFor(db, fresh.filter((key) => !standings.has(identityOf(key))).length);
   const added = new Map(
-    (locked ? await addToScope(locked, fresh, standings) : []).map((asset) => [identityOf(asset), asset.id]),
+    (locked ? await addToScope(locked, fresh, standings, { method: 'import', detail: fileName }) : []).map((asset) => [
+      identityOf(asset),
+      asset.id,
+    ]),
   );
 
   const counts = { new: 0, existing: 0, duplicate: 0, refused: 0 };

@@ -42,7 +42,7 @@ function knownHeader(top: Row[], sample: Row[]): Row | undefined {
 export const columnName = (header: Row | undefined, column: number): string =>
   header?.cells[column] ? `"${truncate(header.cells[column], 40)}"` : String(column + 1);
 
-function namedColumn(name: string, header: Row | undefined, columns: number[]): number[] {
+export function namedColumn(name: string, header: Row | undefined, columns: number[]): number[] {
   const byHeading = columns.find((column) => header?.cells[column] && wordOf(header.cells[column]) === wordOf(name));
   const found = byHeading ?? columns.find((column) => String(column + 1) === name);
   return found === undefined ? [] : [found];

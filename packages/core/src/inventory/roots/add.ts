@@ -8,7 +8,7 @@ import { type AssetKey, OUTSIDE, type ScanMode } from '@foreshore/shared/graph';
 import { MAX_ROOTS, type NewRoot } from '@foreshore/shared/schemas/roots';
 import { plural } from '@foreshore/shared/text';
 import { readRoot, type RootType } from '@foreshore/shared/values/roots';
-import { addMembers } from './members.ts';
+import { addMembers, type Provenance } from './members.ts';
 import { type AssetRef, explainStanding, identityOf, type Standing, standingsOf } from './standings.ts';
 
 function rootFrom(text: string, type: RootType, field: string): { key: AssetKey; note?: string } {
@@ -70,13 +70,14 @@ export async function addToScope(
   db: LockedDb,
   keys: AssetKey[],
   standings: Map<string, Standing>,
+  provenance?: Provenance,
 ): Promise<AssetRef[]> {
   const roots = keys.filter((key) => !standings.has(identityOf(key)));
   const members = keys.flatMap((key) => {
     const standing = standings.get(identityOf(key));
     return standing?.kind === 'within' ? [{ ...key, rootId: standing.root.id }] : [];
   });
-  return [...(await addRoots(db, roots)), ...(await addMembers(db, members))];
+  return [...(await addRoots(db, roots)), ...(await addMembers(db, members, provenance))];
 }
 
 const PAUSED_NOTE = 'It was part of another root asset, and now waits for its own verification.';

@@ -6,7 +6,7 @@ export { getProgress, listProgress } from './progress.ts';
 export { recheckRoot } from './recheck.ts';
 export { removeRoots, requestRemoval } from './remove.ts';
 export { getGlobalScanConfig, setGlobalScanConfig, setScanMode } from './scan-mode.ts';
-export { explainStanding, identityOf, standingsOf } from './standings.ts';
+export { explainStanding, finderAmong, identityOf, rootsOf, standingsOf } from './standings.ts';
 export {
   expireApprovals,
   grantVerification,

@@ -2,14 +2,24 @@ import { type LockedDb, rowsOf } from '@foreshore/db';
 import { applyScanPolicy, queueScans } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { unique } from '@foreshore/shared/collections';
-import type { AssetKey } from '@foreshore/shared/graph';
+import type { AssetKey, DiscoveryMethod } from '@foreshore/shared/graph';
 import type { AssetRef } from './standings.ts';
 
 /** A name under a verified domain, or an address in a verified range. */
 type Member = AssetKey & { rootId: string };
 
+/** How members became known, which their links keep. */
+export interface Provenance {
+  method: DiscoveryMethod;
+  detail?: string;
+}
+
 /** Adds assets to the roots that they lie within, and has those roots scanned. The members are distinct. */
-export async function addMembers(db: LockedDb, members: Member[]): Promise<AssetRef[]> {
+export async function addMembers(
+  db: LockedDb,
+  members: Member[],
+  { method, detail }: Provenance = { method: 'manual' },
+): Promise<AssetRef[]> {
   if (members.length === 0) return [];
   const { tenantId } = db;
   const added = await db.$queryRaw<AssetRef[]>`
@@ -22,8 +32,9 @@ export async function addMembers(db: LockedDb, members: Member[]): Promise<Asset
       ON CONFLICT (tenant_id, value, type, inside_of) DO UPDATE SET confirmed_at = coalesce(a.confirmed_at, now()), last_seen_at = now()
       RETURNING id, type, value
     ), linked AS (
-      INSERT INTO links (tenant_id, from_id, to_id, relation, method)
-      SELECT ${tenantId}::uuid, "rootId", id, CASE type WHEN 'domain' THEN 'hasSubdomain' ELSE 'spans' END, 'manual'
+      INSERT INTO links (tenant_id, from_id, to_id, relation, method, detail)
+      SELECT ${tenantId}::uuid, "rootId", id, CASE type WHEN 'domain' THEN 'hasSubdomain' ELSE 'spans' END,
+             ${method}::text, ${detail ?? null}::text
       FROM written JOIN wanted USING (type, value) ON CONFLICT DO NOTHING
     )
     SELECT * FROM written`;

@@ -19,7 +19,7 @@ export const identityOf = ({ type, value }: AssetKey): string => `${type} ${valu
 const prefixOf = (range: string): number => Number(range.split('/')[1]);
 
 /** Finds the nearest of the roots that is above a name, or around an address or a range. */
-function finderAmong(roots: AssetRef[]): (key: AssetKey) => AssetRef | undefined {
+export function finderAmong(roots: AssetRef[]): (key: AssetKey) => AssetRef | undefined {
   const domains = new Map(roots.filter(({ type }) => type === 'domain').map((root) => [root.value, root]));
   const around = indexRanges(roots.filter(({ type }) => type === 'cidr').map((root) => ({ root, range: root.value })));
   return ({ type, value }) => {
@@ -30,12 +30,16 @@ function finderAmong(roots: AssetRef[]): (key: AssetKey) => AssetRef | undefined
   };
 }
 
-/** The standing of each key that has one, by identity. */
-export async function standingsOf(db: TenantDb, keys: AssetKey[], insideOf = OUTSIDE): Promise<Map<string, Standing>> {
-  const roots = await db.$queryRaw<(AssetRef & { isVerified: boolean })[]>`
+export function rootsOf(db: TenantDb, insideOf = OUTSIDE): Promise<(AssetRef & { isVerified: boolean })[]> {
+  return db.$queryRaw`
     SELECT a.id, a.type, a.value, r.verified_at IS NOT NULL AND r.deleting_since IS NULL AS "isVerified"
     FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
     WHERE r.tenant_id = ${db.tenantId}::uuid AND a.inside_of = ${insideOf}::uuid`;
+}
+
+/** The standing of each key that has one, by identity. */
+export async function standingsOf(db: TenantDb, keys: AssetKey[], insideOf = OUTSIDE): Promise<Map<string, Standing>> {
+  const roots = await rootsOf(db, insideOf);
   const assets = await db.$queryRaw<(AssetRef & { scannedUnder: string | null })[]>`
     SELECT id, type, value, CASE WHEN ceiling <> 'none' THEN root_asset_id END AS "scannedUnder" FROM assets
     WHERE tenant_id = ${db.tenantId}::uuid AND value = ANY(${keys.map(({ value }) => value)}::text[]) AND standing = 'inventory'

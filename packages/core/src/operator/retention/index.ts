@@ -3,6 +3,9 @@ import { ago, days } from '@foreshore/shared/time';
 
 const RETENTION = days(90);
 
+/** For the history of imported findings. Each source keeps its latest scan, so that an older file cannot undo it. */
+const IMPORT_RETENTION = days(365);
+
 /**
  * Drops what every rescan leaves behind even when nothing has changed. A root keeps its first scan and its last completed
  * one, which its progress and coverage are read from. Changes, and what people did, are kept for good.
@@ -17,5 +20,8 @@ export async function pruneScanHistory(db: Transaction): Promise<void> {
   await db.$executeRaw`
     DELETE FROM events e USING tenants t
     WHERE e.tenant_id = t.id AND e.created_at < ${limit} AND e.action IN ('scan-started', 'scan-completed') AND e.actor_id IS NULL`;
+  await db.$executeRaw`
+    DELETE FROM finding_imports WHERE created_at < ${ago(IMPORT_RETENTION)} AND id NOT IN (
+      SELECT DISTINCT ON (tenant_id, source) id FROM finding_imports ORDER BY tenant_id, source, scanned_at DESC)`;
   await db.$executeRaw`DELETE FROM source_uses WHERE month < ${limit.toISOString().slice(0, 7)}`;
 }

@@ -7,6 +7,7 @@ import {
   isUnreachable,
   onlyUnreachable,
 } from '@foreshore/ledger/issues';
+import { isFromSource } from '@foreshore/ledger/sightings';
 import { issueFilter, type IssueFilter } from '@foreshore/shared/schemas/issues';
 import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
@@ -150,6 +151,7 @@ export function issueCondition(
     filter.userGroupID && sql`i.asset_id IN (${assetsInGroups(tenantId, filter.userGroupID)})`,
     excluded && sql`NOT (${excluded})`,
     filter.techID && isCausedByTechnology(tenantId, filter.techID),
+    filter.source && isFromSource(filter.source),
     among(sql`i.assignee_id`, filter.assigneeID, 'uuid'),
     filter.ruleID &&
       sql`i.status_rule_id = ANY(${filter.ruleID}::uuid[]) OR i.rating_rule_id = ANY(${filter.ruleID}::uuid[])`,

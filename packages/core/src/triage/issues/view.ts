@@ -1,14 +1,15 @@
 import { type Issue, sql, type TenantDb } from '@foreshore/db';
 import { IS_NEW, IS_OVERDUE, isPossiblyFixed, isUnreachable } from '@foreshore/ledger/issues';
+import { SOURCES } from '@foreshore/ledger/sightings';
 import { unique } from '@foreshore/shared/collections';
-import { affectedSoftware, ISSUE_STATUSES, type IssueView } from '@foreshore/shared/schemas/issues';
+import { affectedSoftware, ISSUE_STATUSES, type IssueView, OWN_SOURCE } from '@foreshore/shared/schemas/issues';
 import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import { type Tagged, tagsOf } from '../../inventory/assets/tags.ts';
 import { LATEST_COMMENT } from '../comments/read.ts';
 import { definitionView } from './definition.ts';
 import { peopleBy } from './people.ts';
 
-type Row = Pick<IssueView, 'id' | 'note' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable'> &
+type Row = Pick<IssueView, 'id' | 'note' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable' | 'sources'> &
   Pick<Issue, 'definitionId' | 'location' | 'status' | 'confidence' | 'score' | 'isKev' | 'software' | 'assigneeId'> &
   Pick<Issue, 'dueAt' | 'acceptedUntil' | 'jiraIssueUrl' | 'createdAt' | 'lastSeenAt' | 'closedAt'> & {
     asset: Omit<IssueView['asset'], 'tags'> & Tagged;
@@ -26,7 +27,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
            i.assignee_id AS "assigneeId", ${LATEST_COMMENT} AS note, i.due_at AS "dueAt", i.accepted_until AS "acceptedUntil",
            i.jira_issue_url AS "jiraIssueUrl", i.created_at AS "createdAt", i.last_seen_at AS "lastSeenAt", i.closed_at AS "closedAt",
            ${IS_NEW} AS "isNew", ${IS_OVERDUE} AS "isOverdue", ${isPossiblyFixed()} AS "isPossiblyFixed",
-           ${isUnreachable(tenantId, sql`ARRAY(SELECT asset_id FROM shown)`)} AS "isUnreachable",
+           ${isUnreachable(tenantId, sql`ARRAY(SELECT asset_id FROM shown)`)} AS "isUnreachable", ${SOURCES} AS sources,
            (SELECT json_build_object(
                      'id', a.id, 'type', a.type, 'value', a.value, 'tags', coalesce(a.tags, '{}'), 'standing', a.standing,
                      'root', (SELECT json_build_object('verificationStatus', verification_status, 'deletingSince', deleting_since)
@@ -56,6 +57,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
     return {
       ...issue,
       ...definitionView(definition, issue),
+      source: issue.sources[0] ?? OWN_SOURCE,
       status: { id: status, name: ISSUE_STATUSES[status] },
       software: affectedSoftware.nullable().parse(issue.software),
       targets: [issue.location || asset.value],

@@ -1,0 +1,3 @@
+export { addReportedAssets, type ReportedAsset } from './assets.ts';
+export { type OwnDefinition, type Planned, planReported, type Reported } from './plan.ts';
+export { endReported, recordReported, withdrawReported } from './record.ts';
