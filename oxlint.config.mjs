@@ -36,7 +36,7 @@ const SYSTEM_CODE = [
   'packages/core/src/identity/{audit-log/calls,connections/store,scim/token}.ts',
   'packages/core/src/inventory/sources/{account,manage}.ts',
   'packages/core/src/inventory/templates/**',
-  'packages/core/src/delivery/{mail/outbox,branding/index,integrations/store,notifications/rounds}.ts',
+  'packages/core/src/delivery/{mail/outbox,branding/index,integrations/store,notifications/rounds,tickets/companies}.ts',
   'packages/core/src/providers/**',
   'packages/core/src/commerce/billing/records.ts',
   'packages/core/src/operator/administration/{block-list,instance,monitoring,root-approval,tenants}.ts',

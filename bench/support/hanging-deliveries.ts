@@ -8,7 +8,7 @@ import { deliverMailJob } from '@foreshore/shared/jobs/mail';
 import { deliverJob } from '@foreshore/shared/jobs/notifications';
 import { jobHandlers } from '../../apps/worker/src/jobs/index.ts';
 import { startJobs } from '../../apps/worker/src/jobs/runner.ts';
-import { queueDeliveries } from '../../packages/core/src/delivery/notifications/deliveries.ts';
+import { queueDeliveries } from '../../packages/core/src/delivery/notifications/index.ts';
 import { type Crowd, percentile } from './crowd.ts';
 import { report } from './measure.ts';
 

@@ -1,8 +1,8 @@
 import { flatten, itemsOf } from '../../apps/api/src/http/operations.ts';
 import { expect, sceneFixtures, setScene } from '../issues/support.ts';
-import { jira } from '../notifications/jira-stand-in.ts';
 import { client } from '../support/client.ts';
 import { test as base } from '../support/fixtures.ts';
+import { jira } from '../tickets/stand-ins/jira.ts';
 import { operations, sampleOf, send, tenantRows } from './support.ts';
 
 const options = { ...sceneFixtures.options, settings: { INTEGRATION_NETWORKS: '203.0.113.0/24' } };
@@ -15,7 +15,7 @@ const CHANGES = {
   'assetActions.update': { addTags: ['touched'] },
   'issues.updateStatus': { status: 'fp' },
   'portfolio.updateStatus': { status: 'fp' },
-  'jira.ticketAction': { actionID: 'no-header' },
+  'tickets.forAction': { actionID: 'no-header' },
 };
 
 const nested = (name, value) => name.split('.').reduceRight((inner, key) => ({ [key]: inner }), value);

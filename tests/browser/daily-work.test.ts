@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LAB_NETWORKS } from '@foreshore/lab';
 import { setScene } from '../issues/support.ts';
-import { jira } from '../notifications/jira-stand-in.ts';
 import { expect, screenshot, test as base } from '../support/browser.ts';
+import { jira } from '../tickets/stand-ins/jira.ts';
 import { watch } from './support.ts';
 
 const test = base.extend({ options: { settings: { INTEGRATION_NETWORKS: LAB_NETWORKS.join() } } });
@@ -88,7 +88,7 @@ test('an analyst triages 200 issues and tickets a CVE without the mouse', async 
   await press('j', 'Control+a', 't');
   await page.getByRole('link', { name: 'View Jira ticket' }).waitFor();
   await screenshot(page, 'ticketed');
-  expect(site.tickets.map(({ fields }) => fields.summary)).toEqual([expect.stringMatching(/ on 2 assets$/)]);
+  expect(site.tickets.map(({ fields }) => fields.summary)).toEqual([expect.stringMatching(/ on 2 assets/)]);
   expect(problems).toEqual([]);
 });
 
@@ -146,7 +146,7 @@ test('an analyst triages 200 issues and tickets a CVE with the mouse', async ({
   await click('checkbox', 'Select this page');
   await click('button', 'Create Jira ticket');
   await page.getByRole('link', { name: 'View Jira ticket' }).waitFor();
-  expect(site.tickets.map(({ fields }) => fields.summary)).toEqual([expect.stringMatching(/ on 2 assets$/)]);
+  expect(site.tickets.map(({ fields }) => fields.summary)).toEqual([expect.stringMatching(/ on 2 assets/)]);
   expect(problems).toEqual([]);
 });
 

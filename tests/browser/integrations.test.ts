@@ -1,8 +1,8 @@
 import { dispatchEvents } from '@foreshore/core/delivery/notifications';
-import { jira } from '../notifications/jira-stand-in.ts';
 import { slack } from '../notifications/stand-ins.ts';
 import { faults, options } from '../notifications/support.ts';
 import { expect, screenshot, test } from '../support/browser.ts';
+import { jira } from '../tickets/stand-ins/jira.ts';
 import { watch } from './support.ts';
 
 test.extend({ options })(
@@ -16,7 +16,8 @@ test.extend({ options })(
     };
 
     await page.goto('/integrations');
-    await page.getByRole('button', { name: 'Connect Jira' }).click();
+    await page.getByRole('button', { name: 'Connect a tracker' }).click();
+    await page.getByRole('menuitem', { name: 'Jira' }).click();
     await page.getByLabel('URL').fill(site.login.url);
     await page.getByLabel('Username').fill(site.login.username);
     await page.getByLabel('API token').fill(site.login.apiToken);
@@ -29,7 +30,7 @@ test.extend({ options })(
     await screenshot(page, 'integrations/jira');
     await choose('Project', 'Project SEC');
     await page.getByRole('button', { name: 'Save' }).click();
-    await page.getByText('Test issue (SEC-1) has been posted to the selected project').waitFor();
+    await page.getByText('Test issue (SEC-1) has been posted').waitFor();
 
     // Slack's own page is where the user would pick a channel, and it sends them back with a code.
     const asked = new URL(await page.getByRole('link', { name: 'Add to Slack' }).getAttribute('href')).searchParams;

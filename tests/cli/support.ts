@@ -57,8 +57,8 @@ export async function contentsOf(url) {
 }
 
 /** Runs `work` with the URL of an API on an installation. There is no worker, so nothing changes by itself. */
-export async function withApi({ DATA_DIR, DATABASE_URL }, lab, work) {
-  const settings = readSettings({ DATA_DIR, PORT: '0', LOG_LEVEL: 'error', API_RATE_LIMIT: '1000000' });
+export async function withApi({ DATA_DIR, DATABASE_URL }, lab, work, more = {}) {
+  const settings = readSettings({ ...more, DATA_DIR, PORT: '0', LOG_LEVEL: 'error', API_RATE_LIMIT: '1000000' });
   const runtime = await openRuntime({ ...settings, DATABASE_URL }, lab.transport);
   const api = await startApi(runtime);
   try {

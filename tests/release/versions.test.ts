@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { restore } from '@foreshore/core/operator/backups';
 import { requireKey } from '@foreshore/core/operator/encryption';
-import { unzip } from '@foreshore/lab';
+import { LAB_NETWORKS, unzip } from '@foreshore/lab';
 import { SEALED } from '@foreshore/runtime';
 import { expect } from 'vitest';
 import { contentsOf, test, withApi } from '../cli/support.ts';
 import { client } from '../support/client.ts';
+import { jira } from '../tickets/stand-ins/jira.ts';
 import { goneFrom } from './surface.ts';
 
 const VERSIONS = join(import.meta.dirname, 'versions');
@@ -33,26 +34,52 @@ test.for(readdirSync(VERSIONS))(
     const rowsSaved = (name) => String(saved[`tables/${name}.tsv`]).split('\n').length - 1;
     expect(tables.filter(({ name }) => (contents[name]?.length ?? 0) < rowsSaved(name))).toEqual([]);
 
-    await withApi(installation, lab, async (url, { secrets }) => {
-      const sealed = JSON.stringify(contents).match(SEALED) ?? [];
-      expect(sealed.map((text) => secrets.unseal(text)).length).toBeGreaterThan(1);
+    await withApi(
+      installation,
+      lab,
+      async (url, { secrets }) => {
+        const sealed = JSON.stringify(contents).match(SEALED) ?? [];
+        expect(sealed.map((text) => secrets.unseal(text)).length).toBeGreaterThan(1);
 
-      const api = client(url, apiKey);
-      for (const route of Object.keys(totals))
-        expect([route, (await api.send('GET', route)).body.pagination?.totalItems]).toEqual([route, totals[route]]);
+        const api = client(url, apiKey);
+        for (const route of Object.keys(totals))
+          expect([route, (await api.send('GET', route)).body.pagination?.totalItems]).toEqual([route, totals[route]]);
 
-      // What migrations derive from stored rows agrees with the rows.
-      const issues = await api.list('/vulnerabilities?orderBy=asset');
-      const onPorts = await api.send('GET', '/vulnerabilities?assetType=port');
-      expect(onPorts.body.pagination.totalItems).toBe(issues.filter(({ asset }) => asset.type === 'port').length);
+        // What migrations derive from stored rows agrees with the rows.
+        const issues = await api.list('/vulnerabilities?orderBy=asset');
+        const onPorts = await api.send('GET', '/vulnerabilities?assetType=port');
+        expect(onPorts.body.pagination.totalItems).toBe(issues.filter(({ asset }) => asset.type === 'port').length);
 
-      const { body: current } = await api.send('GET', '/openapi.json');
-      expect(goneFrom(releaseOf(version), current)).toEqual([]);
+        const tickets = issues.filter(({ jiraIssueUrl }) => jiraIssueUrl);
+        expect(tickets.map(({ ticketKey }) => ticketKey).toSorted()).toEqual(['SEC-101', 'SEC-102']);
+        expect(await api.get('/jira-settings')).toMatchObject({
+          username: 'foreshore',
+          projectKey: 'SEC',
+          issueType: 'Bug',
+        });
+        // The old token still logs in, and an old ticket is still known at its site, so that it is not filed again.
+        const site = jira(lab, 'server', { name: 'jira.tickets.example', path: '', token: 'sample-token' });
+        site.tickets.push(
+          ...['1', '2'].map((id) => ({
+            id,
+            key: `SEC-10${id}`,
+            fields: { status: { statusCategory: { key: 'new' } } },
+          })),
+        );
+        expect(await api.post(`/vulnerabilities/${tickets[0].id}/create-jira-issue`)).toMatchObject({
+          isNew: false,
+          url: tickets[0].jiraIssueUrl,
+        });
 
-      // A reply is checked against its schema, so stored data that no longer fits shows as a 500.
-      for (const path of Object.keys(current.paths).filter((one) => current.paths[one].get && !one.includes('{')))
-        expect.soft((await api.send('GET', path)).status, path).not.toBe(500);
-    });
+        const { body: current } = await api.send('GET', '/openapi.json');
+        expect(goneFrom(releaseOf(version), current)).toEqual([]);
+
+        // A reply is checked against its schema, so stored data that no longer fits shows as a 500.
+        for (const path of Object.keys(current.paths).filter((one) => current.paths[one].get && !one.includes('{')))
+          expect.soft((await api.send('GET', path)).status, path).not.toBe(500);
+      },
+      { INTEGRATION_NETWORKS: LAB_NETWORKS.join() },
+    );
   },
 );
 

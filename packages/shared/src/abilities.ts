@@ -29,7 +29,6 @@ const CONFIGURATION = ['GlobalScanConfig', 'Group', 'StyleConfig', 'Feed'] as co
 const ADMINISTRATION = [
   'Log',
   'Integration',
-  'JiraSettings',
   'SlackSettings',
   'AwsAsset',
   'GcpAsset',

@@ -76,7 +76,7 @@ export const EVENT_ACTIONS = {
   'asset-listed': 'Asset listed as an indicator of compromise',
 
   'issue-overdue': 'Issue is overdue',
-  'issue-ticketed': 'Jira ticket created',
+  'issue-ticketed': 'Ticket created',
   'integration-changed': 'Integration or notification settings changed',
   'integration-removed': 'Integration removed',
   'integration-revoked': 'Integration shut out by the other side',

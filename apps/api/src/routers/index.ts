@@ -47,6 +47,8 @@ import * as team from './team.ts';
 import * as technologies from './technologies.ts';
 import * as templates from './templates.ts';
 import * as tenant from './tenant.ts';
+import * as tickets from './tickets.ts';
+import * as tracker from './tracker.ts';
 import * as trafficDictionaries from './traffic-dictionaries.ts';
 import * as traffic from './traffic.ts';
 import * as userSettings from './user-settings.ts';
@@ -80,6 +82,8 @@ export const appRouter = router({
   instance: { ...instance },
   issues: { ...issues },
   jira: { ...jira },
+  tickets: { ...tickets },
+  tracker: { ...tracker },
   misconfigurations: { ...misconfigurations },
   notifications: { ...notifications },
   plans: { ...plans },

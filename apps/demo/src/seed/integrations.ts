@@ -11,5 +11,5 @@ export async function connectIntegrations({ halcyon }: Scene): Promise<void> {
 
 export async function openTickets({ halcyon }: Scene): Promise<void> {
   for (const alertId of ['CVE-2024-23897', 'CVE-2021-41773'])
-    for (const id of await issueIds(halcyon, alertId)) await halcyon.api.jira.ticketIssue({ id });
+    for (const id of await issueIds(halcyon, alertId)) await halcyon.api.tickets.forIssue({ id });
 }

@@ -49,9 +49,16 @@ async function fetchJson(...request: Parameters<typeof fetch>): Promise<Response
   return reply;
 }
 
+/** Options for a call that is for another tenant than the page's. */
+export const forTenant = (tenantId?: string): { context: { tenantId?: string } } => ({ context: { tenantId } });
+
+function headersOf({ op: { context } }: { op: { context: Record<string, unknown> } }): Record<string, string> {
+  return { ...requestHeaders(), ...(typeof context.tenantId === 'string' && { 'X-Tenant': context.tenantId }) };
+}
+
 /** For a call outside a query or a mutation. */
 export const api = createTRPCClient<AppRouter>({
-  links: [httpLink({ url: '/trpc', headers: requestHeaders, fetch: fetchJson })],
+  links: [httpLink({ url: '/trpc', headers: headersOf, fetch: fetchJson })],
 });
 
 export const trpc = createTRPCOptionsProxy<AppRouter>({ client: api, queryClient });

@@ -13,11 +13,12 @@ export function useSession(): Session {
   return session;
 }
 
-/** `can('update', 'Issue')`. It only hides what would fail: the server enforces every rule. */
-export function useCan(): (...permission: Permission) => boolean {
+/** `can('update', 'Issue')`. It only hides what would fail: the server enforces every rule. By default in the page's tenant. */
+export function useCan(tenantId?: string): (...permission: Permission) => boolean {
   const session = useSession();
   return useMemo(() => {
-    const ability = abilityFor(rightsOf(session));
+    const tenant = tenantId ? (session.tenants.find(({ id }) => id === tenantId) ?? null) : session.tenant;
+    const ability = abilityFor(rightsOf({ ...session, tenant }));
     return (action, subject) => ability.can(action, subject);
-  }, [session]);
+  }, [session, tenantId]);
 }

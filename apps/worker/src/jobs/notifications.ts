@@ -9,7 +9,6 @@ import {
   tenantsToDispatch,
 } from '@foreshore/core/delivery/notifications';
 import { syncTickets } from '@foreshore/core/delivery/tickets';
-import { systemDb } from '@foreshore/db/system';
 import { forTenants } from '@foreshore/runtime/tenants';
 import { deliverJob } from '@foreshore/shared/jobs/notifications';
 import { hours, minutes, seconds } from '@foreshore/shared/time';
@@ -33,8 +32,7 @@ export const notificationJobs = [
   }),
 
   recurring('sync-tickets', minutes(5), async (runtime) => {
-    const withTickets = await systemDb(runtime.database).ticket.groupBy({ by: ['tenantId'] });
-    const tenants = withTickets.map(({ tenantId }) => tenantId);
+    const tenants = { tickets: { some: {} }, archivedAt: null };
     await forTenants(runtime, { to: 'sync tickets', tenants }, (tenantId) => syncTickets({ runtime, tenantId }));
   }),
 ];

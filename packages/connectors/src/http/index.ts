@@ -32,6 +32,7 @@ export class ServiceError extends Error {
 export interface ServiceResponse {
   status: number;
   text: string;
+  headers: Headers;
   retryAfter?: number;
 }
 
@@ -59,6 +60,7 @@ export async function request(
     return {
       status: response.status,
       text: Buffer.concat(chunks).toString(),
+      headers: response.headers,
       retryAfter: retryAfterOf(response.headers.get('retry-after')),
     };
   } catch (error) {
@@ -90,7 +92,7 @@ export function refusal(
   });
 }
 
-export function parsedJson({ text }: ServiceResponse): unknown {
+export function parsedJson({ text }: { text: string }): unknown {
   try {
     return JSON.parse(text);
   } catch {

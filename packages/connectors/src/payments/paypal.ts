@@ -202,7 +202,7 @@ export function paypal(fetch: Fetch, account: Account, planIdOf: PlanStore): Pro
 
     async verify({ body, headers }) {
       const signature = SIGNATURE_FIELDS.map((field) => [field, headers[`paypal-${field.replace('_', '-')}`]] as const);
-      const told = event.safeParse(parsedJson({ status: 200, text: body })).data;
+      const told = event.safeParse(parsedJson({ text: body })).data;
       if (!told || signature.some(([, value]) => !value)) return undefined;
 
       // The signature covers the bytes, so they go in as they came. Being one JSON value, they can add no field.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { rating } from './issues.ts';
 import { origin, serviceUrl } from './notifications.ts';
+import { automaticTickets, fieldDefaults } from './tickets.ts';
 
 export const jiraLogin = z.object({
   url: serviceUrl,
@@ -12,24 +12,15 @@ export const jiraLogin = z.object({
     .max(2000)
     .regex(/^[!-~]*$/, 'A token has no spaces or accents.'),
 });
-export type JiraLogin = z.output<typeof jiraLogin>;
-
-export const automaticTickets = z.object({
-  minRating: rating.nullable().describe('Opens tickets for new issues of at least this rating. Null for none.'),
-  kev: z.boolean().describe('Opens tickets for issues that are known to be exploited, whatever their rating.'),
-  maxPerDay: z.int().min(1).max(100),
-});
 
 export const jiraChange = z
   .object({
     projectKey: z.string().trim().min(1, 'Project key is required.').max(255),
     issueType: z.string().trim().min(1, 'Issue type is required.').max(255).describe('Its name or id.'),
     automatic: automaticTickets,
-    fieldDefaults: z
-      .record(z.string().max(100), z.union([z.string().max(1000), z.number()]))
-      .describe(
-        "Values for the project's required fields, by field id. One that is left out takes its first choice or a placeholder.",
-      ),
+    fieldDefaults: fieldDefaults.describe(
+      "Values for the project's required fields, by field id. One that is left out takes its first choice or a placeholder.",
+    ),
   })
   .partial();
 export type JiraChange = z.output<typeof jiraChange>;
@@ -40,7 +31,7 @@ export const jiraSettings = origin.extend({
   projectKey: z.string().nullable(),
   issueType: z.string().nullable(),
   automatic: automaticTickets,
-  fieldDefaults: jiraChange.shape.fieldDefaults.unwrap(),
+  fieldDefaults,
 });
 export type JiraSettings = z.output<typeof jiraSettings>;
 
@@ -56,12 +47,3 @@ export const jiraProject = z.object({
     .describe('Null on Data Center, which lists them for one project at a time.'),
 });
 export type JiraProject = z.output<typeof jiraProject>;
-
-export const ticket = z.object({ key: z.string(), url: z.string() });
-export type TicketView = z.output<typeof ticket>;
-
-export const filedTicket = ticket.extend({
-  isNew: z.boolean().describe('False when no ticket was created, because this one is still open.'),
-  added: z.int().describe('How many issues were linked to the ticket by this call.'),
-});
-export type FiledTicket = z.output<typeof filedTicket>;

@@ -65,7 +65,7 @@ export function IssueName({ issue }: { issue: Issue }): ReactNode {
       {issue.kev && <KevChip />}
       {issue.confidence === 'possible' && <Badge hint={CONFIDENCE_TEXT.possible}>Possible</Badge>}
       {issue.isUnreachable && <UnreachableBadge />}
-      {issue.jiraIssueUrl && <Badge hint="Its Jira ticket">{issue.jiraIssueUrl.split('/').at(-1)}</Badge>}
+      {issue.ticketKey && <Badge hint="Its ticket">{issue.ticketKey}</Badge>}
       {issue.isNew && issue.status.id === 'open' && <Badge tone="accent">New</Badge>}
     </Row>
   );

@@ -22,13 +22,7 @@ const PLAIN_SUBJECTS = new Set<Subject>([
 ]);
 
 /** The customer's settings. They may name an asset, but quote no host. */
-const SETTINGS_SUBJECTS = new Set<Subject>([
-  'Integration',
-  'JiraSettings',
-  'SlackSettings',
-  'GlobalScanConfig',
-  'Group',
-]);
+const SETTINGS_SUBJECTS = new Set<Subject>(['Integration', 'SlackSettings', 'GlobalScanConfig', 'Group']);
 
 /** Their settings can still be changed, since no answer to a change depends on an asset's value. */
 const CHANGEABLE_SUBJECTS = new Set<Subject>(['Report', 'Integration', 'SlackSettings', 'Tenant']);

@@ -21,6 +21,7 @@ const PLACES = new Set([
   'url',
   'jiraIssueUrl',
   'addresses',
+  'ticketKey',
   'srcIp',
   'dstIp',
 ]);

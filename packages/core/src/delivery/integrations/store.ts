@@ -6,7 +6,7 @@ import { recordEvents } from '@foreshore/runtime/events';
 import { notFound, UserError } from '@foreshore/shared/errors';
 import type { Channel, Origin } from '@foreshore/shared/schemas/notifications';
 
-export type Kind = 'jira' | 'slack' | 'teams' | 'webhook' | `notify-${Channel}`;
+export type Kind = 'tracker' | 'tracker-company' | 'slack' | 'teams' | 'webhook' | `notify-${Channel}`;
 
 /** A test message names its tenant. */
 export type NamedPlace = TenantContext & { tenantName: string };

@@ -1,4 +1,4 @@
-import type { Delivery, Prisma, TenantDb } from '@foreshore/db';
+import type { Delivery, TenantDb } from '@foreshore/db';
 import type { Jobs, Runtime } from '@foreshore/runtime';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, notFound } from '@foreshore/shared/errors';
@@ -8,7 +8,7 @@ import type { deliveryQuery, DeliveryView } from '@foreshore/shared/schemas/noti
 import type { Outcome } from '@foreshore/shared/schemas/outcome';
 import { days, fromNow, hours, minutes, seconds } from '@foreshore/shared/time';
 import type { z } from 'zod';
-import { type Message, type Outgoing, sendMessage } from './message.ts';
+import { type Message, sendMessage } from './message.ts';
 
 /** The wait after each failed attempt: about three days in all. */
 const BACK_OFF = [
@@ -28,19 +28,6 @@ const BACK_OFF = [
 const LEASE = minutes(3);
 
 const messageIn = ({ message }: Delivery): Message => message as unknown as Message;
-
-export async function queueDeliveries(db: TenantDb, jobs: Jobs, outgoing: Outgoing[]): Promise<void> {
-  const { tenantId } = db;
-  const queued = await db.delivery.createManyAndReturn({
-    data: outgoing.map(({ title, message }) => ({
-      tenantId,
-      title,
-      message: message as unknown as Prisma.InputJsonObject,
-    })),
-    select: { id: true },
-  });
-  for (const { id } of queued) db.afterCommit(() => jobs.enqueue(deliverJob, { tenantId, id }));
-}
 
 async function recordAttempt(
   db: TenantDb,

@@ -4,12 +4,12 @@ import { chunks, groupBy } from '@foreshore/shared/collections';
 import { channel, type NotifyConfig } from '@foreshore/shared/schemas/notifications';
 import { getChat, getNotifyConfig, webhooksOf } from '../integrations/index.ts';
 import { consoleLink } from '../mail/index.ts';
-import { getJira } from '../tickets/index.ts';
-import { queueDeliveries } from './deliveries.ts';
+import { getTracker } from '../tickets/index.ts';
 import { digestOf } from './digest.ts';
 import type { Message, Outgoing } from './message.ts';
 import type { Notice } from './notice.ts';
 import { takeNotices } from './notices.ts';
+import { queueDeliveries } from './queue.ts';
 import { ticketMessages } from './ticket-news.ts';
 
 const ITEMS_PER_WEBHOOK = 500;
@@ -84,8 +84,8 @@ async function composersFor(context: TenantContext): Promise<Composer[]> {
     );
   }
 
-  const jira = await getJira(context);
-  return jira?.projectKey ? [...composers, (db, notices) => ticketMessages(db, jira, notices)] : composers;
+  const tracker = await getTracker(context);
+  return tracker?.isReady ? [...composers, (db, notices) => ticketMessages(db, tracker, notices)] : composers;
 }
 
 /** Turns a tenant's waiting events into deliveries, in one transaction, so that a crash neither loses nor repeats any. */

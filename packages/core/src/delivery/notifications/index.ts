@@ -1,6 +1,7 @@
-export { deliver, listDeliveries, mailsOfRuns, queueDeliveries, redeliver } from './deliveries.ts';
+export { deliver, listDeliveries, mailsOfRuns, redeliver } from './deliveries.ts';
 export type { Outgoing } from './message.ts';
 export { dispatchEvents } from './dispatch.ts';
+export { queueDeliveries } from './queue.ts';
 export {
   dueDeliveries,
   pruneDeliveries,

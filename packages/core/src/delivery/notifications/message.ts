@@ -1,5 +1,5 @@
 import { ServiceError } from '@foreshore/connectors/http';
-import type { Passage } from '@foreshore/connectors/jira';
+import type { Passage } from '@foreshore/connectors/trackers';
 import { inTenant, type TenantContext, publicUrlOf } from '@foreshore/runtime';
 import { messageOf } from '@foreshore/shared/errors';
 import type { Outcome } from '@foreshore/shared/schemas/outcome';
@@ -21,11 +21,12 @@ interface MailedReport {
 /** What a delivery holds. `recipient` is for the log, and is no secret. */
 export type Message = { recipient: string } & (
   | { channel: 'email'; report: MailedReport }
+  | { channel: 'email'; ticketMail: Pick<Mail, 'subject' | 'blocks' | 'headers'> }
   | { channel: 'email'; digest: Digest }
   | { channel: 'slack' | 'teams'; digest: Digest }
   | { channel: 'webhook'; webhookId: string; payload: object }
-  | { channel: 'jira'; ticketId: string; passages: Passage[] }
-  | { channel: 'jira'; actionId: string }
+  | { channel: 'ticket'; ticketId: string; passages: Passage[] }
+  | { channel: 'ticket'; actionId: string }
 );
 
 export interface Outgoing {
@@ -33,7 +34,7 @@ export interface Outgoing {
   message: Message;
 }
 
-type Content = Pick<Mail, 'subject' | 'blocks' | 'attachments'>;
+type Content = Pick<Mail, 'subject' | 'blocks' | 'attachments' | 'headers'>;
 
 function digestMail({ title, sections, url }: Digest): Content {
   const blocks = sections.flatMap(({ heading, items, more }): MailBlock[] => [
@@ -87,7 +88,7 @@ async function post(
   id: string,
   message: Exclude<Message, { channel: 'email' }>,
 ): Promise<void> {
-  if (message.channel === 'jira') {
+  if (message.channel === 'ticket') {
     return 'actionId' in message
       ? openAutomaticTicket(context, message.actionId)
       : commentOnTicket(context, message.ticketId, message.passages);
@@ -109,11 +110,14 @@ export async function sendMessage(
   stored: Message,
   record: MailRecord,
 ): Promise<Outcome & { retryAfter?: number }> {
-  const envelope = { to: stored.recipient, tenantId: context.tenantId, headers: { 'Message-ID': `<${id}@foreshore>` } };
-  const mail = (content: Content): Promise<Outcome> =>
-    sendMail(context.runtime, { ...content, ...envelope }, PATIENCE.ofWorker, record);
+  const envelope = { to: stored.recipient, tenantId: context.tenantId };
+  const mail = (content: Content): Promise<Outcome> => {
+    const headers = { 'Message-ID': `<${id}@foreshore>`, ...content.headers };
+    return sendMail(context.runtime, { ...content, ...envelope, headers }, PATIENCE.ofWorker, record);
+  };
   try {
-    // A report shows what the plan allowed when it was generated.
+    // A report or a ticket shows what the plan allowed when it was written.
+    if ('ticketMail' in stored) return await mail(stored.ticketMail);
     if ('report' in stored) return await mail(await reportMail(context, stored.report));
     const message = await asSeenBy(context, stored);
     if (message.channel === 'email') return await mail(digestMail(message.digest));

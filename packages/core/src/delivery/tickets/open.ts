@@ -1,22 +1,26 @@
 import { ServiceError } from '@foreshore/connectors/http';
-import { commentOn, createTicket, findTicket, type TicketRef } from '@foreshore/connectors/jira';
+import { oneLine, type TicketRef } from '@foreshore/connectors/trackers';
 import { lockInventory, sql, type Sql, type TenantDb, type Ticket } from '@foreshore/db';
 import { digestOf, inTenant, type TenantContext } from '@foreshore/runtime';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, invalid, notFound, UserError } from '@foreshore/shared/errors';
 import type { ActionSelection } from '@foreshore/shared/schemas/fix-first';
 import type { IssueFilter, IssueSelection } from '@foreshore/shared/schemas/issues';
-import type { FiledTicket } from '@foreshore/shared/schemas/jira';
+import type { FiledTicket, TicketView } from '@foreshore/shared/schemas/tickets';
 import { plural } from '@foreshore/shared/text';
-import { ago } from '@foreshore/shared/time';
+import { ago, hours } from '@foreshore/shared/time';
 import { issueCondition, selected } from '../../triage/issues/index.ts';
 import { asUserError } from '../integrations/index.ts';
 import { consoleLink } from '../mail/index.ts';
-import { endedTickets, INDEX_LAG } from './filed.ts';
-import { type Project, projectOf } from './settings.ts';
-import { keyOf, ticketView, type Wording, wordingOfAction, wordingOfIssue, wordingOfIssues } from './wording.ts';
+import { queueDeliveries } from '../notifications/queue.ts';
+import { type ReadyTracker, readyTracker } from './connection.ts';
+import { commentFor, endedTickets, INDEX_LAG } from './filed.ts';
+import { referenceOf, type Wording, wordingOfAction, wordingOfIssue, wordingOfIssues } from './wording.ts';
 
 const MAX_ISSUES_PER_TICKET = 1000;
+
+/** How far the tracker's clock may be behind ours. */
+const CLOCK_SKEW = hours(1);
 
 interface Request {
   subject: string;
@@ -25,45 +29,40 @@ interface Request {
   wording: (db: TenantDb) => Promise<Wording>;
 }
 
-/** A word in the description by which the ticket can be found again. */
-const referenceOf = ({ id }: Ticket): string => `fs${id.replaceAll('-', '')}`;
-
-async function requireProject(context: TenantContext): Promise<Project> {
-  const project = await projectOf(context);
-  if (!project) throw conflict('Jira is not connected to a project. An admin can connect it under Integrations.');
-  return project;
-}
-
 /** The condition on `issues i` for those with no ticket, or with one that has ended. */
 const needsTicket = (ended: string[]): Sql =>
   sql`(i.jira_issue_url IS NULL OR i.jira_issue_url = ANY(${ended}::text[]))`;
 
 /** Returns how many issues gained the ticket. */
-async function attach(db: TenantDb, { issues }: Request, ended: string[], url: string): Promise<number> {
+async function attach(db: TenantDb, { issues }: Request, ended: string[], { key, url }: TicketView): Promise<number> {
   const attached = await db.$queryRaw<{ issueId: string; assetId: string }[]>`
     UPDATE issues i SET jira_issue_url = ${url} WHERE ${issues(db)} AND ${needsTicket(ended)}
     RETURNING i.id AS "issueId", i.asset_id AS "assetId"`;
   await recordEvents(
     db,
-    attached.map((issue) => ({ action: 'issue-ticketed', ...issue, data: { key: keyOf(url) } })),
+    attached.map((issue) => ({ action: 'issue-ticketed', ...issue, data: { key } })),
   );
   return attached.length;
 }
 
-/** The row comes before the ticket, under the lock, so that of two requests at once only one goes on to Jira. */
+/** The row comes before the ticket, under the lock, so that of two requests at once only one goes on to the tracker. */
 async function reserve(
   db: TenantDb,
   request: Request,
+  site: string,
   ended: string[],
-): Promise<{ url: string; added: number } | { ticket: Ticket; mayCreate: boolean; isRetry: boolean }> {
-  const key = { tenantId: db.tenantId, subject: request.subject };
+): Promise<FiledTicket | { ticket: Ticket; mayCreate: boolean; isRetry: boolean }> {
+  const own = { tenantId: db.tenantId, subject: request.subject };
   await lockInventory(db);
-  const ticket = await db.ticket.findFirst({ where: { ...key, OR: [{ url: null }, { url: { notIn: ended } }] } });
-  if (ticket?.url) return { url: ticket.url, added: await attach(db, request, ended, ticket.url) };
+  const ticket = await db.ticket.findFirst({ where: { ...own, OR: [{ url: null }, { url: { notIn: ended } }] } });
+  if (ticket?.url) {
+    const view = { key: ticket.key ?? '', url: ticket.url };
+    return { ...view, isNew: false, added: await attach(db, request, ended, view) };
+  }
   if (ticket) {
     const { count } = await db.ticket.updateMany({
       where: { id: ticket.id, changedAt: { lt: ago(INDEX_LAG) } },
-      data: { changedAt: new Date() },
+      data: { site, changedAt: new Date() },
     });
     return { ticket, mayCreate: count > 0, isRetry: true };
   }
@@ -71,26 +70,35 @@ async function reserve(
     SELECT CASE WHEN NOT ${needsTicket(ended)} THEN i.jira_issue_url END AS url
     FROM issues i WHERE ${request.issues(db)} ORDER BY url NULLS FIRST LIMIT 1`;
   if (!first) throw notFound('Vulnerability');
-  return first.url
-    ? { url: first.url, added: 0 }
-    : { ticket: await db.ticket.create({ data: key }), mayCreate: true, isRetry: false };
+  if (!first.url)
+    return { ticket: await db.ticket.create({ data: { ...own, site } }), mayCreate: true, isRetry: false };
+  const other = await db.ticket.findFirst({ where: { tenantId: db.tenantId, url: first.url } });
+  return { key: other?.key ?? '', url: first.url, isNew: false, added: 0 };
 }
 
-async function file(context: TenantContext, project: Project, request: Request, ticket: Ticket): Promise<TicketRef> {
+async function file(
+  context: TenantContext,
+  { client, filing }: ReadyTracker,
+  request: Request,
+  ticket: Ticket,
+): Promise<TicketRef> {
   const { runtime, tenantId } = context;
   let wasSent = false;
   try {
-    const { name, summary, passages, path } = await inTenant(context, async (db) => ({
+    const { name, summary, rating, passages, path } = await inTenant(context, async (db) => ({
       ...(await request.wording(db)),
       name: (await db.tenant.findUniqueOrThrow({ where: { id: tenantId } })).name,
     }));
     const link = { link: 'Open it in the console', url: consoleLink(runtime.settings, path, { tenant: tenantId }) };
+    const reference = referenceOf(ticket.id);
     const wanted = {
-      ...project,
-      summary: `${name}: ${summary}`,
-      passages: [link, ...passages, `Reference ${referenceOf(ticket)}`],
+      id: ticket.id,
+      reference,
+      summary: oneLine(`${name}: ${summary}`),
+      rating,
+      passages: [link, ...passages, `Reference ${reference}`],
     };
-    return await createTicket(runtime.network.fetchGuarded, project, wanted, () => (wasSent = true));
+    return await client.create(wanted, filing, () => (wasSent = true));
   } catch (error) {
     const isRefused = error instanceof ServiceError && (error.circumstances.status ?? 500) < 500;
     if (!wasSent || isRefused)
@@ -101,27 +109,26 @@ async function file(context: TenantContext, project: Project, request: Request, 
 
 /** Files a ticket, or returns the one that is still open. Neither a double click nor a retry makes two. */
 async function open(context: TenantContext, request: Request): Promise<FiledTicket> {
-  const project = await requireProject(context);
-  const ended = await endedTickets(context, project, request);
-  const reserved = await inTenant(context, (db) => reserve(db, request, ended));
-  if ('url' in reserved) return { ...reserved, key: keyOf(reserved.url), isNew: false };
+  const tracker = await readyTracker(context);
+  const { site } = tracker.settings;
+  const ended = await endedTickets(context, tracker, request);
+  const reserved = await inTenant(context, (db) => reserve(db, request, site, ended));
+  if ('url' in reserved) return reserved;
 
   const { ticket, mayCreate, isRetry } = reserved;
-  const found = isRetry
-    ? await findTicket(context.runtime.network.fetchGuarded, project, referenceOf(ticket))
-    : undefined;
+  const sought = { reference: referenceOf(ticket.id), since: new Date(ticket.createdAt.getTime() - CLOCK_SKEW) };
+  const found = isRetry ? await tracker.client.find?.(sought, tracker.filing) : undefined;
   if (!found && !mayCreate) throw conflict('The ticket is being created. Look again in a moment.');
-  const created = found ?? (await file(context, project, request, ticket));
-  const view = ticketView(project.url, created);
+  const { id: remoteId, key, url } = found ?? (await file(context, tracker, request, ticket));
   const added = await inTenant(context, async (db) => {
     await lockInventory(db);
     await db.ticket.updateMany({
       where: { tenantId: db.tenantId, id: ticket.id },
-      data: { state: 'open', jiraId: created.id, url: view.url, changedAt: new Date() },
+      data: { state: 'open', site, remoteId, key, url, changedAt: new Date() },
     });
-    return attach(db, request, ended, view.url);
+    return attach(db, request, ended, { key, url });
   });
-  return { ...view, isNew: true, added };
+  return { key, url, isNew: true, added };
 }
 
 const forAction = (actionID: string, more: IssueFilter = {}): Request => {
@@ -167,7 +174,7 @@ export async function ticketForSelection(context: TenantContext, selection: Issu
   if (rows.length > MAX_ISSUES_PER_TICKET)
     throw invalid('filter', `One ticket takes at most ${plural(MAX_ISSUES_PER_TICKET, 'issue')}.`);
   const issues = (db: TenantDb): Sql => selected(db, selection);
-  const ended = await endedTickets(context, await requireProject(context), { issues }).catch(asUserError);
+  const ended = await endedTickets(context, await readyTracker(context), { issues }).catch(asUserError);
   const ids = rows.filter(({ url }) => !url || ended.includes(url)).map(({ id }) => id);
   const only = ids[0] ?? rows[0]?.id;
   if (!only) throw notFound('Vulnerability');
@@ -182,10 +189,13 @@ export async function ticketForSelection(context: TenantContext, selection: Issu
 /** An action that has an open ticket gains the new issues there. One whose issues have closed meanwhile needs none. */
 export async function openAutomaticTicket(context: TenantContext, actionId: string): Promise<void> {
   try {
-    const { key, isNew, added } = await open(context, forAction(actionId, { confidence: ['confirmed', 'version'] }));
+    const { url, isNew, added } = await open(context, forAction(actionId, { confidence: ['confirmed', 'version'] }));
     if (isNew || added === 0) return;
     const news = `This ticket now covers ${plural(added, 'more issue')}.`;
-    await commentOn(context.runtime.network.fetchGuarded, await requireProject(context), key, [news]);
+    await inTenant(context, async (db) => {
+      const ticket = await db.ticket.findFirstOrThrow({ where: { tenantId: db.tenantId, url } });
+      await queueDeliveries(db, context.runtime.jobs, [commentFor(ticket, 'More issues for this ticket', [news])]);
+    });
   } catch (error) {
     if (!(error instanceof UserError && error.code === 'NOT_FOUND')) throw error;
   }

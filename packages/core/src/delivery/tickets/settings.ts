@@ -1,112 +1,135 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { connectToJira, createTicket, type JiraAccess, listIssueTypes, listProjects } from '@foreshore/connectors/jira';
+import { type Filing, type Tracker, TRACKERS } from '@foreshore/connectors/trackers';
 import type { TenantContext } from '@foreshore/runtime';
 import { givenIn } from '@foreshore/shared/collections';
-import { conflict, invalid } from '@foreshore/shared/errors';
+import { invalid } from '@foreshore/shared/errors';
+import type {
+  Choice,
+  TicketView,
+  TrackerChange,
+  TrackerField,
+  TrackerKind,
+  TrackerLogin,
+  TrackerSettings,
+} from '@foreshore/shared/schemas/tickets';
+import { asUserError, saveOwn } from '../integrations/index.ts';
 import {
-  type JiraChange,
-  type JiraIssueType,
-  type JiraLogin,
-  type JiraProject,
-  jiraSettings,
-  type JiraSettings,
-  type TicketView,
-} from '@foreshore/shared/schemas/jira';
-import { z } from 'zod';
-import { asUserError, connectionOf, saveOwn, secretOf } from '../integrations/index.ts';
-import { ticketView } from './wording.ts';
+  filingOf,
+  ownTracker,
+  readyTracker,
+  type StoredTracker,
+  type TrackerConnection,
+  trackerNamed,
+  trackerOf,
+} from './connection.ts';
+import { checkedLogin, choicesFor, fieldIn, optionReader } from './fields.ts';
+import { toolsOf } from './tools.ts';
+import { referenceOf } from './wording.ts';
 
-const stored = jiraSettings
-  .pick({ url: true, projectKey: true, issueType: true, automatic: true, fieldDefaults: true })
-  .extend({ username: z.string(), apiUrl: z.string(), isCloud: z.boolean() });
-type Stored = z.output<typeof stored>;
+const NOTHING_CHOSEN = { options: {}, fieldDefaults: {}, automatic: { minRating: null, kev: false, maxPerDay: 10 } };
 
-const NOTHING_CHOSEN = {
-  projectKey: null,
-  issueType: null,
-  fieldDefaults: {},
-  automatic: { minRating: null, kev: false, maxPerDay: 10 },
-};
+const listed = (fields: Tracker['login']): TrackerField[] =>
+  Object.entries(fields).map(([name, field]) => ({ name, ...field }));
 
-/** The settings that can make Jira refuse a ticket. */
-const FILING = ['projectKey', 'issueType', 'fieldDefaults'] as const;
+export const listTrackers = (): TrackerKind[] =>
+  TRACKERS.map(({ id, name, login, options, company }) => ({
+    id,
+    name,
+    login: listed(login),
+    options: listed(options),
+    company,
+  }));
 
-/** Enough to call Jira, and to file tickets in the chosen project. */
-export type Project = Stored & JiraAccess & { projectKey: string; issueType: string };
-
-async function load(context: TenantContext): Promise<(Stored & JiraAccess & { view: JiraSettings }) | undefined> {
-  const connection = await connectionOf(context, 'jira');
-  if (!connection) return undefined;
-  const settings = stored.parse(connection.row.settings);
-  const { apiToken } = z.object({ apiToken: z.string() }).parse(secretOf(context, connection.row));
+/** Of the provider's tracker, a tenant sees the address, its own company and the rule for automatic tickets. */
+export async function getTracker(context: TenantContext): Promise<TrackerSettings | null> {
+  const connection = await trackerOf(context);
+  if (!connection) return null;
+  const { kind, settings, origin, mapped, filing } = connection;
   const view = {
     ...settings,
-    ...connection.origin,
-    username: connection.origin.isInherited ? null : settings.username,
+    ...origin,
+    name: kind.name,
+    url: settings.login.url ?? null,
+    isReady: filing !== undefined,
   };
-  return { ...settings, apiToken, view };
+  const options = mapped ? { [kind.company.option]: mapped } : {};
+  return origin.isInherited ? { ...view, login: {}, options, fieldDefaults: {} } : view;
 }
 
-/** A tenant that inherits the provider's login can file tickets with it, and nothing else. */
-async function loadOwn(context: TenantContext): Promise<Stored & JiraAccess> {
-  const jira = await load(context);
-  if (!jira || jira.view.isInherited) throw conflict('Authenticate first, providing URL, username and API token');
-  return jira;
+/** Tries the login before saving it. A new one for the same site keeps the options, so it must reach those too. */
+export async function connectTracker(context: TenantContext, { tracker, login: given }: TrackerLogin): Promise<void> {
+  const kind = trackerNamed(tracker);
+  const tools = toolsOf(context);
+  const typed = checkedLogin(kind, given);
+  const connected = await kind.connect(tools, typed).catch(asUserError);
+  const [site, login] = [`${kind.id} ${connected.site}`, { ...typed, ...connected.found }];
+
+  const before = await trackerOf(context);
+  const kept = before?.settings.site === site && !before.origin.isInherited ? before : undefined;
+  if (kept) await requireChoices({ ...kept, client: kind.client(tools, login) });
+
+  const part = (isSecret: boolean): Record<string, string> =>
+    Object.fromEntries(Object.entries(login).filter(([name]) => (kind.login[name]?.type === 'secret') === isSecret));
+  const settings: StoredTracker = { ...(kept?.settings ?? NOTHING_CHOSEN), tracker, site, login: part(false) };
+  await saveOwn(context, 'tracker', { settings, secret: part(true) });
 }
 
-export const getJira = async (context: TenantContext): Promise<JiraSettings | null> =>
-  (await load(context))?.view ?? null;
-
-const asProject = (jira: Stored & JiraAccess): Project | undefined =>
-  jira.projectKey && jira.issueType ? { ...jira, projectKey: jira.projectKey, issueType: jira.issueType } : undefined;
-
-export async function projectOf(context: TenantContext): Promise<Project | undefined> {
-  const jira = await load(context);
-  return jira && asProject(jira);
+/** Throws unless the login sees the saved company, and has something to choose within it. */
+async function requireChoices(connection: TrackerConnection): Promise<void> {
+  const { kind, settings } = connection;
+  const company = settings.options[kind.company.option];
+  if (!company) return;
+  for (const [name, { type, dependsOnCompany }] of Object.entries(kind.options)) {
+    if (type !== 'choice' || !(dependsOnCompany || name === kind.company.option)) continue;
+    const choices = await choicesFor(connection, name);
+    if (!choices.some(({ id }) => dependsOnCompany || id === company.id))
+      throw invalid('login', `This login cannot create issues in ${company.name}.`);
+  }
 }
 
-/** Tries the login before saving it. A new token for the same site keeps the project, so it must reach that too. */
-export async function logInToJira(context: TenantContext, login: JiraLogin): Promise<void> {
-  const { fetchGuarded } = context.runtime.network;
-  const access = await connectToJira(fetchGuarded, login).catch(asUserError);
-  const before = await load(context);
-  const kept = before?.url === access.url && !before.view.isInherited ? before : NOTHING_CHOSEN;
-  if (kept.projectKey && (await listIssueTypes(fetchGuarded, access, kept.projectKey).catch(asUserError)).length === 0)
-    throw invalid('apiToken', `This login cannot create issues in ${kept.projectKey}.`);
-  await saveOwn(context, 'jira', {
-    settings: stored.parse({ ...kept, ...access }),
-    secret: { apiToken: access.apiToken },
-  });
+async function postTest({ client }: TrackerConnection, filing: Filing): Promise<TicketView> {
+  const summary = 'Test issue from Foreshore';
+  const passages = ['Tickets will be filed here. This one can be deleted.'];
+  const test = { reference: referenceOf(randomUUID()), summary, rating: 'info', passages } as const;
+  const { key, url } = await client.create(test, filing, () => {}).catch(asUserError);
+  return { key, url };
 }
 
-async function postTest({ runtime }: TenantContext, project: Project): Promise<TicketView> {
-  const test = {
-    ...project,
-    summary: 'Test issue from Foreshore',
-    passages: ['Tickets will be filed here. This one can be deleted.'],
-  };
-  return ticketView(project.url, await createTicket(runtime.network.fetchGuarded, project, test).catch(asUserError));
+/** A change in how tickets are filed is saved only once the tracker has taken a test ticket filed that way, which is returned. */
+export async function saveTested(
+  context: TenantContext,
+  connection: TrackerConnection,
+  change: Partial<Pick<StoredTracker, 'options' | 'automatic' | 'fieldDefaults'>>,
+): Promise<TicketView | null> {
+  const settings = { ...connection.settings, ...givenIn(change) };
+  const filing = filingOf(connection.kind, settings);
+  const testTicket =
+    filing && !isDeepStrictEqual(filing, connection.filing) ? await postTest(connection, filing) : null;
+  await saveOwn(context, 'tracker', { settings });
+  return testTicket;
 }
 
-/** A change in how tickets are filed is saved only once Jira has taken a test issue filed that way, which is returned. */
-export async function changeJira(context: TenantContext, change: JiraChange): Promise<TicketView | null> {
-  const before = await loadOwn(context);
-  const after = { ...before, ...givenIn(change) };
-  const project = asProject(after);
-  const needsTest = project && FILING.some((setting) => !isDeepStrictEqual(before[setting], after[setting]));
-  const testIssue = needsTest ? await postTest(context, project) : null;
-  await saveOwn(context, 'jira', { settings: stored.parse(after) });
-  return testIssue;
+export async function changeTracker(context: TenantContext, change: TrackerChange): Promise<TicketView | null> {
+  const connection = await ownTracker(context);
+  const { kind, settings } = connection;
+  const given = change.options ?? {};
+  for (const name of Object.keys(given)) fieldIn(kind.options, name);
+  const options: Record<string, Choice> = {};
+  for (const [name, { label, isOptional }] of Object.entries(kind.options)) {
+    const [saved, text] = [settings.options[name], given[name] ?? settings.options[name]?.id];
+    if (saved && text === saved.id) options[name] = saved;
+    else if (text) options[name] = (await optionReader(connection, name, options[kind.company.option]?.id))(text);
+    else if (text === '' && !isOptional) throw invalid(name, `${label} is required.`);
+  }
+  return saveTested(context, connection, { ...change, options });
 }
 
-export const jiraProjects = async (context: TenantContext): Promise<JiraProject[]> =>
-  listProjects(context.runtime.network.fetchGuarded, await loadOwn(context)).catch(asUserError);
+export const trackerChoices = async (context: TenantContext, option: string, company?: string): Promise<Choice[]> =>
+  choicesFor(await ownTracker(context), option, company);
 
-export const jiraIssueTypes = async (context: TenantContext, projectKey: string): Promise<JiraIssueType[]> =>
-  listIssueTypes(context.runtime.network.fetchGuarded, await loadOwn(context), projectKey).catch(asUserError);
-
-export async function postTestIssue(context: TenantContext): Promise<TicketView> {
-  const project = asProject(await loadOwn(context));
-  if (!project) throw conflict('Choose a project and an issue type first.');
-  return postTest(context, project);
+export async function postTestTicket(context: TenantContext): Promise<TicketView> {
+  await ownTracker(context);
+  const connection = await readyTracker(context);
+  return postTest(connection, connection.filing);
 }

@@ -12,6 +12,7 @@ import { peopleBy } from './people.ts';
 type Row = Pick<IssueView, 'id' | 'note' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable' | 'sources'> &
   Pick<Issue, 'definitionId' | 'location' | 'status' | 'confidence' | 'score' | 'isKev' | 'software' | 'assigneeId'> &
   Pick<Issue, 'dueAt' | 'acceptedUntil' | 'jiraIssueUrl' | 'createdAt' | 'lastSeenAt' | 'closedAt'> & {
+    ticketKey: string | null;
     asset: Omit<IssueView['asset'], 'tags'> & Tagged;
   };
 
@@ -26,6 +27,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
     SELECT i.id, i.definition_id AS "definitionId", i.location, i.status, i.confidence, i.score, i.is_kev AS "isKev", i.software,
            i.assignee_id AS "assigneeId", ${LATEST_COMMENT} AS note, i.due_at AS "dueAt", i.accepted_until AS "acceptedUntil",
            i.jira_issue_url AS "jiraIssueUrl", i.created_at AS "createdAt", i.last_seen_at AS "lastSeenAt", i.closed_at AS "closedAt",
+           (SELECT key FROM tickets WHERE tenant_id = i.tenant_id AND url = i.jira_issue_url LIMIT 1) AS "ticketKey",
            ${IS_NEW} AS "isNew", ${IS_OVERDUE} AS "isOverdue", ${isPossiblyFixed()} AS "isPossiblyFixed",
            ${isUnreachable(tenantId, sql`ARRAY(SELECT asset_id FROM shown)`)} AS "isUnreachable", ${SOURCES} AS sources,
            (SELECT json_build_object(

@@ -1,15 +1,23 @@
 import type { Fetch } from '@foreshore/network';
-import type { JiraLogin } from '@foreshore/shared/schemas/jira';
 import { z } from 'zod';
-import { isSuccess, parsedJson, refusal, request, ServiceError } from '../http/index.ts';
+import { parsedJson, request, ServiceError } from '../../http/index.ts';
+import { basicAuth, jsonApi } from '../api.ts';
 
 const GATEWAY = 'https://api.atlassian.com/ex/jira';
+
+type JiraLogin = Record<'url' | 'username' | 'apiToken', string>;
 
 export interface JiraAccess extends JiraLogin {
   isCloud: boolean;
   /** Where the REST API is, with its version. */
   apiUrl: string;
 }
+
+/** Only Cloud has version 3. */
+export const accessOf = (login: Omit<JiraAccess, 'isCloud'>): JiraAccess => ({
+  ...login,
+  isCloud: login.apiUrl.endsWith('/3'),
+});
 
 const complaints = z.object({
   errorMessages: z.array(z.string()).default([]),
@@ -25,25 +33,16 @@ export async function callJira<T>(
   body?: object,
 ): Promise<T> {
   const { isCloud, apiUrl, username, apiToken } = access;
-  const authorization = isCloud
-    ? `Basic ${Buffer.from(`${username}:${apiToken}`).toString('base64')}`
-    : `Bearer ${apiToken}`;
-  const reply = await request(fetch, apiUrl + path, {
-    method: body ? 'POST' : 'GET',
-    headers: { Authorization: authorization, Accept: 'application/json', 'Content-Type': 'application/json' },
-    body: body && JSON.stringify(body),
+  const call = jsonApi(fetch, {
+    name: 'Jira',
+    baseUrl: apiUrl,
+    headers: { Authorization: isCloud ? basicAuth(username, apiToken) : `Bearer ${apiToken}` },
+    complaintOf(said) {
+      const { errorMessages = [], errors = {} } = complaints.safeParse(said).data ?? {};
+      return [...errorMessages, ...Object.entries(errors).map(([field, text]) => `${field}: ${text}`)].join(' ');
+    },
   });
-  if (!isSuccess(reply)) {
-    const { errorMessages = [], errors = {} } = complaints.safeParse(parsedJson(reply)).data ?? {};
-    throw refusal(
-      'Jira',
-      reply,
-      [...errorMessages, ...Object.entries(errors).map(([field, text]) => `${field}: ${text}`)].join(' '),
-    );
-  }
-  const read = schema.safeParse(parsedJson(reply));
-  if (!read.success) throw new ServiceError(`${new URL(apiUrl).host} did not answer as Jira does`);
-  return read.data;
+  return (await call(schema, path, { body })).data;
 }
 
 /** Finds how a site takes a login: Cloud directly, Cloud through the gateway as scoped tokens must, or Data Center. */
@@ -56,7 +55,7 @@ export async function connectToJira(fetch: Fetch, login: JiraLogin): Promise<Jir
   const apiUrls = cloudId ? [`${url}/rest/api/3`, `${GATEWAY}/${cloudId}/rest/api/3`] : [`${url}/rest/api/2`];
 
   for (const apiUrl of apiUrls) {
-    const access = { ...login, url, apiUrl, isCloud: cloudId !== undefined };
+    const access = accessOf({ ...login, url, apiUrl });
     try {
       await callJira(fetch, access, z.object({}), '/myself');
       return access;

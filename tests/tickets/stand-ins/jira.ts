@@ -1,4 +1,4 @@
-import { serve } from './stand-ins.ts';
+import { serve } from '../../notifications/stand-ins.ts';
 
 const TYPES = [
   { id: '1', name: 'Bug', subtask: false },
@@ -36,7 +36,7 @@ const FIELDS = [
 function faultsOf({ summary, description, components, duedate, project, customfield_10100: account }, isCloud) {
   const document = JSON.stringify(description);
   return {
-    ...(project.key !== 'SEC' && { project: 'You may not create issues here' }),
+    ...(!['SEC', 'P119'].includes(project.key) && { project: 'You may not create issues here' }),
     ...((summary.length > 255 || summary.includes('\n')) && { summary: 'Bad summary' }),
     ...((isCloud !== (description.type === 'doc') || document.includes('"text":""') || document.length > 32_767) && {
       description: 'Bad document',
@@ -52,18 +52,22 @@ const withStatus = ({ id, key, fields: { status } }) => ({ id, key, fields: { st
  * `kind` is `cloud`, `scoped` (Cloud, with a token that only the gateway takes) or `server`. Its `tickets` leave out
  * test issues. The token `outsider-token` logs in, and may create nothing.
  */
-export function jira(lab, kind = 'cloud') {
+export function jira(
+  lab,
+  kind = 'cloud',
+  { name = `${kind}.jira.example`, path: under = '/jira', token: secret = 'jira-token' } = {},
+) {
   const isCloud = kind !== 'server';
-  const name = `${kind}.jira.example`;
   const site = {
     login: {
       url: `https://${name}/${isCloud ? '' : 'jira/'}browse/SEC-1`,
       username: 'bot@acme.example',
-      apiToken: 'jira-token',
+      apiToken: secret,
     },
     tickets: [],
     cutsReply: false,
     isIndexBehind: false,
+    isBusy: false,
   };
   let created = 0;
   const authorization = (token) => (isCloud ? `Basic ${btoa(`bot@acme.example:${token}`)}` : `Bearer ${token}`);
@@ -125,14 +129,30 @@ export function jira(lab, kind = 'cloud') {
     return route.startsWith('/issue/') ? onTicket(route.split('/')[2], body) : [404];
   }
 
-  const under = (base) => (request) => {
+  const apiAt = (base) => (request) => {
     const { path, query, headers, text } = request;
     if (path === '/_edge/tenant_info') return isCloud ? [200, { cloudId: 'cloud-1' }] : [404];
+    if (site.isBusy) return [429, { errorMessages: ['Rate limit exceeded.'] }, { 'Retry-After': '1' }];
     const isOutsider = headers.authorization === authorization('outsider-token');
-    if (!base || !(isOutsider || headers.authorization === authorization('jira-token'))) return [401];
+    if (!base || !(isOutsider || headers.authorization === authorization(secret))) return [401];
     return path.startsWith(base) ? answer(path.slice(base.length), query, text && JSON.parse(text), isOutsider) : [404];
   };
-  serve(lab, name, under({ cloud: '/rest/api/3', server: '/jira/rest/api/2' }[kind]));
-  if (isCloud) serve(lab, 'api.atlassian.com', under('/ex/jira/cloud-1/rest/api/3'));
+  serve(lab, name, apiAt({ cloud: '/rest/api/3', server: `${under}/rest/api/2` }[kind]));
+  if (isCloud) serve(lab, 'api.atlassian.com', apiAt('/ex/jira/cloud-1/rest/api/3'));
   return site;
+}
+
+export function jiraCloud(lab) {
+  const site = jira(lab);
+  return Object.assign(site, {
+    options: { projectKey: 'Project SEC', issueType: 'Bug' },
+    company: { id: 'P119', name: 'Project P119' },
+    read: ({ fields, comments }) => ({
+      company: fields.project.key,
+      summary: fields.summary,
+      texts: [JSON.stringify(fields.description), ...comments],
+    }),
+    close: ({ fields }) => (fields.status.statusCategory.key = 'done'),
+    markupIn: (text) => [...text.matchAll(/"href":"([^"]*)"/g)].filter(([, url]) => url.includes('evil')),
+  });
 }

@@ -3,16 +3,17 @@ import { chunks } from '@foreshore/shared/collections';
 import type { JiraIssueType, JiraProject } from '@foreshore/shared/schemas/jira';
 import { truncate } from '@foreshore/shared/text';
 import { z } from 'zod';
-import { ServiceError } from '../http/index.ts';
+import { ServiceError } from '../../http/index.ts';
+import type { Passage } from '../passages.ts';
 import { callJira, type JiraAccess } from './access.ts';
-import { documentOf, type Passage } from './document.ts';
+import { documentOf } from './document.ts';
 import { fieldMeta, type Filling, requiredValues } from './fields.ts';
 
 const MAX_SUMMARY = 255;
 const MAX_PAGES = 50;
 
 const ticketRef = z.object({ id: z.string().regex(/^\d{1,20}$/), key: z.string().regex(/^[\w-]{1,100}$/) });
-export type TicketRef = z.output<typeof ticketRef>;
+type TicketRef = z.output<typeof ticketRef>;
 
 const issueType = z.object({ id: z.string(), name: z.string(), subtask: z.boolean().optional() });
 const project = z.object({ key: z.string(), name: z.string(), issueTypes: z.array(issueType).optional() });
@@ -66,12 +67,11 @@ interface NewTicket {
   passages: Passage[];
 }
 
-/** `beforeSending` runs once all is ready. After it, an error with no status leaves open whether the ticket was made. */
 export async function createTicket(
   fetch: Fetch,
   access: JiraAccess,
   wanted: NewTicket,
-  beforeSending?: () => unknown,
+  beforeSending: () => void,
 ): Promise<TicketRef> {
   const type = (await listIssueTypes(fetch, access, wanted.projectKey)).find(({ id, name }) =>
     [id, name].includes(wanted.issueType),
@@ -96,10 +96,10 @@ export async function createTicket(
     ...required,
     project: { key: wanted.projectKey },
     issuetype: { id: type.id },
-    summary: truncate(wanted.summary.replaceAll(/[\s\p{Cc}]+/gu, ' '), MAX_SUMMARY),
+    summary: truncate(wanted.summary, MAX_SUMMARY),
     description: documentOf(access.isCloud, wanted.passages),
   };
-  beforeSending?.();
+  beforeSending();
   return callJira(fetch, access, ticketRef, '/issue', { fields });
 }
 
@@ -123,15 +123,13 @@ export async function commentOn(fetch: Fetch, access: JiraAccess, id: string, pa
 const ticketStatus = z.object({ status: z.object({ statusCategory: z.object({ key: z.string() }) }) });
 const withStatus = z.object({ issues: z.array(ticketRef.extend({ fields: ticketStatus })) });
 
-const doneOrNot = ({ status }: z.output<typeof ticketStatus>): { isDone: boolean } => ({
-  isDone: status.statusCategory.key === 'done',
-});
+const isDone = ({ status }: z.output<typeof ticketStatus>): boolean => status.statusCategory.key === 'done';
 
-/** Asks for the ticket itself, which works before Jira's index has it. Undefined when it is deleted or hidden. */
-export async function statusOf(fetch: Fetch, access: JiraAccess, id: string): Promise<{ isDone: boolean } | undefined> {
+/** Whether it is done. Asks for the ticket itself, which works before Jira's index has it. Undefined when it is deleted or hidden. */
+export async function statusOf(fetch: Fetch, access: JiraAccess, id: string): Promise<boolean | undefined> {
   try {
     const { fields } = await callJira(fetch, access, z.object({ fields: ticketStatus }), `/issue/${id}?fields=status`);
-    return doneOrNot(fields);
+    return isDone(fields);
   } catch (error) {
     if (error instanceof ServiceError && error.circumstances.status === 404) return undefined;
     throw error;
@@ -139,12 +137,8 @@ export async function statusOf(fetch: Fetch, access: JiraAccess, id: string): Pr
 }
 
 /** Whether each ticket is done, by id. Those that are deleted or hidden are left out. */
-export async function statusesOf(
-  fetch: Fetch,
-  access: JiraAccess,
-  ids: string[],
-): Promise<Map<string, { isDone: boolean }>> {
-  const statuses = new Map<string, { isDone: boolean }>();
+export async function statusesOf(fetch: Fetch, access: JiraAccess, ids: string[]): Promise<Map<string, boolean>> {
+  const statuses = new Map<string, boolean>();
   for (const some of chunks(ids, 100)) {
     const fields = ['status'];
     const { issues } = access.isCloud
@@ -155,7 +149,7 @@ export async function statusesOf(
           maxResults: 100,
           validateQuery: false,
         });
-    for (const { id, fields: found } of issues) statuses.set(id, doneOrNot(found));
+    for (const { id, fields: found } of issues) statuses.set(id, isDone(found));
   }
   return statuses;
 }

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { syncTickets } from '@foreshore/core/delivery/tickets';
 import { expect } from 'vitest';
 import { setScene } from '../issues/support.ts';
-import { jira } from './jira-stand-in.ts';
-import { faults, test } from './support.ts';
+import { faults, test } from '../notifications/support.ts';
+import { jira } from './stand-ins/jira.ts';
 
 async function connect(tenant, site, more = {}) {
   await tenant.post('/jira-settings', site.login);
@@ -117,8 +117,11 @@ test('after a change of site no comment lands on the ticket with the same id the
   faults.high = 1;
   await tenant.scan();
   expect((await tenant.get(`/vulnerabilities/${closing.id}`)).closedAt).not.toBeNull();
-  const comment = (await flush()).find(({ channel }) => channel === 'jira');
-  expect(comment).toMatchObject({ state: 'failed', problem: 'SEC-2 is at a Jira site that is no longer connected' });
+  const comment = (await flush()).find(({ channel }) => channel === 'ticket');
+  expect(comment).toMatchObject({
+    state: 'failed',
+    problem: 'SEC-2 is at a site or company that is no longer connected',
+  });
   expect([old.tickets[0].comments, next.tickets[0].comments]).toEqual([[], []]);
 
   // Release 0.1.0 stored Jira's id, which here fits two tickets, or one if the comment is older than the second.
@@ -132,7 +135,10 @@ test('after a change of site no comment lands on the ticket with the same id the
   };
   await product.db.delivery.createMany({ data: [{ ...stored, createdAt }, stored] });
   await product.db.$executeRawUnsafe(
-    readFileSync('prisma/migrations/20261230033000_comments_name_their_ticket/migration.sql', 'utf8'),
+    readFileSync('prisma/migrations/20261230033000_comments_name_their_ticket/migration.sql', 'utf8').replace(
+      't.jira_id',
+      't.remote_id',
+    ),
   );
   const migrated = await product.db.delivery.findMany({ where: { title: 'Old' }, orderBy: { createdAt: 'asc' } });
   expect(migrated.map(({ message }) => message)).toEqual([
@@ -160,7 +166,7 @@ test('neither a double click nor a retry after a lost reply makes two tickets', 
   await Promise.all([createForAll(), createForAll()]);
   await createForAll();
   expect(site.tickets).toHaveLength(3);
-  expect(site.tickets[2].fields.summary).toMatch(/high fault.* on 1 asset$/);
+  expect(site.tickets[2].fields.summary).toMatch(/high fault.* on 1 asset \(acme\.example\)$/);
   const keys = (await tenant.issues()).map(({ jiraIssueUrl }) => jiraIssueUrl.split('/').at(-1));
   expect(keys.toSorted()).toEqual(['SEC-2', 'SEC-3', 'SEC-4', 'SEC-4']);
 });
@@ -209,6 +215,7 @@ test('a ticket that is done is retested, and hears what is still there, what clo
   ticket.fields.status.statusCategory.key = 'done';
   await sync();
   await expect.poll(() => tenant.issues('status=fixed')).toHaveLength(1);
+  await flush();
   await sync();
   await sync();
   await flush();
@@ -217,8 +224,8 @@ test('a ticket that is done is retested, and hears what is still there, what clo
   await flush();
 
   expect(ticket.comments.map((comment) => /^"([^.]*)/.exec(comment)[1])).toEqual([
-    'Retested, and still there&#58; 1 issue',
     '1 issue of this ticket closed',
+    'Retested, and still there&#58; 1 issue',
     '1 issue of this ticket came back',
   ]);
   expect(ticket.comments.join()).not.toContain('[x|');
@@ -229,6 +236,7 @@ test('a ticket that is done is retested, and hears what is still there, what clo
   await product.db.tenant.update({ where: { id: tenant.id }, data: { kind: 'trial', planExpiredAt: new Date() } });
   await product.db.ticket.updateMany({ data: { state: 'retesting', changedAt: new Date(0) } });
   await sync();
+  await flush();
   expect(ticket.comments.at(-1)).toContain('••••••');
   expect(ticket.comments.at(-1)).not.toContain('vault');
 });

@@ -1,20 +1,10 @@
-import { truncate } from '@foreshore/shared/text';
+import { fitted, type Passage } from '../passages.ts';
 
 /** Jira allows 32,767 characters, which the document's own structure counts against. */
 const MAX_DOCUMENT = 30_000;
-const MAX_PASSAGE = 4000;
 
-/** Plain text, whatever it holds. Only a `link` is ever a link. */
-export type Passage =
-  | string
-  | { heading: string }
-  | { list: string[] }
-  | { code: string }
-  | { link: string; url: string };
-
-const clipped = (text: string): string => truncate(text.trim() || '-', MAX_PASSAGE);
 const node = (type: string, content: object[], attrs?: object): object => ({ type, attrs, content });
-const textOf = (text: string, marks?: object[]): object[] => [{ type: 'text', text: clipped(text), marks }];
+const textOf = (text: string, marks?: object[]): object[] => [{ type: 'text', text, marks }];
 
 function asAdf(passage: Passage): object {
   if (typeof passage === 'string') return node('paragraph', textOf(passage));
@@ -30,7 +20,7 @@ function asAdf(passage: Passage): object {
 
 /** Character references, since a backslash cannot escape a backslash in wiki markup. */
 const inert = (text: string): string =>
-  clipped(text)
+  text
     .replaceAll(/\s+/g, ' ')
     .replaceAll(
       /[&*_+^~?{}[\]|!#\\<>:]|(?<!\w)-|-(?!\w)|(?<=^(h\d|bq))\./g,
@@ -40,18 +30,13 @@ const inert = (text: string): string =>
 function asWiki(passage: Passage): string {
   if (typeof passage === 'string') return inert(passage);
   if ('heading' in passage) return `h3. ${inert(passage.heading)}`;
-  if ('code' in passage) return `{noformat}\n${clipped(passage.code).replaceAll(/\{(?=noformat)/gi, '{ ')}\n{noformat}`;
+  if ('code' in passage) return `{noformat}\n${passage.code.replaceAll(/\{(?=noformat)/gi, '{ ')}\n{noformat}`;
   if ('list' in passage) return passage.list.map((item) => `* ${inert(item)}`).join('\n');
   return `[${inert(passage.link)}|${passage.url}]`;
 }
 
-/** Cloud's document format, or Data Center's wiki markup. When it is too long, passages before the last are dropped. */
-export function documentOf(isCloud: boolean, passages: Passage[]): object | string {
-  const kept = passages.filter(
-    (passage) => typeof passage === 'string' || !('list' in passage) || passage.list.length > 0,
+/** Cloud's document format, or Data Center's wiki markup. */
+export const documentOf = (isCloud: boolean, passages: Passage[]): object | string =>
+  fitted(passages, MAX_DOCUMENT, (kept) =>
+    isCloud ? { type: 'doc', version: 1, content: kept.map(asAdf) } : kept.map(asWiki).join('\n\n'),
   );
-  const document = isCloud ? { type: 'doc', version: 1, content: kept.map(asAdf) } : kept.map(asWiki).join('\n\n');
-  return JSON.stringify(document).length <= MAX_DOCUMENT || kept.length < 2
-    ? document
-    : documentOf(isCloud, kept.toSpliced(-2, 1));
-}

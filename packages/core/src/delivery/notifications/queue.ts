@@ -1,0 +1,17 @@
+import type { Prisma, TenantDb } from '@foreshore/db';
+import type { Jobs } from '@foreshore/runtime';
+import { deliverJob } from '@foreshore/shared/jobs/notifications';
+import type { Outgoing } from './message.ts';
+
+export async function queueDeliveries(db: TenantDb, jobs: Jobs, outgoing: Outgoing[]): Promise<void> {
+  const { tenantId } = db;
+  const queued = await db.delivery.createManyAndReturn({
+    data: outgoing.map(({ title, message }) => ({
+      tenantId,
+      title,
+      message: message as unknown as Prisma.InputJsonObject,
+    })),
+    select: { id: true },
+  });
+  for (const { id } of queued) db.afterCommit(() => jobs.enqueue(deliverJob, { tenantId, id }));
+}
