@@ -57,7 +57,7 @@ test('a report is made in the browser, and the API and the schedule give the sam
   await page.getByRole('button', { name: 'Create report' }).click();
   await page.getByLabel('Report name').fill('Monthly review');
   await page.getByLabel("Analyst's comment").fill(COMMENT);
-  await page.getByRole('combobox', { name: 'Compare a period' }).click();
+  await page.getByRole('combobox', { name: 'Period' }).click();
   await page.getByRole('option', { name: 'The last 30 days' }).click();
   const downloading = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Generate PDF' }).click();
@@ -113,6 +113,6 @@ test('a report is made in the browser, and the API and the schedule give the sam
   await expect.poll(() => product.db.delivery.count({ where: { state: 'pending' } })).toBe(0);
   const mails = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8').replaceAll(/\s/g, ''));
   expect(mails.filter((mail) => mail.includes(mailed.toString('base64')))).toHaveLength(1);
-  expect(await pagesOf(mailed, 'summary')).toEqual([expect.stringContaining('Of 1 issue, 1 is critical or high')]);
+  expect((await pagesOf(mailed, 'summary'))[0]).toMatch(/The grade is F.*Of 1 issue, 1 is critical or high/);
   expect((await pagesOf(await pdfAt(`/reports/${inventory.id}/pdf`), 'inventory'))[0]).toContain('www.acme.example');
 });

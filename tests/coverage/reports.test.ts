@@ -1,28 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { startDueRuns } from '@foreshore/core/delivery/reports';
 import { ago, days } from '@foreshore/shared/time';
-import { extractText } from 'unpdf';
 import { expect, test } from '../issues/world.ts';
+import { generated, regenerated } from '../reports/support.ts';
 import { writtenMail } from '../support/mail.ts';
-
-async function generated({ product, tenant }, name, params = {}, type = 'all_vuln') {
-  const { id } = await tenant.put('/reports', { name, type, params });
-  return regenerated({ product, tenant }, id);
-}
-
-async function regenerated({ product, tenant }, id) {
-  await tenant.post(`/reports/${id}`);
-  await expect.poll(async () => (await tenant.get(`/reports/${id}`)).status.completed, { timeout: 60_000 }).toBe(true);
-  const { name, status, output } = await tenant.get(`/reports/${id}`);
-  if (status.errors.length > 0) return { id, errors: status.errors };
-  const headers = { Authorization: `Bearer ${tenant.account.api_key}` };
-  const reply = await fetch(`${product.url}/api/reports/${id}/pdf`, { headers });
-  const bytes = new Uint8Array(await reply.arrayBuffer());
-  mkdirSync('test-results/reports', { recursive: true });
-  writeFileSync(`test-results/reports/${name}.pdf`, bytes);
-  const { text } = await extractText(bytes, { mergePages: true });
-  return { id, stats: output.all_vuln_stats, text: text.replaceAll(/\s+/g, ' ') };
-}
 
 test('a report keeps the issues of a host that has been unreachable for over a week', async ({
   product,
@@ -62,7 +42,7 @@ test('a report on a group that is empty or deleted does not look clean', async (
   ]);
   expect((await tenant.send('GET', `/reports/${spare.id}/issues`)).status).toBe(409);
   expect((await ofGroups('two groups', full, empty)).text).toMatch(
-    /also names 1 group, since deleted.*Of 1 issue.*1 Hosts checked of 1/,
+    /also names 1 group, since deleted.*Of 1 issue.*Checked in full: 1 of 1 host/,
   );
 });
 

@@ -57,6 +57,8 @@ export const MOST_USED_PORTS: readonly number[] = expand(PORTS_BY_USE.mostUsed);
 /** What every scan covers, the most used first. */
 export const COMMON_PORTS: ReadonlySet<number> = new Set(Object.values(PORTS_BY_USE).flatMap(expand));
 
+export const PORT_COUNT = 65_535;
+
 const SLICE_SIZE = 2048;
 
 /** All 65,535 ports in parts that each take a few seconds, such as `2048-4095`. */

@@ -1,7 +1,10 @@
 import * as portfolio from '@foreshore/core/providers/portfolio';
-import { pageOf, slicePage } from '@foreshore/shared/schemas/common';
+import { usageStatement } from '@foreshore/core/providers/usage';
+import { pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import * as schemas from '@foreshore/shared/schemas/portfolio';
+import { draft } from '@foreshore/shared/schemas/reports';
 import { bulkResult } from '@foreshore/shared/schemas/selection';
+import { usage as usageRow, usageQuery } from '@foreshore/shared/schemas/usage';
 import { signedIn } from '../procedures.ts';
 
 export const customers = signedIn('view', 'Portfolio')
@@ -13,6 +16,22 @@ export const customers = signedIn('view', 'Portfolio')
   .input(schemas.customerQuery)
   .output(pageOf(schemas.customer))
   .query(({ ctx, input }) => portfolio.listCustomers(ctx.runtime, ctx.caller, input));
+
+export const usage = signedIn('view', 'Portfolio')
+  .meta({
+    rest: 'GET /portfolio/usage',
+    summary: "A month's usage statement: each customer's peak and average number of hosts",
+    revealsNoAssets: true,
+  })
+  .input(usageQuery)
+  .output(pageOf(usageRow))
+  .query(({ ctx, input }) => usageStatement(ctx.runtime, ctx.caller, input));
+
+export const drafts = signedIn('view', 'Portfolio')
+  .meta({ rest: 'GET /portfolio/drafts', summary: 'The reports that wait for you to release them' })
+  .input(paging)
+  .output(pageOf(draft))
+  .query(({ ctx, input }) => portfolio.listDrafts(ctx.runtime, ctx.caller, input));
 
 export const issues = signedIn('view', 'Portfolio')
   .meta({ rest: 'GET /portfolio/issues', summary: 'The issues of all your tenants, as one list' })

@@ -5,14 +5,18 @@ import { countAttempt } from '@foreshore/runtime/limits';
 import { byId, done, id, OK, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import { issue } from '@foreshore/shared/schemas/issues';
 import {
+  hostRecord,
   newReport,
   report,
   REPORT_TYPES,
   reportChange,
   reportOutput,
+  reportRecipients,
   reportRun,
-  reportSchedule,
   reportType,
+  runRef,
+  runRelease,
+  scanRecord,
 } from '@foreshore/shared/schemas/reports';
 import { hours } from '@foreshore/shared/time';
 import { downloadOf } from '../http/download.ts';
@@ -80,7 +84,7 @@ export const run = permitted('update', 'Report')
 
 export const send = permittedInSteps('update', 'Report')
   .meta({ rest: 'POST /reports/{id}/send', summary: 'Generate the report and mail it, at most 20 times an hour' })
-  .input(byId.extend({ recipients: reportSchedule.shape.recipients }))
+  .input(byId.extend({ recipients: reportRecipients }))
   .output(done)
   .mutation(async ({ ctx, input }) => {
     await checkRecipients(ctx, input.recipients);
@@ -94,6 +98,21 @@ export const runs = permitted('view', 'Report')
   .input(byId.extend(paging.shape))
   .output(pageOf(reportRun))
   .query(async ({ ctx, input }) => slicePage(await reports.listRuns(ctx.db, input.id), input));
+
+export const release = permitted('update', 'Report')
+  .meta({
+    rest: 'POST /reports/{id}/runs/{runID}/release',
+    summary: 'Release a draft to its recipients, with a comment',
+  })
+  .input(runRelease)
+  .output(done)
+  .mutation(({ ctx, input }) => reports.releaseDraft(ctx.db, ctx.runtime.jobs, input).then(() => OK));
+
+export const discard = permitted('update', 'Report')
+  .meta({ rest: 'DELETE /reports/{id}/runs/{runID}', summary: 'Discard a draft' })
+  .input(runRef)
+  .output(done)
+  .mutation(({ ctx, input }) => reports.discardDraft(ctx.db, input).then(() => OK));
 
 export const pdf = permitted('view', 'Report')
   .meta({ rest: 'GET /reports/{id}/pdf', summary: 'The file of the latest run, or of an earlier one' })
@@ -113,4 +132,26 @@ export const issues = permitted('view', 'Report')
   .output(pageOf(issue))
   .query(async ({ ctx, input: { id: reportId, ...page } }) =>
     listIssues(ctx.db, { ...(await reports.issueFilterOfReport(ctx.db, reportId)), ...page, orderBy: '-severity' }),
+  );
+
+export const scans = permitted('view', 'Report')
+  .meta({
+    rest: 'GET /reports/{id}/scans',
+    summary: "Every scan in an attestation's period. Ask for CSV to get them all",
+  })
+  .input(byId.extend(paging.shape))
+  .output(pageOf(scanRecord))
+  .query(async ({ ctx: { db }, input }) =>
+    reports.listScanRecords(db, reports.recordScopeOf(await reports.requireReport(db, input.id)), input),
+  );
+
+export const hosts = permitted('view', 'Report')
+  .meta({
+    rest: 'GET /reports/{id}/hosts',
+    summary: "Every host in an attestation's period, with how far it was checked",
+  })
+  .input(byId.extend(paging.shape))
+  .output(pageOf(hostRecord))
+  .query(async ({ ctx: { db }, input }) =>
+    reports.listHostRecords(db, reports.recordScopeOf(await reports.requireReport(db, input.id)), input),
   );

@@ -1,9 +1,18 @@
+import { gradeIn } from '@foreshore/core/triage/grade';
 import * as statistics from '@foreshore/core/triage/statistics';
 import { assetFilter } from '@foreshore/shared/schemas/assets';
+import { grade as explainedGrade } from '@foreshore/shared/schemas/grade';
+import { issueFilter } from '@foreshore/shared/schemas/issues';
 import * as schemas from '@foreshore/shared/schemas/statistics';
 import { permitted } from '../procedures.ts';
 
 const view = permitted('view', 'Statistics');
+
+export const grade = view
+  .meta({ rest: 'GET /stats/grade', summary: 'The grade from A to F, with all that holds it down' })
+  .input(issueFilter.pick({ rootAssetID: true, userGroupID: true }))
+  .output(explainedGrade)
+  .query(({ ctx, input }) => gradeIn(ctx.db, input));
 
 export const assetsByType = view
   .meta({ rest: 'GET /stats/by-asset-type/last', summary: 'Count assets by type' })

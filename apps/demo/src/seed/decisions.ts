@@ -58,22 +58,3 @@ export async function failToVerify(scene: Scene): Promise<void> {
   await api.roots.verify({ id, method: 'dns' });
   await until(scene, 'a proof', async () => (await api.assets.get({ id })).rootVerificationStatus !== 'running');
 }
-
-export async function makeReports(scene: Scene): Promise<void> {
-  const { api } = scene.halcyon;
-  const monthly = await api.reports.create({
-    name: 'Monthly summary for the board',
-    type: 'executive_summary',
-    params: {
-      periodDays: 30,
-      comment: 'The Tern Cargo acquisition and a new build server account for most of the rise.',
-    },
-    schedule: { every: 'month', recipients: ['board@halcyon.example'] },
-  });
-  const all = await api.reports.create({ name: 'All open issues' });
-  await api.reports.create({ name: 'Known to be exploited', params: { filter: { isKev: true } } });
-  for (const { id } of [monthly, all]) {
-    await api.reports.run({ id });
-    await until(scene, 'a report', async () => !(await api.reports.get({ id })).status.running);
-  }
-}

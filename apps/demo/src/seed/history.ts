@@ -55,6 +55,26 @@ async function moveAssetsBack(db: Transaction): Promise<void> {
     WHERE state = 'completed' AND (back <= ${PAST_SCANS} OR back = age)`;
 }
 
+/** A scan on each day of a root's life, which covers the hosts that had appeared by then. */
+async function moveRecordsBack(db: Transaction): Promise<void> {
+  await db.$executeRaw`
+    UPDATE host_records h SET since = since - ${DAY} * (
+      SELECT coalesce(max(age), 0) FROM assets a JOIN ages USING (id) WHERE a.tenant_id = h.tenant_id AND a.value = h.host)
+    WHERE since = (SELECT min(ended_at) FROM scan_records WHERE root_asset_id = h.root_asset_id)`;
+  await db.$executeRaw`
+    UPDATE scan_records s SET authorisation = authorisation || jsonb_build_object('verifiedAt', r.verified_at)
+    FROM roots r WHERE r.asset_id = s.root_asset_id`;
+  await db.$executeRaw`
+    INSERT INTO scan_records (id, tenant_id, root_asset_id, root, state, is_scheduled, port_count, authorisation, sources, is_inside,
+                              hosts, hosts_checked, started_at, ended_at)
+    SELECT gen_random_uuid(), tenant_id, root_asset_id, root, state, back < age, port_count, authorisation, sources, is_inside,
+           known.hosts, known.checked, started_at - back * ${DAY}, ended_at - back * ${DAY}
+    FROM (SELECT DISTINCT ON (root_asset_id) * FROM scan_records WHERE state = 'completed' ORDER BY root_asset_id, ended_at) s
+    JOIN ages ON ages.id = root_asset_id, generate_series(1, age) back, LATERAL (
+      SELECT count(*) AS hosts, count(*) FILTER (WHERE cause IS NULL) AS checked FROM host_records
+      WHERE root_asset_id = s.root_asset_id AND since <= s.ended_at - back * ${DAY}) known`;
+}
+
 /** A third of the kinds of issue turn up some time after their asset did, as new CVEs and mistakes would. */
 async function moveIssuesBack(db: Transaction): Promise<void> {
   const luck = sql`abs(hashtext(i.definition_id) % 300)`;
@@ -101,6 +121,7 @@ export async function generateHistory({ runtime, halcyon, brightwell }: Scene, r
       for (const tenantId of tenantIds) await asTenant(db, { tenantId, actorId: null }, lockInventory);
       await listAges(db);
       await moveAssetsBack(db);
+      await moveRecordsBack(db);
       await moveIssuesBack(db);
       await moveEventsBack(db, repairsBegan);
       for (const tenantId of tenantIds) await db.$executeRaw`CALL recount_issues(${tenantId}::uuid)`;

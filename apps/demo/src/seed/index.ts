@@ -1,7 +1,8 @@
-import { failToVerify, makeReports, organiseAssets, triageIssues } from './decisions.ts';
+import { failToVerify, organiseAssets, triageIssues } from './decisions.ts';
 import { generateHistory } from './history.ts';
 import { connectIntegrations, openTickets } from './integrations.ts';
 import { setUpProvider } from './provider.ts';
+import { makeReports } from './reports.ts';
 import { makePastRepairs, runFirstScan } from './scan.ts';
 import type { Scene } from './scene.ts';
 import { loadTraffic } from './traffic.ts';

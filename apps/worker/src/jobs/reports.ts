@@ -1,9 +1,10 @@
 import { generateRun, startDueRuns } from '@foreshore/core/delivery/reports';
+import { recordUsage } from '@foreshore/core/providers/usage';
 import { systemDb } from '@foreshore/db/system';
 import { requireDescriptors } from '@foreshore/runtime/outages';
 import { inTenants } from '@foreshore/runtime/tenants';
 import { renderReportJob } from '@foreshore/shared/jobs/reports';
-import { seconds } from '@foreshore/shared/time';
+import { hours, seconds } from '@foreshore/shared/time';
 import { handle, recurring } from './handler.ts';
 
 export const reportJobs = [
@@ -15,6 +16,8 @@ export const reportJobs = [
     }),
   ),
 
+  recurring('record-usage', hours(1), ({ database }) => recordUsage(systemDb(database))),
+
   recurring('run-due-reports', seconds(10), async (runtime, signal) => {
     const { database, jobs } = runtime;
     const db = systemDb(database);
@@ -24,7 +27,10 @@ export const reportJobs = [
       select: { tenantId: true, id: true },
     });
     for (const { tenantId, id } of abandoned) await jobs.enqueue(renderReportJob, { tenantId, runId: id }, { key: id });
-    const due = await db.report.groupBy({ by: ['tenantId'], where: { nextRunAt: isPast } });
+    const due = await db.report.groupBy({
+      by: ['tenantId'],
+      where: { nextRunAt: isPast, tenant: { archivedAt: null } },
+    });
     const tenants = due.map(({ tenantId }) => tenantId);
     await inTenants(runtime, { to: 'start the reports that are due', tenants, signal }, (tenant) =>
       startDueRuns(tenant, jobs),

@@ -1,3 +1,4 @@
+import { recordDailyGrade } from '@foreshore/core/triage/grade';
 import { enforcePolicy } from '@foreshore/core/triage/rules';
 import { recordDailyTotals } from '@foreshore/core/triage/statistics';
 import { systemDb } from '@foreshore/db/system';
@@ -31,7 +32,7 @@ export const scanJobs = [
     await inTenants(runtime, { to: 'end old statements of versions', tenants, signal }, lapseStatements);
   }),
   recurring('record-daily-totals', hours(1), (runtime, signal) =>
-    inTenants(runtime, { to: 'record the daily totals', signal }, recordDailyTotals),
+    inTenants(runtime, { to: 'record the daily totals', signal }, recordDailyTotals, recordDailyGrade),
   ),
   handle(enforcePoliciesJob, (runtime, _, signal) => enforcePolicies(runtime, signal)),
   // Links change what lies under an asset, and the queue can lose the job above.

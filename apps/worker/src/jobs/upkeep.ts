@@ -1,5 +1,5 @@
 import { pruneVisits } from '@foreshore/core/operator/administration';
-import { pruneScanHistory } from '@foreshore/core/operator/retention';
+import { pruneRecords, pruneScanHistory } from '@foreshore/core/operator/retention';
 import { systemDb } from '@foreshore/db/system';
 import { ago, days, hours } from '@foreshore/shared/time';
 import { recurring } from './handler.ts';
@@ -11,4 +11,5 @@ export const upkeepJobs = [
   }),
   recurring('prune-visits', days(1), ({ database }) => pruneVisits(systemDb(database))),
   recurring('prune-scan-history', days(1), ({ database }) => pruneScanHistory(systemDb(database))),
+  recurring('prune-records', days(1), ({ database }) => pruneRecords(systemDb(database))),
 ];

@@ -4,6 +4,7 @@ import { email } from './accounts.ts';
 import { assetRef } from './assets.ts';
 import { anyOf, id, orderBy, paging, searchText, timestamp } from './common.ts';
 import { hostCoverage } from './coverage.ts';
+import { grade } from './grade.ts';
 import { decision, issue, issueChange, issueFilter } from './issues.ts';
 import { selectionOf } from './selection.ts';
 
@@ -58,10 +59,12 @@ export type CustomerImport = z.output<typeof customerImport>;
 
 export const customerQuery = paging.extend({
   nameIncludes: searchText.optional(),
-  orderBy: orderBy(['name', 'critical', 'high', 'kev', 'overdue', 'open', 'coverage'], '-critical'),
+  orderBy: orderBy(['name', 'grade', 'critical', 'high', 'kev', 'overdue', 'open', 'coverage'], '-critical'),
 });
 
 export const customer = tenantRef.extend({
+  grade: grade.shape.grade,
+  gradeSummary: grade.shape.summary,
   open: z.int().describe('Open issues. The four counts after it are among those.'),
   critical: z.int(),
   high: z.int(),

@@ -9,6 +9,7 @@ export default {
   nav: [{ label: 'Dashboard', icon: LayoutDashboard, path: '/', order: 10, can: ['view', 'Statistics'] }],
   routes: [{ path: '/', title: 'Dashboard', can: ['view', 'Statistics'], load: () => import('./dashboard-page.tsx') }],
   dashboardCards: [
+    { label: 'Grade', order: 90, span: 12, load: () => import('./cards/grade.tsx') },
     { label: 'Findings', order: 100, span: 12, load: () => import('./cards/findings.tsx') },
     { label: 'Fix first', order: 110, span: 8, load: () => import('./cards/fix-first.tsx') },
     {

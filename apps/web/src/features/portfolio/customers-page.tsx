@@ -19,6 +19,7 @@ import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Muted, RelativeTime, Truncated, Unknown } from '../../ui/text.tsx';
 import type { ToneName } from '../../ui/theme/colours.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
+import { GradeLetter } from '../../widgets/grade-letter.tsx';
 import { AddCustomerModal } from './add-customer-modal.tsx';
 import { ImportModal } from './import-modal.tsx';
 import { PortfolioPage, TenantLink } from './portfolio-page.tsx';
@@ -61,6 +62,12 @@ const COLUMNS: Column<Customer>[] = [
       </Row>
     ),
   },
+  {
+    header: 'Grade',
+    sort: '-grade',
+    width: 84,
+    cell: ({ grade, gradeSummary }) => <GradeLetter grade={grade} title={gradeSummary} />,
+  },
   countOf('Critical', 'critical', '?rating=critical', 'critical'),
   countOf('High', 'high', '?rating=high', 'high'),
   countOf('KEV', 'kev', '?kev=1', 'kev'),
@@ -88,7 +95,7 @@ const COLUMNS: Column<Customer>[] = [
 
 export default function CustomersPage(): ReactNode {
   const nameIncludes = useViewParams().text('nameIncludes');
-  const paging = usePaging({ orderBy: '-critical', columns: COLUMNS });
+  const paging = usePaging({ orderBy: '-grade', columns: COLUMNS });
   const [modal, setModal] = useState<'add' | 'import'>();
   const close = (): void => setModal(undefined);
   const actions = useCan()('add', 'Customer') && (

@@ -19,6 +19,8 @@ export default {
     { path: '/portfolio/customers', title: 'Customers | Portfolio', can, load: () => import('./customers-page.tsx') },
     { path: '/portfolio/issues', title: 'Issues | Portfolio', can, load: () => import('./queue-page.tsx') },
     { path: '/portfolio/search', title: 'Who is affected | Portfolio', can, load: () => import('./exposure-page.tsx') },
+    { path: '/portfolio/reports', title: 'To release | Portfolio', can, load: () => import('./drafts-page.tsx') },
+    { path: '/portfolio/usage', title: 'Usage | Portfolio', can, load: () => import('./usage-page.tsx') },
     {
       path: '/portfolio/staff',
       title: 'Staff | Portfolio',

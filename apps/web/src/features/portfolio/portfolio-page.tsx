@@ -9,6 +9,8 @@ const TABS = [
   { label: 'Customers', to: '/portfolio/customers' },
   { label: 'Issues', to: '/portfolio/issues' },
   { label: 'Who is affected', to: '/portfolio/search' },
+  { label: 'To release', to: '/portfolio/reports' },
+  { label: 'Usage', to: '/portfolio/usage' },
 ];
 
 export function PortfolioPage({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {

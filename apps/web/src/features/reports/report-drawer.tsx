@@ -18,13 +18,15 @@ import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Muted } from '../../ui/text.tsx';
 import { LocalParams } from '../../ui/view-params.tsx';
 import { DeliveryBadge } from '../../widgets/delivery-badge.tsx';
+import { Drafts } from './drafts.tsx';
 import { downloadPdf, type Report } from './generate.ts';
 import { ReportForm } from './report-form.tsx';
 
 type Run = Output<'reports', 'runs'>['data'][number];
 
-function recipientsOf({ sentTo, mails, problem }: Run): ReactNode {
+function recipientsOf({ sentTo, mails, problem, isHeld }: Run): ReactNode {
   if (problem) return problem;
+  if (isHeld) return <Muted>Waits to be released</Muted>;
   if (mails.length === 0) return sentTo.join(', ') || <Muted>Not mailed</Muted>;
   return mails.map(({ recipient, state, problem: cause }) => (
     <Row key={recipient}>
@@ -81,9 +83,11 @@ function SavedReport({ report }: { report: Report }): ReactNode {
   };
   const actions = (
     <>
-      <Button size="small" onClick={() => downloadCsv(`/reports/${id}/issues`)}>
-        All issues as CSV
-      </Button>
+      {(report.type.id === 'attestation' ? ['scans', 'hosts'] : ['issues']).map((list) => (
+        <Button key={list} size="small" onClick={() => downloadCsv(`/reports/${id}/${list}`)}>
+          All {list} as CSV
+        </Button>
+      ))}
       {useCan()('delete', 'Report') && (
         <Button size="small" color="error" onClick={async () => (await confirm(question)) && remove.mutate({ id })}>
           Delete
@@ -93,6 +97,7 @@ function SavedReport({ report }: { report: Report }): ReactNode {
   );
   return (
     <DrawerPage kind="Edit | Report" title={name} link={`/reports/${id}`} actions={actions}>
+      <Drafts report={report} />
       <LocalParams>
         <ReportForm report={report} />
       </LocalParams>

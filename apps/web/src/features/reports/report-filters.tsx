@@ -1,5 +1,5 @@
 import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
-import type { ReportFilter } from '@foreshore/shared/schemas/reports';
+import type { ReportFilter, ReportType } from '@foreshore/shared/schemas/reports';
 import { RATINGS } from '@foreshore/shared/severity';
 import type { ReactNode } from 'react';
 import { useIsTrial } from '../../api/plan.ts';
@@ -57,20 +57,28 @@ export const filterIn = (params: ViewParams, saved: ReportFilter): ReportFilter 
 const ActiveOnlyFilter = (): ReactNode =>
   !useIsTrial() && <ToggleFilter isOnByDefault name="isAssetActive" label="Active assets only" />;
 
-export const ReportFilters = ({ isInventory }: { isInventory: boolean }): ReactNode => (
-  <Row sx={{ flexWrap: 'wrap' }}>
-    {isInventory && <ActiveOnlyFilter />}
-    <RootFilter />
-    <GroupFilter />
-    <ChoiceFilter isMultiple name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />
-    <MoreFilters>
-      <SeverityFilter />
-      <ToggleFilter name="isKev" label="KEV only" />
-      <ScoreFilters />
-      <DateRangeFilter name="lastSeenAt" label="Last seen" />
-      {Object.entries(TEXTS).map(([name, label]) => (
-        <TextFilter key={name} name={name} label={label} />
-      ))}
-    </MoreFilters>
-  </Row>
-);
+export function ReportFilters({ type }: { type: ReportType }): ReactNode {
+  if (type === 'attestation')
+    return (
+      <Row>
+        <RootFilter />
+      </Row>
+    );
+  return (
+    <Row sx={{ flexWrap: 'wrap' }}>
+      {type === 'asset_inventory' && <ActiveOnlyFilter />}
+      <RootFilter />
+      <GroupFilter />
+      <ChoiceFilter isMultiple name="status" label="Status" options={ISSUE_STATUSES} fallback="open" />
+      <MoreFilters>
+        <SeverityFilter />
+        <ToggleFilter name="isKev" label="KEV only" />
+        <ScoreFilters />
+        <DateRangeFilter name="lastSeenAt" label="Last seen" />
+        {Object.entries(TEXTS).map(([name, label]) => (
+          <TextFilter key={name} name={name} label={label} />
+        ))}
+      </MoreFilters>
+    </Row>
+  );
+}

@@ -7,30 +7,39 @@ import { useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
 import { useCan } from '../../api/session.ts';
 import { useStage } from '../../api/surface.ts';
-import { Form, SelectInput, TextInput } from '../../ui/form.tsx';
+import { CheckInput, Form, SelectInput, TextInput } from '../../ui/form.tsx';
 import { formatDate, splitList } from '../../ui/format.ts';
 import { Row, Section } from '../../ui/layout.tsx';
 import { shortcut } from '../../ui/shortcut.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { generate, type Report } from './generate.ts';
+import { PeriodInput, periodParamsOf, type PeriodValues, periodValuesOf } from './period-input.tsx';
 import { filterIn, paramsOf, ReportFilters } from './report-filters.tsx';
 import { SendModal } from './send-modal.tsx';
 
-const PERIODS = [7, 14, 30, 90];
-const SCHEDULES = { never: 'Never', week: 'Every Monday', month: 'On the first of each month' };
+const SCHEDULES = {
+  never: 'Never',
+  week: 'Every Monday',
+  month: 'On the first of each month',
+  quarter: 'On the first of each quarter',
+};
 
-const valuesOf = (
-  report?: Report,
-): Record<'name' | 'period' | 'comment' | 'recipients', string> & {
+interface Values extends PeriodValues, Record<'name' | 'comment' | 'recipients', string> {
   type: Report['type']['id'];
   every: keyof typeof SCHEDULES;
-} => ({
+  toContacts: boolean;
+  needsRelease: boolean;
+}
+
+const valuesOf = (report?: Report): Values => ({
+  ...periodValuesOf(report?.params),
   name: report?.name ?? `Report from ${formatDate(Date.now())}`,
   type: report?.type.id ?? 'all_vuln',
-  period: String(report?.params.periodDays ?? 0),
   comment: report?.params.comment ?? '',
   every: report?.schedule?.every ?? 'never',
   recipients: report?.schedule?.recipients.join(', ') ?? '',
+  toContacts: report?.schedule?.toContacts ?? false,
+  needsRelease: report?.schedule?.needsRelease ?? false,
 });
 
 export function ReportForm({ report }: { report?: Report }): ReactNode {
@@ -38,9 +47,9 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
   const stage = useStage();
   const navigate = useNavigate();
   const form = useForm({ defaultValues: valuesOf(report) });
-  const [name, chosenEvery, period, chosenType] = useWatch({
+  const [name, chosenEvery, chosenType] = useWatch({
     control: form.control,
-    name: ['name', 'every', 'period', 'type'],
+    name: ['name', 'every', 'type'],
   });
   const saved = (report?.params ?? reportParams.parse({})).filter;
   const showSaved = useEffectEvent(() => params.setFilters(paramsOf(saved)));
@@ -49,11 +58,13 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
   const [isSending, setSending] = useState(false);
 
   const save = useMutation({
-    mutationFn({ type, every, recipients, comment, ...values }: ReturnType<typeof valuesOf>) {
+    mutationFn({ type, every, recipients, toContacts, needsRelease, comment, ...values }: Values) {
+      const chosen = filterIn(params, saved);
+      const filter = type === 'attestation' ? { rootAssetId: chosen.rootAssetId } : chosen;
       const fields = {
         name: values.name,
-        params: { filter: filterIn(params, saved), periodDays: Number(values.period) || null, comment },
-        schedule: every === 'never' ? null : { every, recipients: splitList(recipients) },
+        params: { filter, ...periodParamsOf(values), comment },
+        schedule: every === 'never' ? null : { every, recipients: splitList(recipients), toContacts, needsRelease },
       };
       return report
         ? api.reports.change.mutate({ id: report.id, ...fields })
@@ -65,9 +76,6 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
     onSuccess: ({ id }) => report ?? navigate(`/reports/${id}`),
   });
   const run = useMutation({ mutationFn: generate, meta: { failure: 'Failed to generate report' } });
-  const lengths = [...PERIODS, Number(period)]
-    .filter(Boolean)
-    .map((days): [string, string] => [String(days), `The last ${days} days`]);
 
   return (
     <>
@@ -85,24 +93,24 @@ export function ReportForm({ report }: { report?: Report }): ReactNode {
           <SelectInput name="type" label="Report type" options={REPORT_TYPES} disabled={Boolean(report)} />
         </Row>
         <Section title="Filters">
-          <ReportFilters isInventory={chosenType === 'asset_inventory'} />
+          <ReportFilters type={chosenType} />
         </Section>
-        <Row sx={{ alignItems: 'start' }}>
-          <SelectInput
-            name="period"
-            label="Compare a period with the one before"
-            options={{ 0: 'No period', ...Object.fromEntries(lengths) }}
-          />
-          <SelectInput name="every" label="Send by mail" options={SCHEDULES} />
-        </Row>
-        {chosenEvery !== 'never' && <TextInput name="recipients" label="Recipients" hint="Separated by commas." />}
+        {chosenType !== 'asset_inventory' && <PeriodInput type={chosenType} />}
+        <SelectInput name="every" label="Send by mail" options={SCHEDULES} />
+        {chosenEvery !== 'never' && (
+          <>
+            <TextInput name="recipients" label="Recipients" hint="Separated by commas." />
+            <CheckInput name="toContacts" label="Also send it to the customer's contacts" />
+            <CheckInput name="needsRelease" label="Hold each run until an analyst releases it" />
+          </>
+        )}
         <TextInput
           multiline
           minRows={3}
           name="comment"
           label="Analyst's comment"
           hint="For the first page."
-          inputProps={{ maxLength: MAX_COMMENT }}
+          inputProps={{ maxLength: MAX_COMMENT, dir: 'auto' }}
         />
         {useCan()('update', 'Report') && (
           <Row>

@@ -15,7 +15,7 @@ import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { RelativeTime, Unknown } from '../../ui/text.tsx';
 import { downloadPdf, type Report } from './generate.ts';
 
-function statusOf({ status: { running, completed, errors } }: Report): ReactNode {
+function statusOf({ status: { running, completed, errors }, drafts }: Report): ReactNode {
   if (running) return <Badge tone="low">Running</Badge>;
   if (errors.length > 0)
     return (
@@ -23,6 +23,7 @@ function statusOf({ status: { running, completed, errors } }: Report): ReactNode
         Errors
       </Badge>
     );
+  if (drafts > 0) return <Badge tone="medium">To release</Badge>;
   return completed ? <Badge tone="good">Completed</Badge> : <Badge>Draft</Badge>;
 }
 
@@ -71,7 +72,7 @@ export default function ReportsPage(): ReactNode {
         }
         empty={
           <EmptyState icon={FileText} title="No reports yet">
-            A report is a PDF to hand on, made now or mailed every week or month.
+            A report is a PDF to hand on, made now or mailed every week, month or quarter.
           </EmptyState>
         }
       />

@@ -1,4 +1,4 @@
-import { reportSchedule } from '@foreshore/shared/schemas/reports';
+import { reportRecipients } from '@foreshore/shared/schemas/reports';
 import { zodResolver } from '@hookform/resolvers/zod';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -12,7 +12,7 @@ import type { Report } from './generate.ts';
 
 const schema = z.object({
   recipients: z.string().superRefine((text, context) => {
-    const problem = reportSchedule.shape.recipients.safeParse(splitList(text)).error?.issues[0];
+    const problem = reportRecipients.safeParse(splitList(text)).error?.issues[0];
     if (problem) context.addIssue(problem.message);
   }),
 });

@@ -86,9 +86,10 @@ export async function listDeliveries(db: TenantDb, query: z.output<typeof delive
 export const mailsOfRuns = (
   db: TenantDb,
   runIds: string[],
-): Promise<(Outcome & { runId: string; recipient: string })[]> =>
+): Promise<(Outcome & { runId: string; recipient: string; isDraft: boolean })[]> =>
   db.$queryRaw`
-    SELECT message #>> '{report,runId}' AS "runId", message ->> 'recipient' AS recipient, state::text, problem FROM deliveries
+    SELECT message #>> '{report,runId}' AS "runId", message ->> 'recipient' AS recipient, state::text, problem,
+           message @> '{"report": {"isDraft": true}}' AS "isDraft" FROM deliveries
     WHERE tenant_id = ${db.tenantId}::uuid AND message #>> '{report,runId}' = ANY(${runIds}::text[]) ORDER BY recipient`;
 
 /** Sends it again under the same id. */

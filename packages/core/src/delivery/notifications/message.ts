@@ -13,6 +13,8 @@ import type { Digest } from './digest.ts';
 /** The PDF stays with its run until the mail leaves. */
 interface MailedReport {
   runId: string;
+  /** It goes to an analyst, who has yet to release it. */
+  isDraft?: boolean;
   filename: string;
   subject: string;
   blocks: MailBlock[];
@@ -46,14 +48,17 @@ function digestMail({ title, sections, url }: Digest): Content {
   return { subject: title, blocks: [title, ...blocks, ...closing] };
 }
 
-async function reportMail(context: TenantContext, { runId, filename, ...text }: MailedReport): Promise<Content> {
+async function reportMail(
+  context: TenantContext,
+  { runId, filename, subject, blocks }: MailedReport,
+): Promise<Content> {
   const { tenantId } = context;
   const run = await inTenant(context, (db) =>
     db.reportRun.findFirst({ where: { tenantId, id: runId }, select: { pdf: true } }),
   );
   if (!run?.pdf) throw new ServiceError('The report has been deleted', { isFinal: true });
   const attachments = [{ filename, contentType: 'application/pdf', base64: Buffer.from(run.pdf).toString('base64') }];
-  return { ...text, attachments };
+  return { subject, blocks, attachments };
 }
 
 async function through<C extends Connection>(

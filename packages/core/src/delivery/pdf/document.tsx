@@ -1,12 +1,16 @@
 import { truncate } from '@foreshore/shared/text';
-import { Document, Link, Page, renderToBuffer, Text, View } from '@react-pdf/renderer';
+import { Link, Page, Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 /** @jsxRuntime automatic */
-import type { ReportContent } from '../reports/index.ts';
+import type { Heading, ReportContent, RunContent } from '../reports/index.ts';
+import { Attestation } from './attestation.tsx';
+import { Board } from './board.tsx';
 import { Findings } from './findings.tsx';
+import { Comment, Masthead } from './masthead.tsx';
 import { Coverage, FixFirst, Inventory, TopIssues } from './sections.tsx';
 import { INK, styles } from './style.ts';
-import { Comment, Masthead, Summary } from './summary.tsx';
+import { scopeOf, Summary } from './summary.tsx';
+import { renderPdf, useFonts } from './text.tsx';
 
 type Props = { content: ReportContent };
 
@@ -17,9 +21,9 @@ const CHAPTERS = [
   { title: 'Findings', Body: Findings },
 ];
 
-function Sheet({ content, children }: Props & { children: ReactNode }): ReactNode {
+function Sheet({ content, children }: { content: Heading; children: ReactNode }): ReactNode {
   return (
-    <Page size="A4" style={styles.page}>
+    <Page size="A4" style={[styles.page, { fontFamily: useFonts().text }]}>
       {children}
       <View fixed style={styles.footer}>
         <Text>{truncate(`${content.customer} · ${content.name}`, 100)}</Text>
@@ -62,26 +66,25 @@ function FullReport({ content, starts }: Props & { starts: Map<string, number> }
   );
 }
 
-function pagesOf(content: ReportContent): ReactNode {
-  if (content.type === 'all_vuln') return <FullReport content={content} starts={new Map()} />;
+function bodyOf(content: RunContent): ReactNode {
+  if (content.type === 'attestation') return <Attestation content={content} />;
+  if (content.board) return <Board content={content} board={content.board} />;
   return (
-    <Sheet content={content}>
-      {content.type === 'executive_summary' ? (
-        <Summary content={content} />
-      ) : (
-        <>
-          <Masthead content={content} />
-          <Inventory content={content} />
-          <Comment content={content} />
-        </>
-      )}
-    </Sheet>
+    <>
+      <Masthead content={content} scope={scopeOf(content)} />
+      <Inventory content={content} />
+      <Comment content={content} />
+    </>
   );
 }
 
-export const renderReport = (content: ReportContent): Promise<Buffer> =>
-  renderToBuffer(
-    <Document title={content.name} author={content.brand.name} creator={content.brand.name} language="en">
-      {pagesOf(content)}
-    </Document>,
+export const renderReport = (content: RunContent): Promise<Buffer> =>
+  renderPdf(
+    content.name,
+    content,
+    content.type === 'all_vuln' ? (
+      <FullReport content={content} starts={new Map()} />
+    ) : (
+      <Sheet content={content}>{bodyOf(content)}</Sheet>
+    ),
   );

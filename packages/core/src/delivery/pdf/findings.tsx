@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { Finding, ReportContent } from '../reports/index.ts';
 import { Chip, count, Note } from './parts.tsx';
 import { styles } from './style.ts';
+import { Mono } from './text.tsx';
 
 const MAX_LINES = 10;
 
@@ -24,15 +25,7 @@ const excerpt = (text: string, length: number): string =>
 
 /** Solutions mark what is to be typed with backticks. */
 const withCode = (text: string): ReactNode =>
-  text.split(/`([^`]+)`/).map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <Text key={index} style={styles.mono}>
-        {part}
-      </Text>
-    ),
-  );
+  text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 0 ? part : <Mono key={index}>{part}</Mono>));
 
 const Line = ({ label, children }: { label: string; children: ReactNode }): ReactNode => (
   <View style={{ flexDirection: 'row', gap: 8, marginTop: 5 }}>
@@ -67,10 +60,10 @@ function FindingBlock({ finding, solution }: { finding: Finding; solution?: stri
         </Line>
       )}
       <Line label="Assets">
-        <Text style={[styles.mono, { paddingTop: 1.5 }]}>{andMore(assets, assetsCount)}</Text>
+        <Mono style={{ paddingTop: 1.5 }}>{andMore(assets, assetsCount)}</Mono>
       </Line>
       <Line label="Evidence">
-        <Text style={[styles.box, styles.mono, { padding: 6 }]}>{excerpt(example.evidence, 500)}</Text>
+        <Mono style={{ ...styles.box, padding: 6 }}>{excerpt(example.evidence, 500)}</Mono>
       </Line>
       {fixedCount < issuesCount && (
         <Line label="Solution">

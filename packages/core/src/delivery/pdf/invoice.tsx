@@ -1,15 +1,16 @@
-import { Document, Image, Page, renderToBuffer, Text, View } from '@react-pdf/renderer';
+import { dayName } from '@foreshore/shared/periods';
+import { Image, Page, Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 /** @jsxRuntime automatic */
 import type { InvoiceContent } from '../../commerce/billing/index.ts';
-import { dayOf } from './parts.tsx';
 import { DEFAULT_ACCENT, styles } from './style.ts';
+import { renderPdf, useFonts, Written } from './text.tsx';
 
 function Block({ title, lines }: { title: string; lines: string[] }): ReactNode {
   return (
     <View style={styles.fill}>
       <Text style={[styles.muted, { marginBottom: 4 }]}>{title}</Text>
-      <Text style={styles.prose}>{lines.join('\n')}</Text>
+      <Written style={{ ...styles.prose, textAlign: 'left' }}>{lines.join('\n')}</Written>
     </View>
   );
 }
@@ -17,7 +18,7 @@ function Block({ title, lines }: { title: string; lines: string[] }): ReactNode 
 function Invoice({ number, paidAt, brand, issuer, customer, ...payment }: InvoiceContent): ReactNode {
   const logo = brand.logo && /^data:image\/(png|jpeg)/.test(brand.logo) ? brand.logo : undefined;
   return (
-    <Page size="A4" style={styles.page}>
+    <Page size="A4" style={[styles.page, { fontFamily: useFonts().text }]}>
       <View style={[styles.row, { marginBottom: 24 }]}>
         {logo && <Image src={logo} style={{ height: 22 }} />}
         <Text style={[styles.strong, { fontSize: 12, color: brand.color ?? DEFAULT_ACCENT }]}>{brand.name}</Text>
@@ -26,7 +27,7 @@ function Invoice({ number, paidAt, brand, issuer, customer, ...payment }: Invoic
       <View style={[styles.row, { alignItems: 'flex-start', gap: 16, marginTop: 12, marginBottom: 28 }]}>
         <Block title="From" lines={issuer} />
         <Block title="To" lines={customer} />
-        <Block title="Paid" lines={[dayOf(paidAt), payment.method, payment.reference]} />
+        <Block title="Paid" lines={[dayName(paidAt), payment.method, payment.reference]} />
       </View>
       <View style={[styles.row, styles.ruled, styles.muted]}>
         <Text style={styles.fill}>Description</Text>
@@ -45,13 +46,4 @@ function Invoice({ number, paidAt, brand, issuer, customer, ...payment }: Invoic
 }
 
 export const renderInvoice = (content: InvoiceContent): Promise<Buffer> =>
-  renderToBuffer(
-    <Document
-      title={`Invoice ${content.number}`}
-      author={content.brand.name}
-      creator={content.brand.name}
-      language="en"
-    >
-      <Invoice {...content} />
-    </Document>,
-  );
+  renderPdf(`Invoice ${content.number}`, content, <Invoice {...content} />);

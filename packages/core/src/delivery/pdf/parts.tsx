@@ -1,19 +1,24 @@
 /** @jsxRuntime automatic */
+import { someNames } from '@foreshore/shared/hostnames';
 import { type Rating, RATINGS } from '@foreshore/shared/severity';
 import { SEVERITY_COLOURS } from '@foreshore/shared/severity-colours';
+import { truncate } from '@foreshore/shared/text';
 import { Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 import { MUTED, RULE, styles, SUBTLE } from './style.ts';
+import { Mono } from './text.tsx';
 
 export type Counts = Record<Rating, number>;
 
-const TONES = { ...SEVERITY_COLOURS.light, kev: { text: '#6425B0', fill: '#F2E9FD' } };
+export const TONES = {
+  ...SEVERITY_COLOURS.light,
+  good: { text: '#166534', fill: '#E1F5E7' },
+  kev: { text: '#6425B0', fill: '#F2E9FD' },
+};
 
 export const count = (value: number): string => value.toLocaleString('en');
 export const totalOf = (counts: Counts): number => RATINGS.reduce((sum, rating) => sum + counts[rating], 0);
 export const named = (rating: Rating): string => rating.charAt(0).toUpperCase() + rating.slice(1);
-export const dayOf = (moment: Date | string): string =>
-  new Date(moment).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 
 export const Heading = ({ children }: { children: ReactNode }): ReactNode => (
   <Text style={styles.heading} minPresenceAhead={50}>
@@ -24,6 +29,17 @@ export const Heading = ({ children }: { children: ReactNode }): ReactNode => (
 export const Note = ({ children }: { children: ReactNode }): ReactNode => (
   <Text style={[styles.prose, styles.muted, { marginBottom: 4 }]}>{children}</Text>
 );
+
+/** An asset under the names by which people know it. */
+export function Host({ value, hostnames }: { value: string; hostnames: string[] }): ReactNode {
+  if (hostnames.length === 0 || hostnames.includes(value)) return <Mono>{value}</Mono>;
+  return (
+    <>
+      <Mono>{someNames(hostnames)}</Mono>
+      <Mono style={{ color: MUTED, marginTop: 1.5 }}>{truncate(value, 48)}</Mono>
+    </>
+  );
+}
 
 export function Chip({ tone, score }: { tone: Rating | 'kev'; score?: number }): ReactNode {
   const { text, fill } = TONES[tone];

@@ -1,3 +1,5 @@
+import { hostLabel } from '@foreshore/shared/hostnames';
+import { dayName } from '@foreshore/shared/periods';
 import { GAP_CAUSES } from '@foreshore/shared/schemas/coverage';
 import type { ReportOutput } from '@foreshore/shared/schemas/reports';
 import { RATINGS } from '@foreshore/shared/severity';
@@ -6,7 +8,7 @@ import { Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 /** @jsxRuntime automatic */
 import type { ReportContent } from '../reports/index.ts';
-import { Bars, Chip, type Column, count, dayOf, Figures, Heading, named, Note, Table, totalOf } from './parts.tsx';
+import { Bars, Chip, type Column, count, Figures, Heading, Host, named, Note, Table, totalOf } from './parts.tsx';
 import { styles } from './style.ts';
 
 type Props = { content: ReportContent };
@@ -22,8 +24,6 @@ const TYPE_NAMES: Record<string, string> = {
   cloud: 'Cloud',
   organization: 'Organisation',
 };
-
-const host = (value: string): ReactNode => <Text style={styles.mono}>{value}</Text>;
 
 export function FixFirst({ content: { actions } }: Props): ReactNode {
   if (actions.length === 0) return <Note>The report holds no open issue.</Note>;
@@ -46,8 +46,8 @@ const ISSUE_COLUMNS: Column<ReportOutput['all_vuln_list']['mostSevere'][number]>
   { header: 'Severity', width: 58, cell: ({ rating, score }) => <Chip tone={rating} score={score} /> },
   { header: 'Issue', cell: ({ name }) => truncate(name, 110) },
   { header: '', width: 26, cell: ({ isKev }) => isKev && <Chip tone="kev" /> },
-  { header: 'Asset', width: 130, cell: ({ asset }) => host(asset) },
-  { header: 'Found', width: 54, cell: ({ createdAt }) => dayOf(createdAt) },
+  { header: 'Asset', width: 130, cell: ({ asset, hostnames }) => <Host value={asset} hostnames={hostnames} /> },
+  { header: 'Found', width: 54, cell: ({ createdAt }) => dayName(createdAt) },
 ];
 
 export const TopIssues = ({ content: { output } }: Props): ReactNode => (
@@ -70,7 +70,7 @@ const GROUP_COLUMNS: Column<ReportOutput['all_vuln_stats']['byGroup'][number]>[]
 ];
 
 const GAP_COLUMNS: Column<ReportContent['coverage']['gaps'][number]>[] = [
-  { header: 'Host', width: 150, cell: ({ value }) => host(value) },
+  { header: 'Host', width: 150, cell: (asset) => <Host {...asset} /> },
   { header: 'Result', width: 90, cell: ({ cause }) => GAP_CAUSES[cause].label },
   { header: 'Why', cell: ({ reason }) => truncate(reason, 260) },
 ];
@@ -85,9 +85,12 @@ export function Coverage({ content: { output, coverage, filter } }: Props): Reac
       <Table columns={GROUP_COLUMNS} rows={output.all_vuln_stats.byGroup} />
       {worst.length > 0 && <Heading>The assets that are worst off</Heading>}
       <Bars
-        labelWidth={190}
+        labelWidth={230}
         rows={worst.map((target) => ({
-          label: truncate(target.asset, 42),
+          label: truncate(
+            hostLabel({ type: 'host', value: truncate(target.asset, 48) }, target.hostnames.slice(0, 1)),
+            90,
+          ),
           counts: target.counts,
         }))}
       />
@@ -114,7 +117,7 @@ export function Coverage({ content: { output, coverage, filter } }: Props): Reac
 }
 
 const ASSET_COLUMNS: Column<ReportContent['assets']['shown'][number]>[] = [
-  { header: 'Asset', cell: ({ value }) => host(value) },
+  { header: 'Asset', cell: (asset) => <Host {...asset} /> },
   { header: 'Type', width: 54, cell: ({ type }) => TYPE_NAMES[type] },
   {
     header: 'Service',
@@ -122,7 +125,7 @@ const ASSET_COLUMNS: Column<ReportContent['assets']['shown'][number]>[] = [
     cell: ({ metadata }) => [metadata?.port?.product ?? metadata?.port?.service, metadata?.port?.version].join(' '),
   },
   { header: 'Issues', width: 30, cell: ({ issuesCount }) => count(issuesCount) },
-  { header: 'Last seen', width: 56, cell: ({ lastSeenAt }) => dayOf(lastSeenAt) },
+  { header: 'Last seen', width: 56, cell: ({ lastSeenAt }) => dayName(lastSeenAt) },
 ];
 
 export function Inventory({ content: { assets } }: Props): ReactNode {

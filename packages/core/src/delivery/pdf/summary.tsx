@@ -1,18 +1,20 @@
 import { isNothingChecked } from '@foreshore/shared/schemas/coverage';
 import { ISSUE_STATUSES } from '@foreshore/shared/schemas/issues';
-import { type PeriodFigures, REPORT_TYPES } from '@foreshore/shared/schemas/reports';
+import type { PeriodFigures as Period } from '@foreshore/shared/schemas/reports';
 import { RATINGS } from '@foreshore/shared/severity';
 import { plural, truncate } from '@foreshore/shared/text';
-import { Image, Text, View } from '@react-pdf/renderer';
+import { Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 /** @jsxRuntime automatic */
 import { type ReportContent, verdictOf } from '../reports/index.ts';
-import { Bars, Chip, count, dayOf, Figures, Heading, named, Note } from './parts.tsx';
-import { DEFAULT_ACCENT, styles } from './style.ts';
+import { GradeBlock } from './grade.tsx';
+import { Comment, Masthead, Verdict } from './masthead.tsx';
+import { Bars, Chip, count, Figures, Heading, named } from './parts.tsx';
+import { styles } from './style.ts';
 
 const ROOTS_NAMED = 6;
 
-function scopeOf({ type, roots, groups, deleted, filter, isNarrowed, assets }: ReportContent): string {
+export function scopeOf({ type, roots, groups, deleted, filter, isNarrowed, assets }: ReportContent): string {
   const more = roots.length > ROOTS_NAMED ? ` and ${count(roots.length - ROOTS_NAMED)} more` : '';
   const ofRoots = `${roots.slice(0, ROOTS_NAMED).join(', ') || 'no root asset'}${more}`;
   const ofGroups = `the ${groups.length === 1 ? 'group' : 'groups'} ${truncate(groups.join(', '), 200)}`;
@@ -28,68 +30,47 @@ function scopeOf({ type, roots, groups, deleted, filter, isNarrowed, assets }: R
     .join(' ');
 }
 
-export function Masthead({ content }: { content: ReportContent }): ReactNode {
-  const { brand, name, customer, type, generatedAt } = content;
-  const accent = brand.color ?? DEFAULT_ACCENT;
-  const logo = brand.logo && /^data:image\/(png|jpeg)/.test(brand.logo) ? brand.logo : undefined;
+function onTime({ due = 0, fixedOnTime = 0 }: Period): string {
+  return due === 0 ? '–' : `${Math.floor((100 * fixedOnTime) / due)}%`;
+}
+
+const PERIOD_FIGURES: [string, (figures: Period) => string][] = [
+  ['Fixed on time', onTime],
+  ['Fixed', ({ fixed }) => count(fixed)],
+  ['Opened', ({ opened }) => count(opened)],
+  ['Came back', ({ reopened = 0 }) => count(reopened)],
+  ['Overdue at end', ({ overdue }) => count(overdue)],
+  ['Days to fix', ({ daysToFix }) => daysToFix?.toFixed(1) ?? '–'],
+];
+
+export function PeriodFigures({ content }: { content: ReportContent }): ReactNode {
+  const { period } = content.output.all_vuln_stats;
+  if (!period) return null;
+  const { label, current, previous } = period;
+  const { due = 0, fixedOnTime = 0 } = current;
   return (
-    <View style={{ marginBottom: 10 }}>
-      <View
-        style={[
-          styles.row,
-          {
-            justifyContent: 'space-between',
-            paddingBottom: 9,
-            marginBottom: 14,
-            borderBottomWidth: 2,
-            borderBottomColor: accent,
-          },
-        ]}
-      >
-        {logo ? (
-          <Image src={logo} style={{ height: 24 }} />
-        ) : (
-          <Text style={{ fontSize: 12, fontWeight: 600 }}>{brand.name}</Text>
-        )}
-        <Text style={styles.muted}>{`${REPORT_TYPES[type]} · ${dayOf(generatedAt)}`}</Text>
-      </View>
-      <Text style={{ fontSize: 20, fontWeight: 600 }}>{name}</Text>
-      <Text style={{ fontSize: 12, marginTop: 3, marginBottom: 6 }}>{customer}</Text>
-      <Note>{scopeOf(content)}</Note>
+    <View wrap={false}>
+      <Heading>{`${label}, against the period before`}</Heading>
+      <Figures items={PERIOD_FIGURES.map(([name, of]) => [name, of(current), `Before: ${of(previous)}`])} />
+      <Text style={[styles.muted, { fontSize: 7.5, marginTop: 5 }]}>
+        {`On time: ${count(fixedOnTime)} of the ${plural(due, 'issue')} with a due date that were fixed or fell due in the period. Days to fix is the median.`}
+      </Text>
     </View>
   );
 }
 
-export const Comment = ({ content: { comment } }: { content: ReportContent }): ReactNode =>
-  comment !== '' && (
-    <>
-      <Heading>From your analyst</Heading>
-      <Text style={[styles.box, styles.prose]}>{comment}</Text>
-    </>
-  );
-
-function periodItems(current: PeriodFigures, previous: PeriodFigures): [string, string, string][] {
-  const inDays = (value: number | null): string => (value === null ? '–' : value.toFixed(1));
-  return [
-    ['Opened', count(current.opened), `Before: ${count(previous.opened)}`],
-    ['Fixed', count(current.fixed), `Before: ${count(previous.fixed)}`],
-    ['Came back', count(current.reopened ?? 0), `Before: ${count(previous.reopened ?? 0)}`],
-    ['Overdue at its end', count(current.overdue), `Before: ${count(previous.overdue)}`],
-    ['Days to fix (median)', inDays(current.daysToFix), `Before: ${inDays(previous.daysToFix)}`],
-  ];
-}
-
-/** The one page for a manager. */
+/** The first page of the full report. */
 export function Summary({ content }: { content: ReportContent }): ReactNode {
-  const { total, kev, overdue, notRechecked, byRating, byGroup, period } = content.output.all_vuln_stats;
+  const { total, kev, overdue, notRechecked, byRating, byGroup } = content.output.all_vuln_stats;
   const { hosts } = content.coverage;
   const isUnknown = total === 0 && (!content.coverage.checkedAt || isNothingChecked(hosts));
   const figure = (label: string, value: number): [string, string] => [label, isUnknown ? '–' : count(value)];
   const ofOpenIssues = [figure('Overdue', overdue), figure('Not rechecked', notRechecked)];
   return (
     <>
-      <Masthead content={content} />
-      <Text style={{ fontSize: 10.5, lineHeight: 1.4, marginBottom: 10 }}>{verdictOf(content)}</Text>
+      <Masthead content={content} scope={scopeOf(content)} />
+      <GradeBlock content={content} />
+      <Verdict>{verdictOf(content)}</Verdict>
       <Figures
         items={[
           figure('Issues', total),
@@ -114,12 +95,7 @@ export function Summary({ content }: { content: ReportContent }): ReactNode {
           </View>
         </View>
       )}
-      {period && (
-        <>
-          <Heading>{`The last ${plural(period.days, 'day')}, against the ${period.days} before`}</Heading>
-          <Figures items={periodItems(period.current, period.previous)} />
-        </>
-      )}
+      <PeriodFigures content={content} />
       {content.actions.length > 0 && <Heading>Do these first</Heading>}
       {content.actions.slice(0, 3).map(({ id, title, severity, kevCount }) => (
         <View key={id} style={[styles.row, styles.ruled]} wrap={false}>

@@ -1,5 +1,5 @@
 import { Prisma, type Report, type TenantDb } from '@foreshore/db';
-import { conflict, notFound } from '@foreshore/shared/errors';
+import { conflict, invalid, notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import {
@@ -12,18 +12,10 @@ import {
   type ReportView,
 } from '@foreshore/shared/schemas/reports';
 import type { z } from 'zod';
+import { nextSending } from './schedule.ts';
 import { scopeOf } from './scope.ts';
 
 const MAX_REPORTS = 500;
-const HOUR_OF_SENDING = 6;
-
-/** The next Monday, or first of a month, that is after `now`. */
-export function nextSending(every: 'week' | 'month', now = new Date()): Date {
-  const day = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate(), HOUR_OF_SENDING));
-  while (day <= now || (every === 'week' ? day.getUTCDay() : day.getUTCDate()) !== 1)
-    day.setUTCDate(day.getUTCDate() + 1);
-  return day;
-}
 
 export async function requireReport(db: TenantDb, id: string): Promise<Report> {
   const report = await db.report.findFirst({ where: { tenantId: db.tenantId, id } });
@@ -55,7 +47,10 @@ async function viewOf(db: TenantDb, report: Report): Promise<ReportView> {
       completed: Boolean(last?.endedAt),
       errors: last?.problem ? [last.problem] : [],
     },
-    scanned: (await latest({ endedAt: { not: null }, problem: null }))?.endedAt ?? null,
+    scanned: (await latest({ endedAt: { not: null }, problem: null, isHeld: false }))?.endedAt ?? null,
+    drafts: await db.reportRun.count({
+      where: { tenantId: db.tenantId, reportId: report.id, isHeld: true, endedAt: { not: null } },
+    }),
     updated: report.updatedAt,
   };
 }
@@ -82,11 +77,23 @@ function scheduleColumns(
   return { schedule: schedule ?? Prisma.DbNull, nextRunAt: schedule && nextSending(schedule.every) };
 }
 
+const ATTESTATION_FILTERS = new Set(['rootAssetId', 'isAssetActive', 'isAssetFalsePositive']);
+
+/** An attestation that ignored a filter would tell its reader of more than was meant. */
+function checkFilter(type: string, params: z.output<typeof reportParams> | undefined): void {
+  const [unfit] = Object.entries(params?.filter ?? {}).filter(
+    ([name, value]) => value !== undefined && !ATTESTATION_FILTERS.has(name),
+  );
+  if (type === 'attestation' && unfit)
+    throw invalid(`params.filter.${unfit[0]}`, 'An attestation can be narrowed only to root assets.');
+}
+
 export async function createReport(
   db: TenantDb,
   { schedule, ...fields }: z.output<typeof newReport>,
 ): Promise<ReportView> {
   const { tenantId } = db;
+  checkFilter(fields.type, fields.params);
   if ((await db.report.count({ where: { tenantId } })) >= MAX_REPORTS)
     throw conflict(`A tenant can have ${MAX_REPORTS} reports.`);
   return viewOf(db, await db.report.create({ data: { tenantId, ...fields, ...scheduleColumns(schedule) } }));
@@ -97,8 +104,10 @@ export async function changeReport(
   { id, schedule, ...fields }: z.output<typeof reportChange>,
 ): Promise<ReportView> {
   const data = { ...fields, ...(schedule !== undefined && scheduleColumns(schedule)), updatedAt: new Date() };
+  const report = await requireReport(db, id);
+  checkFilter(report.type, fields.params);
   // Saving leaves the next sending as it is, or it could skip one that is due or bring back one that has just gone.
-  const saved = reportSchedule.nullable().parse((await requireReport(db, id)).schedule);
+  const saved = reportSchedule.nullable().parse(report.schedule);
   if (saved && saved.every === schedule?.every) delete data.nextRunAt;
   await db.report.updateMany({ where: { tenantId: db.tenantId, id }, data });
   return getReport(db, id);

@@ -1,4 +1,6 @@
 import type { Transaction } from '@foreshore/db';
+import { monthStart } from '@foreshore/shared/periods';
+import { RECORD_MONTHS } from '@foreshore/shared/schemas/reports';
 import { ago, days } from '@foreshore/shared/time';
 
 const RETENTION = days(90);
@@ -24,4 +26,14 @@ export async function pruneScanHistory(db: Transaction): Promise<void> {
     DELETE FROM finding_imports WHERE created_at < ${ago(IMPORT_RETENTION)} AND id NOT IN (
       SELECT DISTINCT ON (tenant_id, source) id FROM finding_imports ORDER BY tenant_id, source, scanned_at DESC)`;
   await db.$executeRaw`DELETE FROM source_uses WHERE month < ${limit.toISOString().slice(0, 7)}`;
+}
+
+/** Drops what attestations and the grade's trend are made from, once it is older than they promise. Usage is kept for good. */
+export async function pruneRecords(db: Transaction): Promise<void> {
+  const limit = monthStart(new Date(), -RECORD_MONTHS);
+  await db.scanRecord.deleteMany({ where: { endedAt: { lt: limit } } });
+  await db.$executeRaw`
+    DELETE FROM host_records h WHERE until < ${limit} OR since < ${limit} AND NOT EXISTS (
+      SELECT FROM scan_records WHERE tenant_id = h.tenant_id AND root_asset_id = h.root_asset_id)`;
+  await db.dailyGrade.deleteMany({ where: { day: { lt: limit } } });
 }

@@ -5,8 +5,10 @@ import { RATING } from '@foreshore/ledger/issues';
 import type { Runtime } from '@foreshore/runtime';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import { type Page, parseOrder, slicePage } from '@foreshore/shared/schemas/common';
+import { gradeLetter } from '@foreshore/shared/schemas/grade';
 import { type Customer, type customerQuery, TREND_DAYS } from '@foreshore/shared/schemas/portfolio';
 import type { z } from 'zod';
+import { gradesOf } from '../../triage/grade/index.ts';
 import { countedIssues, issueCount } from '../../triage/issues/index.ts';
 import { acrossTenants, tenantsFor } from './reach.ts';
 
@@ -30,7 +32,7 @@ export async function listCustomers(
       FROM ${countedIssues({ tenantId }, { status: ['open'] })}`,
   );
   const db = systemDb(database);
-  const counted = db.$queryRaw<Omit<Customer, 'coverage' | 'hosts'>[]>`
+  const counted = db.$queryRaw<Omit<Customer, 'coverage' | 'hosts' | 'grade' | 'gradeSummary'>[]>`
     SELECT c.*, t.name, scanning.*,
            ARRAY(
              SELECT coalesce(sum(count) FILTER (WHERE status = 'open'), 0)::int FROM daily_issue_counts
@@ -46,23 +48,24 @@ export async function listCustomers(
         ORDER BY created_at DESC LIMIT 1) last ON true
       WHERE r.tenant_id = c.id) scanning
     ORDER BY lower(t.name), c.id`;
-  const [customers, hostsOf] = await Promise.all([
-    counted,
-    countHosts(
-      db,
-      tenants.map(({ id }) => id),
-    ),
-  ]);
+  const ids = tenants.map(({ id }) => id);
+  const [customers, hostsOf] = await Promise.all([counted, countHosts(db, ids)]);
+  const grades = await gradesOf(db, ids, hostsOf);
   const rows = customers.map((customer) => {
     const hosts = hostsOf(customer.id);
-    return { ...customer, hosts, coverage: hosts.total > 0 ? hosts.checked / hosts.total : null };
+    const { grade = null, summary = '' } = grades.get(customer.id) ?? {};
+    const coverage = hosts.total > 0 ? hosts.checked / hosts.total : null;
+    return { ...customer, hosts, coverage, grade, gradeSummary: summary };
   });
 
   const { field, direction } = parseOrder(query.orderBy);
   if (field === 'name') return slicePage(direction === 'asc' ? rows : rows.toReversed(), query);
   const sign = direction === 'asc' ? 1 : -1;
+  // A customer with no grade needs attention as much as one with the worst.
+  const keyOf = (row: Customer): number =>
+    field === 'grade' ? [...gradeLetter.options, null].indexOf(row.grade) : (row[field] ?? -1);
   return slicePage(
-    rows.toSorted((one, other) => sign * ((one[field] ?? -1) - (other[field] ?? -1))),
+    rows.toSorted((one, other) => sign * (keyOf(one) - keyOf(other)) || other.critical - one.critical),
     query,
   );
 }

@@ -7,6 +7,7 @@ import { wakeEngine } from '../due.ts';
 import { type RunningScan, schedule } from '../tasks/add.ts';
 import { assetsWhere, isIssued, tasksForAssets } from '../tasks/placements.ts';
 import { MAX_ATTEMPTS } from '../timing.ts';
+import { recordHosts, recordScans } from './records.ts';
 
 /** Thousands of roots may fall due together. Their scans start in several transactions, so that others get the lock. */
 const STARTS_AT_ONCE = { count: 200, time: seconds(1) };
@@ -17,6 +18,7 @@ async function begin(db: LockedDb, probes: readonly Probe[], scanId: string): Pr
     UPDATE scans SET state = 'running', started_at = clock_timestamp(), problem = NULL
     WHERE tenant_id = ${db.tenantId}::uuid AND id = ${scanId}::uuid
     RETURNING id, root_asset_id AS "rootAssetId", all_ports AS "allPorts", started_at AS "startedAt"`;
+  await recordScans(db, [scan.id]);
   const seeds = await assetsWhere(
     db,
     sql`root_asset_id = ${scan.rootAssetId}::uuid AND (is_root OR type = 'domain') AND NOT ${isIssued(db)}`,
@@ -35,6 +37,7 @@ export async function completeScans(db: LockedDb): Promise<void> {
     WHERE tenant_id = ${tenantId}::uuid AND ended_at IS NULL AND state = 'running'
       AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)
     RETURNING id, root_asset_id AS "rootAssetId", total, unchecked`;
+  if (completed.length === 0) return;
 
   for (const { id, rootAssetId, total, unchecked } of completed) {
     await db.$executeRaw`
@@ -46,6 +49,11 @@ export async function completeScans(db: LockedDb): Promise<void> {
       { action: 'scan-completed', assetId: rootAssetId, data: { scanId: id, total, unchecked } },
     ]);
   }
+  await recordScans(
+    db,
+    completed.map(({ id }) => id),
+  );
+  await recordHosts(db, completed);
 }
 
 /** Says on the scan why it has not started. After a few tries it has failed, and the root's next scan is tried as usual. */
@@ -58,6 +66,7 @@ async function noteFailedStart(db: LockedDb, scanId: string, error: unknown): Pr
   });
   if (!scan || scan.failedStarts < MAX_ATTEMPTS) return;
   await db.scan.update({ where: { tenantId, id: scanId }, data: { state: 'failed', endedAt: new Date() } });
+  await recordScans(db, [scanId]);
   await recordEvents(db, [
     { action: 'scan-failed', level: 'error', assetId: scan.rootAssetId, data: { scanId, problem } },
   ]);

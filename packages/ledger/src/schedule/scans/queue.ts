@@ -7,6 +7,7 @@ import { isQuietNow } from '../../policy/index.ts';
 import { PRIORITY, wakeEngine } from '../due.ts';
 import { requirePlanFor, rootsWithScansLeft } from './allowance.ts';
 import { getScan } from './read.ts';
+import { recordScans } from './records.ts';
 import { planRescans } from './rescans.ts';
 
 const MAX_UNFINISHED_SCANS = 3;
@@ -86,6 +87,7 @@ export async function cancelScans(db: LockedDb, where: Prisma.ScanWhereInput): P
   if (scans.length === 0) return 0;
 
   const scanIds = scans.map(({ id }) => id);
+  await recordScans(db, scanIds);
   // Without a holder, the result of a task in flight is thrown away, and so cannot lead to further work.
   await db.$executeRaw`
     WITH dropped AS (

@@ -1,0 +1,2 @@
+export { gradesByMonth, recordDailyGrade } from './history.ts';
+export { gradeIn, gradesOf } from './read.ts';
