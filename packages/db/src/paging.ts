@@ -25,6 +25,8 @@ interface PagedQuery<Field extends string> {
   sortKeys: Record<Field, Sql | Sql[]>;
   /** Its filter is slow and keeps few rows as a rule, so one pass tries for both the count and the page. */
   isLikelyShort?: boolean;
+  /** Its filter costs more than sorting all that it may keep, so one pass gives both, however long the list is. */
+  isReadOnce?: boolean;
   /** For a first sort key that has few values and no index: a part for each, in ascending order. Only those on the page are read. */
   parts?: () => Promise<ListPart[]>;
   /** One index holds the order and all that the filter reads, so walking it beats sorting however far the page is. */
@@ -71,12 +73,12 @@ async function idsIn(db: Transaction, list: Sorted, span: Span, isGathered: bool
   return rows.map(({ id }) => id);
 }
 
-/** Undefined if the list turns out to be long. Postgres reads no more of a gathered list than is asked of it. */
-async function pageIfShort(db: Transaction, list: Sorted, span: Span): Promise<IdPage | undefined> {
+/** Undefined if the list turns out to have `longest` rows or more. Postgres reads no more of a gathered list than is asked of it. */
+async function pageIfShort(db: Transaction, list: Sorted, span: Span, longest: number): Promise<IdPage | undefined> {
   const [page] = await db.$queryRaw<IdPage[]>`
     WITH ${listOf(list, true)}
     SELECT count(*)::int AS total, ARRAY(SELECT id::text FROM (SELECT id FROM list ${spanOf(list, span)}) page) AS ids
-    FROM (SELECT FROM list LIMIT ${SHORT}) few HAVING count(*) < ${SHORT}`;
+    FROM (SELECT FROM list LIMIT ${longest}) few HAVING count(*) < ${longest}`;
   return page;
 }
 
@@ -122,10 +124,11 @@ export async function pageOfIds<Field extends string>(
   const given: Sql | Sql[] = query.sortKeys[field];
   const list = { source, keys: [given, id].flat(), isAscending: direction === 'asc', isWalked };
   const span = { offset: offsetOf(wanted), size: wanted.size };
+  const longest = query.isReadOnce ? Number.MAX_SAFE_INTEGER : SHORT;
 
   const page =
     (await frozenPage(db, sql`SELECT ${id} AS id FROM ${source} ${orderBy(list.keys, list.isAscending)}`, wanted)) ??
-    (query.isLikelyShort ? await pageIfShort(db, list, span) : undefined);
+    (query.isLikelyShort || query.isReadOnce ? await pageIfShort(db, list, span, longest) : undefined);
   if (page) return page;
   if (query.parts) return pageOfParts(db, list, await query.parts(), span);
 

@@ -1,8 +1,11 @@
-import { canonicalName } from '@foreshore/shared/values/names';
+import { hostIn, inAscii } from '@foreshore/shared/values/names';
 import { Prisma } from './generated/client.ts';
 
 export type Sql = Prisma.Sql;
 export const { sql } = Prisma;
+
+/** A tenant's id or, in a query that goes through many tenants, the column that holds it. */
+export type TenantKey = string | Sql;
 
 /** Joins the conditions that are present. */
 export function and(...conditions: (Sql | false | undefined | null | '')[]): Sql {
@@ -27,8 +30,7 @@ export function rowsOf<Row extends object>(rows: readonly Row[], columns: { [Key
 export const likeEscaped = (text: string): string => text.replaceAll(/[\\%_]/g, '\\$&');
 
 /** For the asset `a`. Names are stored as ASCII, so one typed in another script is looked for in both spellings. */
-export function valueLike(text: string, where: 'start' | 'anywhere'): Sql {
-  const spellings = /\P{ASCII}/u.test(text) ? [text, canonicalName(`${text}.example`)?.slice(0, -8) ?? text] : [text];
-  const patterns = spellings.map((spelling) => `${where === 'start' ? '' : '%'}${likeEscaped(spelling)}%`);
+export function valueLike(text: string): Sql {
+  const patterns = [text, inAscii(hostIn(text))].map((spelling) => `%${likeEscaped(spelling)}%`);
   return sql`a.value ILIKE ANY(${patterns}::text[])`;
 }

@@ -51,7 +51,7 @@ export function watchForBlocking(http: HttpClient, origin: string): Watch {
 
 function withoutAbsences(fact: Fact): Fact[] {
   if (fact.kind === 'technologies') return [{ kind: 'technologies', found: fact.found, isComplete: false }];
-  return fact.kind === 'noOtherLinks' || fact.kind === 'absence' ? [] : [fact];
+  return ['noOtherLinks', 'absence', 'page'].includes(fact.kind) ? [] : [fact];
 }
 
 /** A firewall's page proves nothing absent, and its own headers and cookies are not the site's. */

@@ -37,6 +37,7 @@ import * as roots from './roots.ts';
 import * as rules from './rules.ts';
 import * as scans from './scans.ts';
 import * as screenshots from './screenshots.ts';
+import * as search from './search.ts';
 import * as singleSignOn from './single-sign-on.ts';
 import * as sources from './sources.ts';
 import * as ssoConnections from './sso-connections.ts';
@@ -95,6 +96,7 @@ export const appRouter = router({
   rules: { ...rules },
   scans: { ...scans },
   screenshots: { ...screenshots },
+  search: { ...search },
   singleSignOn: { ...singleSignOn },
   sources: { ...sources },
   ssoConnections: { ...ssoConnections },

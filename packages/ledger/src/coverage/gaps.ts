@@ -43,9 +43,13 @@ export async function summariseHosts(db: TenantDb, scope: CoverageScope): Promis
 }
 
 /** The same counts for many tenants. Returns how to read those of one. */
-export async function countHosts(db: Transaction, tenantIds: string[]): Promise<(tenantId: string) => HostCounts> {
+export async function countHosts(
+  db: Transaction,
+  tenantIds: string[],
+  concern: Concern = 'issues',
+): Promise<(tenantId: string) => HostCounts> {
   const groups = await db.$queryRaw<{ id: string; cause: GapCause | null; count: number }[]>`
-    SELECT tenant_id AS id, cause, count(*)::int FROM (${judgedHosts(tenantIds, {}, 'issues')}) hosts GROUP BY 1, 2`;
+    SELECT tenant_id AS id, cause, count(*)::int FROM (${judgedHosts(tenantIds, {}, concern)}) hosts GROUP BY 1, 2`;
   return (tenantId) => totalsOf(groups.filter(({ id }) => id === tenantId));
 }
 

@@ -44,7 +44,8 @@ export async function activeRules(db: TenantDb): Promise<ActiveRule[]> {
     ORDER BY created_at DESC, id`;
   const active: ActiveRule[] = [];
   for (const rule of rules) {
-    const tagged = sql`SELECT id FROM assets WHERE tenant_id = ${tenant} AND ${rule.tag}::text = ANY(tags)`;
+    const tagged = sql`SELECT id FROM assets WHERE tenant_id = ${tenant} AND tags <> '{}'
+      AND lower(${rule.tag}::text) IN (SELECT lower(name) FROM unnest(tags) name)`;
     const condition = and(
       rule.definitionId && sql`i.definition_id = ${rule.definitionId}`,
       rule.tag && sql`i.asset_id IN (${withPorts(tenant, tagged)})`,

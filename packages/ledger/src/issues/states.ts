@@ -1,4 +1,4 @@
-import { Prisma, sql, type Sql, type Task } from '@foreshore/db';
+import { Prisma, sql, type Sql, type Task, type TenantKey } from '@foreshore/db';
 import { RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { z } from 'zod';
@@ -25,7 +25,7 @@ export const isPossiblyFixed =
   SELECT FROM sightings WHERE tenant_id = i.tenant_id AND issue_id = i.id AND source IS NOT NULL AND state = 'present')`;
 
 /** When the last completed scan of each root began. */
-export const lastScans = (tenantId: string): Sql => sql`
+export const lastScans = (tenantId: TenantKey): Sql => sql`
   SELECT root_asset_id, max(started_at) AS started_at FROM scans
   WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' GROUP BY root_asset_id`;
 
@@ -48,7 +48,7 @@ const MAY_BE_CONTACTED = sql`a.is_exposed AND a.access >= CASE WHEN t.address IS
  * The tasks that gave up, or follow one that did, or that the last scan of their root never got to, as when the host or
  * its name did not answer. What may not be contacted was not tried, and so is not among them.
  */
-export const unreachableTasks = (tenantId: string, among: Sql): Sql => sql`
+export const unreachableTasks = (tenantId: TenantKey, among: Sql): Sql => sql`
   WITH last_scan AS MATERIALIZED (${lastScans(tenantId)}), gaps AS MATERIALIZED (
     SELECT t.id, t.asset_id, t.probe, t.target, t.address, t.observed_at, ${GAVE_UP} AS gave_up
     FROM tasks t WHERE t.tenant_id = ${tenantId}::uuid AND ${among} AND ${MAY_HAVE_GAP}
@@ -65,19 +65,19 @@ export const unreachableTasks = (tenantId: string, among: Sql): Sql => sql`
   WHERE ${MAY_BE_CONTACTED} AND (t.gave_up OR t.observed_at < last_scan.started_at)`;
 
 /** The issues that no place is known to have any more, because the last look could not tell. */
-const inDoubt = (tenantId: string): Sql => sql`
+const inDoubt = (tenantId: TenantKey): Sql => sql`
   SELECT issue_id FROM sightings s WHERE tenant_id = ${tenantId}::uuid AND state = 'unknown'
     AND NOT EXISTS (SELECT FROM sightings WHERE tenant_id = s.tenant_id AND issue_id = s.issue_id AND state = 'present')`;
 
 /** `assetIds`, an array, spares the work for all other assets. */
-export function isUnreachable(tenantId: string, assetIds?: Sql): Sql {
+export function isUnreachable(tenantId: TenantKey, assetIds?: Sql): Sql {
   const tasks = unreachableTasks(tenantId, assetIds ? sql`t.asset_id = ANY(${assetIds})` : sql`true`);
   // IS TRUE also makes Postgres work out the tasks once, where a join would tempt it to do so for each issue.
   return sql`NOT ${IS_CLOSED} AND (i.task_id IN (${tasks}) OR EXISTS (${inDoubt(tenantId)} AND issue_id = i.id)) IS TRUE`;
 }
 
 /** The same, for a filter that keeps only these: it finds them by their tasks, and reads no other issue. */
-export const onlyUnreachable = (tenantId: string): Sql =>
+export const onlyUnreachable = (tenantId: TenantKey): Sql =>
   sql`NOT ${IS_CLOSED}
       AND (i.task_id = ANY(ARRAY(${unreachableTasks(tenantId, sql`true`)})) OR i.id = ANY(ARRAY(${inDoubt(tenantId)})))`;
 

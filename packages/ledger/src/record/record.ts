@@ -10,6 +10,7 @@ import { recordFindings } from './findings.ts';
 import { recordKept } from './kept.ts';
 import { announceLinkChanges } from './link-changes.ts';
 import { recordLinks } from './links.ts';
+import { recordPages } from './pages.ts';
 import { withinQuota } from './quota.ts';
 import type { Result } from './result.ts';
 import { dropLostProtocols, placesGone, retire } from './retire.ts';
@@ -37,6 +38,7 @@ export async function recordResults(
   const links = await recordLinks(db, results, assets.idOf);
   await weighCandidates(db, results, assets.idOf);
   await recordKept(db, probes, results);
+  await recordPages(db, results);
   const lost = await dropLostProtocols(db, results);
   const changes = await reassess(db, [...assets.changedIds, ...links.changedIds, ...lost.changedIds]);
   await announceChanges(db, changes);

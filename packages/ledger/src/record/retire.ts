@@ -6,6 +6,7 @@ import type { Touched } from '../issues/index.ts';
 import { markWhere } from '../sightings/index.ts';
 import { forgetDetections } from '../technologies/index.ts';
 import type { GoneLink } from './links.ts';
+import { forgetPages } from './pages.ts';
 import type { Result } from './result.ts';
 
 /** Places that have nothing left to look at, and why. */
@@ -101,6 +102,7 @@ export async function placesGone(
 export async function retire(db: LockedDb, retirements: Retirement[]): Promise<Touched[]> {
   const touched: Touched[][] = [];
   for (const { taskIds, reason } of retirements.filter((one) => one.taskIds.length > 0)) {
+    await forgetPages(db, taskIds);
     touched.push(await forgetDetections(db, taskIds));
     touched.push(await markWhere(db, sql`s.place_id = ANY(${taskIds}::uuid[])`, { state: 'absent', reason }));
   }

@@ -44,6 +44,16 @@ const detected = z.object({
 });
 export type Detected = z.output<typeof detected>;
 
+const pageSummary = z.object({
+  url: z.string(),
+  status: z.int(),
+  title: z.string().nullable(),
+  /** Each as `name: value`. */
+  headers: z.array(z.string()),
+  hasLogin: z.boolean(),
+});
+export type PageSummary = z.output<typeof pageSummary>;
+
 const metadataName = assetMetadata.keyof();
 
 /** What an observation says about the inventory. Facts are about the subject's asset unless they name another. */
@@ -83,6 +93,7 @@ export const fact = z.discriminatedUnion('kind', [
     image: z.base64(),
     takenAt: z.iso.datetime(),
   }),
+  z.object({ kind: z.literal('page'), page: pageSummary.nullable() }),
   z.object({ kind: z.literal('gap'), reason: z.string() }),
 ]);
 export type Fact = z.output<typeof fact>;
@@ -138,6 +149,9 @@ export const inapplicable = (what: { probes: string[]; metadata: (keyof AssetMet
   kind: 'inapplicable',
   ...what,
 });
+
+/** What queries can ask about the task's page. Null when it has none any more. */
+export const searchablePage = (page: PageSummary | null): Fact => ({ kind: 'page', page });
 
 /** Part of the work could not be done. It shows as missing coverage. */
 export const gap = (reason: string): Fact => ({ kind: 'gap', reason });

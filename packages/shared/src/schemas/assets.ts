@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ASSET_TYPES, SCAN_MODES } from '../graph.ts';
 import { MAX_HOSTNAMES } from '../hostnames.ts';
 import { RATINGS } from '../severity.ts';
-import { anyOf, epochSeconds, id, orderBy, paging, portNumbers, searchText, timestamp } from './common.ts';
+import { anyOf, epochSeconds, id, orderBy, paging, portNumbers, queryText, searchText, timestamp } from './common.ts';
 import { discoveryMethod, relation } from './graph.ts';
 import { assetMetadata } from './metadata.ts';
 import { selectionOf } from './selection.ts';
@@ -116,6 +116,7 @@ const certificateFilter = z.strictObject({
 });
 
 export const assetFilter = z.object({
+  query: queryText.optional(),
   assetType: anyOf(assetType),
   excludeAssetType: anyOf(assetType),
   rootAssetID: anyOf(id),
@@ -142,7 +143,7 @@ export const assetFilter = z.object({
   service: anyOf(searchText).describe('Ports that speak one of these, such as ssh or elasticsearch.'),
   ip: searchText.optional().describe('An exact address, and its ports.'),
   valueStartsWith: searchText.optional(),
-  valueIncludes: searchText.optional(),
+  valueIncludes: searchText.optional().describe('In a list of only ports or certificates, their names count too.'),
   createdAtGte: epochSeconds.optional(),
   createdAtLte: epochSeconds.optional(),
   lastSeenAtGte: epochSeconds.optional(),

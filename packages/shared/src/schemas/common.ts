@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { QUERY_LIMITS } from '../query/text.ts';
 
 export const MAX_PAGE_SIZE = 1000;
 const MAX_BULK_IDS = 10_000;
@@ -12,6 +13,12 @@ export const ids = z.array(id).min(1).max(MAX_BULK_IDS);
 
 /** A line of text to search by. */
 export const searchText = z.string().trim().max(255);
+
+/** It is not trimmed, so that a message about it can count its characters. */
+export const queryText = z
+  .string()
+  .max(QUERY_LIMITS.length, `A query has ${QUERY_LIMITS.length} characters at most.`)
+  .describe('In the query language, such as `service:rdp first_seen:<7d`.');
 
 /** A moment in a reply: a `Date` in the code, ISO 8601 on the wire. */
 export const timestamp = z

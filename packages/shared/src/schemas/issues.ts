@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RATINGS } from '../severity.ts';
 import { assetRef, assetType, hostnames, tag } from './assets.ts';
 import { comment, MAX_COMMENT_LENGTH, newComment } from './comments.ts';
-import { anyOf, epochSeconds, id, orderBy, paging, person, searchText, timestamp } from './common.ts';
+import { anyOf, epochSeconds, id, orderBy, paging, person, queryText, searchText, timestamp } from './common.ts';
 import { selectionOf } from './selection.ts';
 
 export const ISSUE_STATUSES = {
@@ -157,6 +157,7 @@ const probability = z.number().min(0).max(1).optional();
 const flag = z.boolean().optional();
 
 export const issueFilter = z.object({
+  query: queryText.optional(),
   assetID: anyOf(id),
   assetType: anyOf(assetType),
   assetValueIncludes: searchText.optional(),

@@ -35,11 +35,13 @@ function narrows([[name = ''], value]: Condition): boolean {
 /** Whether a filter leaves anything out that a list with no filter has. */
 export const isNarrowing = (filter: object): boolean => conditionsOf(filter).some(narrows);
 
+const isBlank = (value: unknown): boolean => typeof value === 'string' && value.trim() === '';
+
 /** A filter for a write. A script's unset variable or misspelt name must not widen it. */
 export const writeFilter = <Filter extends z.ZodObject>(filter: Filter): Filter =>
   filter.strict().superRefine((given, context) => {
     for (const [path, value] of conditionsOf(given)) {
-      if ([value].flat().includes('')) context.addIssue({ code: 'custom', path, message: 'It cannot be empty.' });
+      if ([value].flat().some(isBlank)) context.addIssue({ code: 'custom', path, message: 'It cannot be empty.' });
     }
   }) as Filter;
 

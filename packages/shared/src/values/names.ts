@@ -49,3 +49,19 @@ export function canonicalEmail(text: string): string | undefined {
 }
 
 export const domainOfEmail = (email: string): string => email.slice(email.lastIndexOf('@') + 1);
+
+/** The host of a pasted URL, or of a name with a port or a path after it. Any other text stays as it is. */
+export function hostIn(text: string): string {
+  const [, rest] = /^[a-z][a-z0-9+.-]*:\/\/(.+)$/i.exec(text) ?? [];
+  if (rest && URL.canParse(`http://${rest}`)) return new URL(`http://${rest}`).hostname.replace(/^\[(.*)\]$/, '$1');
+  return (/^[^/:]+\.[^/:]+[/:]/.test(text) && canonicalName(text)) || text;
+}
+
+/** Part of a name as it is stored: in lower case, with each label of another script in punycode. */
+export const inAscii = (text: string): string =>
+  text
+    .toLowerCase()
+    .replaceAll(
+      /[^.@]+/g,
+      (label) => (/\P{ASCII}/u.test(label) && canonicalName(`${label}.example`)?.slice(0, -8)) || label,
+    );

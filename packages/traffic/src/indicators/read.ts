@@ -20,7 +20,7 @@ export async function listIocs(db: TenantDb, query: IocQuery): Promise<Page<IocR
       capturePeriod && sql`l.last_seen_at >= ${ago(CAPTURE_PERIODS[capturePeriod])}`,
       assetID && sql`${assetID}::uuid IN (a.id, a.root_asset_id)`,
       rootAssetID && sql`a.root_asset_id = ANY(${rootAssetID}::uuid[])`,
-      valueIncludes && valueLike(valueIncludes, 'anywhere'),
+      valueIncludes && valueLike(valueIncludes),
       threatType && sql`i.threat_type = ANY(${threatType}::text[])`,
       source && sql`i.source = ANY(${source}::text[])`,
     )}`;

@@ -17,6 +17,7 @@ import { capitalised, formatCount } from '../../ui/format.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { GroupFilter } from '../../widgets/group-filter.tsx';
+import { QueryFilter } from '../../widgets/query-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { statusLabel } from './certificates.tsx';
 import { useTagNames } from './tags.tsx';
@@ -41,13 +42,13 @@ export function useAssetFilter({ type, rootId }: Scope): AssetFilter {
   const sslCertificate = {
     status: params.list('status', CERTIFICATE_STATUSES),
     issuer: params.text('issuer'),
-    subject: params.text('valueIncludes'),
   };
   return {
     assetType: type ? [type] : (params.list('assetType', LISTED_TYPES) ?? LISTED_TYPES),
-    // A certificate's value is its hash, and people search by its names.
-    ...(type === 'ssl' ? { metadata: { sslCertificate } } : { valueIncludes: params.text('valueIncludes') }),
+    valueIncludes: params.text('valueIncludes'),
+    ...(type === 'ssl' && { metadata: { sslCertificate } }),
     ...(rootId ? { rootAssetID: [rootId], isRoot: false } : { rootAssetID: params.list('rootAssetID') }),
+    query: params.text('query'),
     userGroupID: params.list('userGroupID'),
     isActive: params.text('show') === 'all' ? undefined : activeOnly,
     isBeyondLimit: params.flag('isBeyondLimit'),
@@ -115,6 +116,7 @@ export function AssetFilters({ type, rootId, inactive }: Scope & { inactive: num
         />
       )}
       <MoreFilters>
+        <QueryFilter />
         <ChoiceFilter isMultiple name="tags" label="Tag" options={tags.map((name) => [name, name])} />
         <DateRangeFilter name="createdAt" label="Discovered" />
         <DateRangeFilter name="lastSeenAt" label="Last seen" />

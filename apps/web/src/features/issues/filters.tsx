@@ -16,6 +16,7 @@ import { MoreFilters } from '../../ui/filters/more.tsx';
 import { capitalised } from '../../ui/format.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { GroupFilter } from '../../widgets/group-filter.tsx';
+import { QueryFilter } from '../../widgets/query-filter.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { ScoreFilters, scoresIn } from '../../widgets/score-filters.tsx';
 import { SeverityFilter } from '../../widgets/severity-filter.tsx';
@@ -35,6 +36,7 @@ export function useIssueFilter(): IssueFilter {
   const { text, list, flag, number } = params;
   const assignee = text('assignee');
   return {
+    query: text('query'),
     nameIncludes: text('nameIncludes'),
     nameExact: text('nameExact'),
     alertId: list('alertId'),
@@ -121,6 +123,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
       {rule && <ChoiceFilter name="ruleID" label="Covered by" options={{ [rule]: 'one rule' }} />}
       {technology && <ChoiceFilter name="techID" label="Caused by" options={{ [technology]: 'one technology' }} />}
       <MoreFilters>
+        <QueryFilter />
         <AssetFilter />
         <ChoiceFilter name="assignee" label="Assignee" options={[[NOBODY, 'Nobody'], ...people]} />
         <ChoiceFilter isMultiple name="type" label="Type" options={TYPES} />

@@ -8,6 +8,7 @@ import { Page } from '../../ui/page.tsx';
 const TABS = [
   { label: 'Customers', to: '/portfolio/customers' },
   { label: 'Issues', to: '/portfolio/issues' },
+  { label: 'Explore', to: '/portfolio/explore' },
   { label: 'Who is affected', to: '/portfolio/search' },
   { label: 'To release', to: '/portfolio/reports' },
   { label: 'Usage', to: '/portfolio/usage' },

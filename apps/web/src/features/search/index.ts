@@ -1,5 +1,18 @@
+import { ScanSearch } from 'lucide-react';
 import type { Feature } from '../../app/feature.ts';
 
+const can = ['view', 'Asset'] as const;
+
 export default {
-  headerItems: [{ label: 'Search', order: 0, can: ['view', 'Asset'], load: () => import('./search-button.tsx') }],
+  nav: [{ label: 'Explore', icon: ScanSearch, path: '/search', order: 35, can }],
+  routes: [
+    { path: '/search', title: 'Explore', can, load: () => import('./search-page.tsx') },
+    {
+      path: '/portfolio/explore',
+      title: 'Explore | Portfolio',
+      can: ['view', 'Portfolio'],
+      load: () => import('./portfolio-search-page.tsx'),
+    },
+  ],
+  headerItems: [{ label: 'Search', order: 0, can, load: () => import('./search-button.tsx') }],
 } satisfies Feature;

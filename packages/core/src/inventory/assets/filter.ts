@@ -1,44 +1,84 @@
-import { and, sql, type Sql, type TenantDb, valueLike } from '@foreshore/db';
-import { IS_BEYOND_LIMIT, IS_CHARGED_FOR, SCANNABLE } from '@foreshore/ledger/graph';
+import { and, sql, type Sql, type TenantKey } from '@foreshore/db';
 import { invalid } from '@foreshore/shared/errors';
+import { containing, exactly, point, startingWith } from '@foreshore/shared/query/kinds';
+import { allOf, anyOf, leavesOf, not } from '@foreshore/shared/query/tree';
 import type { AssetFilter } from '@foreshore/shared/schemas/assets';
-import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
 import { bracketed, canonicalAddress } from '@foreshore/shared/values/addresses';
-import { assetsInGroups } from '../groups/assets.ts';
-import { runsTechnology } from '../technologies/filter.ts';
-import { certificateCondition } from './certificate-filter.ts';
-import { portTotals } from './port-issues.ts';
-import { tagCondition } from './tags.ts';
+import { hostIn } from '@foreshore/shared/values/names';
+import { onAssets } from '../../query/compile.ts';
+import type { Query } from '../../query/field.ts';
+import { FIELDS } from '../../query/fields/index.ts';
+import { atLeast, atMost, type ParameterTable, queryOf } from '../../query/parameters.ts';
+import { readQuery } from '../../query/read.ts';
 
-const HAS_DIRECT_ISSUES = sql`EXISTS (
-  SELECT FROM asset_tallies WHERE tenant_id = a.tenant_id AND asset_id = a.id AND count > 0)`;
+type CertificateFilter = NonNullable<NonNullable<AssetFilter['metadata']>['sslCertificate']>;
 
-/** The array hides how many there are, so Postgres hashes them once. */
-const hasIssues = (tenantId: string): Sql =>
-  sql`(a.id IN (SELECT unnest(ARRAY(
-    SELECT asset_id FROM asset_tallies WHERE tenant_id = ${tenantId}::uuid AND count > 0
-    UNION ALL SELECT id FROM (${portTotals(tenantId)}) totals)))) IS TRUE`;
+const OF_CERTIFICATES: ParameterTable<CertificateFilter> = {
+  status: FIELDS.cert_status.is,
+  subject: (text) => FIELDS.cert_subject.is(containing(text)),
+  issuer: (text) => FIELDS.cert_issuer.is(containing(text)),
+  notValidBeforeGte: atLeast(FIELDS.cert_issued),
+  notValidBeforeLte: atMost(FIELDS.cert_issued),
+  notValidAfterGte: atLeast(FIELDS.cert_expires),
+  notValidAfterLte: atMost(FIELDS.cert_expires),
+};
 
-const HAS_SCREENSHOT = sql`EXISTS (
-  SELECT FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'screenshot')`;
+function isCertificate(filter: CertificateFilter = {}): Query | false {
+  const query = queryOf(OF_CERTIFICATES, filter);
+  return leavesOf(query).length > 0 && allOf(FIELDS.type.is(['ssl']), query);
+}
 
-const speaksOneOf = (services: string[]): Sql => sql`EXISTS (
-  SELECT FROM asset_metadata m WHERE m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'port'
-    AND ARRAY[m.data ->> 'service', m.data ->> 'application'] && ${services.map((name) => name.toLowerCase())}::text[])`;
-
-export const isActiveSql = (): Sql => sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)})`;
-
-/** An asset that goes unseen only because the plan does not rescan it still counts. */
-export const isBillableSql = (): Sql => sql`(${IS_CHARGED_FOR} AND (${isActiveSql()} OR ${IS_BEYOND_LIMIT}
-  OR a.tenant_id IN (SELECT id FROM tenants WHERE scans_once OR plan_expired_at IS NOT NULL)))`;
-
-const is = (wanted: boolean | undefined, test: Sql): Sql | false => wanted !== undefined && sql`(${test}) = ${wanted}`;
-
-function onAddress(text: string): Sql {
+function onAddress(text: string): Query {
   const address = canonicalAddress(text);
   if (!address) throw invalid('ip', 'Value must be a valid IPv4 or IPv6 address.');
-  return sql`a.value = ${address} OR (a.type = 'port' AND starts_with(a.value, ${`${bracketed(address)}:`}))`;
+  return anyOf(
+    FIELDS.value.is(exactly(address)),
+    allOf(FIELDS.type.is(['port']), FIELDS.value.is(startingWith(`${bracketed(address)}:`))),
+  );
 }
+
+/** Nobody knows a certificate by its hash, and few a port by its address, so those are found by their names too. */
+function includes(text: string, { assetType }: AssetFilter): Query {
+  const pattern = containing(hostIn(text));
+  if (assetType?.every((type) => type === 'port' || type === 'ssl')) return FIELDS.text.is(pattern);
+  return FIELDS.value.is(pattern);
+}
+
+/** The other parameters choose which list it is. */
+type Narrowing = Omit<AssetFilter, 'isDeclined' | 'isRootCandidate' | 'isFalsePositive'>;
+
+const PARAMETERS: ParameterTable<Narrowing> = {
+  assetType: FIELDS.type.is,
+  excludeAssetType: (types) => not(FIELDS.type.is(types)),
+  rootAssetID: FIELDS.root_id.isAnyOf,
+  userGroupID: FIELDS.group_id.isAnyOf,
+  techID: FIELDS.technology_id.isAnyOf,
+  isRoot: FIELDS.is_root.is,
+  isExcluded: FIELDS.excluded.is,
+  isActive: FIELDS.active.is,
+  isBillable: FIELDS.billable.is,
+  isBeyondLimit: FIELDS.beyond_limit.is,
+  scannableOnly: (isWanted) => isWanted && FIELDS.scannable.is(true),
+  hasIssues: FIELDS.has_issues.is,
+  hasDirectIssues: FIELDS.has_own_issues.is,
+  hasScreenshot: FIELDS.screenshot.is,
+  hasMaliciousTrafficHits: FIELDS.threat_traffic.is,
+  scanMode: FIELDS.scan_mode.is,
+  rootVerificationStatus: FIELDS.verification.is,
+  discoveryMethod: FIELDS.found_by.is,
+  tags: (names) => FIELDS.own_tag.isAnyOf(names.map(exactly)),
+  port: (numbers) => FIELDS.port.isAnyOf(numbers.map(point)),
+  service: (names) => FIELDS.service.isAnyOf(names.map((name) => ({ pattern: exactly(name) }))),
+  ip: onAddress,
+  valueStartsWith: (text) => FIELDS.value.is(startingWith(hostIn(text))),
+  valueIncludes: includes,
+  createdAtGte: atLeast(FIELDS.first_seen),
+  createdAtLte: atMost(FIELDS.first_seen),
+  lastSeenAtGte: atLeast(FIELDS.last_seen),
+  lastSeenAtLte: atMost(FIELDS.last_seen),
+  metadata: ({ sslCertificate }) => isCertificate(sslCertificate),
+  query: (text) => readQuery(text, 'assets'),
+};
 
 function standingOf({ isDeclined, isRootCandidate }: AssetFilter): Sql {
   if (isDeclined) return sql`a.standing = 'declined'`;
@@ -46,43 +86,15 @@ function standingOf({ isDeclined, isRootCandidate }: AssetFilter): Sql {
 }
 
 /** The condition on `assets a`. Candidates and false positives are left out unless the filter asks for them. */
-export function assetCondition(db: TenantDb, filter: AssetFilter): Sql {
+export function assetCondition(
+  { tenantId }: { tenantId: TenantKey },
+  filter: AssetFilter,
+  { matchesUnknown = false } = {},
+): Sql {
   return and(
-    sql`a.tenant_id = ${db.tenantId}::uuid`,
+    sql`a.tenant_id = ${tenantId}::uuid`,
     standingOf(filter),
     sql`a.is_false_positive = ${filter.isFalsePositive ?? false}`,
-    is(filter.isRoot, sql`a.is_root`),
-    is(filter.isExcluded, sql`a.is_excluded`),
-    is(filter.isActive, isActiveSql()),
-    is(filter.isBillable, isBillableSql()),
-    is(filter.isBeyondLimit, IS_BEYOND_LIMIT),
-    is(filter.hasIssues, hasIssues(db.tenantId)),
-    filter.hasDirectIssues !== undefined &&
-      (filter.hasDirectIssues ? HAS_DIRECT_ISSUES : sql`NOT ${HAS_DIRECT_ISSUES}`),
-    is(filter.hasScreenshot, HAS_SCREENSHOT),
-    is(filter.hasMaliciousTrafficHits, sql`a.malicious_hit_at IS NOT NULL`),
-    filter.scannableOnly && SCANNABLE,
-    filter.assetType && sql`a.type = ANY(${filter.assetType}::asset_type[])`,
-    filter.excludeAssetType && sql`a.type <> ALL(${filter.excludeAssetType}::asset_type[])`,
-    filter.rootAssetID && sql`a.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
-    filter.userGroupID && sql`a.id IN (${assetsInGroups(db.tenantId, filter.userGroupID)})`,
-    filter.techID && runsTechnology(db.tenantId, filter.techID),
-    filter.scanMode && sql`a.scan_mode = ANY(${filter.scanMode}::scan_mode[])`,
-    filter.rootVerificationStatus &&
-      sql`a.id IN (SELECT asset_id FROM roots WHERE tenant_id = ${db.tenantId}::uuid
-                   AND verification_status = ANY(${filter.rootVerificationStatus}::verification_status[]))`,
-    filter.discoveryMethod &&
-      sql`EXISTS (SELECT FROM links WHERE tenant_id = a.tenant_id AND to_id = a.id AND method = ANY(${filter.discoveryMethod}::text[]))`,
-    filter.tags && tagCondition(filter.tags),
-    filter.port && sql`a.type = 'port' AND substring(a.value FROM '[0-9]+$') = ANY(${filter.port.map(String)}::text[])`,
-    filter.service && speaksOneOf(filter.service),
-    filter.ip && onAddress(filter.ip),
-    filter.valueStartsWith && valueLike(filter.valueStartsWith, 'start'),
-    filter.valueIncludes && valueLike(filter.valueIncludes, 'anywhere'),
-    filter.createdAtGte && sql`a.created_at >= ${filter.createdAtGte}`,
-    filter.createdAtLte && sql`a.created_at <= ${filter.createdAtLte}`,
-    filter.lastSeenAtGte && sql`a.last_seen_at >= ${filter.lastSeenAtGte}`,
-    filter.lastSeenAtLte && sql`a.last_seen_at <= ${filter.lastSeenAtLte}`,
-    certificateCondition(filter.metadata?.sslCertificate),
+    onAssets(queryOf(PARAMETERS, filter), { tenant: tenantId, isRequired: true, matchesUnknown }),
   );
 }

@@ -1,4 +1,4 @@
-export { assetCondition, isActiveSql } from './filter.ts';
+export { assetCondition } from './filter.ts';
 export { openIssueCounts } from './issue-counts.ts';
 export { mapPoints } from './map.ts';
 export { changeTags, setComment } from './notes.ts';

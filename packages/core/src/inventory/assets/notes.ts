@@ -2,10 +2,12 @@ import { lockInventory, sql, type TenantDb } from '@foreshore/db';
 import { reviewIssuesOn } from '@foreshore/ledger/issues';
 import { recordEvents } from '@foreshore/runtime/events';
 import { invalid } from '@foreshore/shared/errors';
+import { exactly } from '@foreshore/shared/query/kinds';
 import { type AssetSelection, MAX_TAGS } from '@foreshore/shared/schemas/assets';
+import { matches } from '../../query/conditions.ts';
 import { among, type AssetChange, idsOf, selectAssets } from './selection.ts';
 
-/** `tags` replaces them all. The other two change only the tags that they name. */
+/** `tags` replaces them all. The other two change only the tags that they name. Letter case is ignored, and the first spelling stays. */
 export interface TagChange {
   tags?: string[];
   addTags?: string[];
@@ -20,8 +22,11 @@ export async function changeTags(
   const db = await lockInventory(tenantDb);
   const { assets, skipped } = await selectAssets(db, selection);
   const wanted = sql`ARRAY(
-    SELECT DISTINCT name FROM unnest(coalesce(${change.tags ?? null}::text[], tags) || ${change.addTags ?? []}::text[]) name
-    WHERE name <> ALL(${change.removeTags ?? []}::text[]) ORDER BY name)`;
+    SELECT name FROM (
+      SELECT DISTINCT ON (lower(name)) name
+      FROM unnest(coalesce(${change.tags ?? null}::text[], tags) || ${change.addTags ?? []}::text[]) WITH ORDINALITY given (name, place)
+      WHERE NOT ${matches(sql`name`, (change.removeTags ?? []).map(exactly))} ORDER BY lower(name), place
+    ) kept ORDER BY name)`;
   const changed = await db.$queryRaw<{ id: string; value: string; tags: string[] }[]>`
     UPDATE assets SET tags = ${wanted} WHERE ${among(db, assets)} AND tags <> ${wanted} RETURNING id, value, tags`;
   const crowded = changed.find(({ tags }) => tags.length > MAX_TAGS);

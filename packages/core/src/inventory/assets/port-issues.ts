@@ -1,4 +1,4 @@
-import { sql, type Sql, type TenantDb } from '@foreshore/db';
+import { sql, type Sql, type TenantDb, type TenantKey } from '@foreshore/db';
 import { hiddenIds } from '@foreshore/ledger/graph';
 import { groupBy } from '@foreshore/shared/collections';
 import { type AssetView, MAX_VULNERABLE_PORTS } from '@foreshore/shared/schemas/assets';
@@ -47,11 +47,11 @@ const handedBack = (counted: Sql, links: Sql): Sql => sql`
   FROM (SELECT DISTINCT from_id, to_id FROM links WHERE ${links}) l FULL JOIN ${counted} counted ON counted.id = l.to_id
   WHERE coalesce(l.from_id IS NOT NULL AND counted.count > 0, false) GROUP BY 1`;
 
-const ownTotals = (tenantId: string): Sql =>
+const ownTotals = (tenantId: TenantKey): Sql =>
   sql`SELECT asset_id AS id, count FROM asset_tallies WHERE tenant_id = ${tenantId}::uuid AND count > 0`;
 
 /** A query for the `id` and `count` of each host for which `portIssuesOf` finds something. */
-export function portTotals(tenantId: string): Sql {
+export function portTotals(tenantId: TenantKey): Sql {
   const inTenant = sql`tenant_id = ${tenantId}::uuid`;
   const ports = sql`(${ownTotals(tenantId)} AND asset_id NOT IN (${hiddenIds(tenantId)}))`;
   return sql`

@@ -10,7 +10,7 @@ import {
   type AssetView,
 } from '@foreshore/shared/schemas/assets';
 import { type Page, toPage } from '@foreshore/shared/schemas/common';
-import { CERTIFICATE_END } from './certificate-filter.ts';
+import { CERTIFICATE_END } from '../../query/fields/certificates.ts';
 import { CONFIDENCE } from './evidence.ts';
 import { assetCondition } from './filter.ts';
 import { issueTotals } from './port-issues.ts';
@@ -64,7 +64,11 @@ export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql
   const count = narrower ? undefined : talliedCount(db, query);
   const isAddresses = !!query.assetType?.length && query.assetType.every((type) => ADDRESS_TYPES.has(type));
   const sortKeys = isAddresses ? { ...SORT_KEYS, value: BY_NUMBER } : SORT_KEYS;
-  const { ids, total } = await pageOfIds(db, { source, count, id: sql`a.id`, sortKeys, highest, isLikelyShort }, query);
+  const { ids, total } = await pageOfIds(
+    db,
+    { source, count, id: sql`a.id`, sortKeys, highest, isLikelyShort, isReadOnce: Boolean(query.query) },
+    query,
+  );
   return toPage(await assetViews(db, ids, query.withMeta), query, total);
 }
 

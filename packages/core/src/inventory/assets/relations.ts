@@ -69,7 +69,7 @@ export async function listDependencies(db: TenantDb, query: DependencyQuery): Pr
   const source = sql`assets a WHERE ${and(
     sql`a.tenant_id = ${db.tenantId}::uuid AND a.standing IN ('dependency', 'candidate', 'declined')`,
     sql`EXISTS (SELECT ${fromUses})`,
-    query.valueIncludes && valueLike(query.valueIncludes, 'anywhere'),
+    query.valueIncludes && valueLike(query.valueIncludes),
   )}`;
   const sortKeys = {
     value: sql`a.value`,

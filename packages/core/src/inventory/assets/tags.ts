@@ -1,4 +1,4 @@
-import { type Asset, type Root, sql, type Sql, type TenantDb } from '@foreshore/db';
+import type { Asset, Root, TenantDb } from '@foreshore/db';
 import { SYSTEM_TAGS, type Tag } from '@foreshore/shared/schemas/assets';
 
 export type Tagged = Pick<Asset, 'tags' | 'standing'> & {
@@ -20,18 +20,6 @@ export function tagsOf({ tags, standing, root }: Tagged): Tag[] {
     ...tags.map((name) => asTag(name, false)),
   ];
 }
-
-/** Whether `assets a` has any of these tags of the user's. The first condition is that of an index. */
-export const hasOwnTag = (names: string[]): Sql => sql`a.tags <> '{}' AND a.tags && ${names}::text[]`;
-
-/** Whether `assets a` has any of the tags. */
-export const tagCondition = (names: string[]): Sql => sql`
-  ${hasOwnTag(names)} OR (a.standing = 'declined' AND ${names.includes('declined')})
-  OR (a.is_root AND EXISTS (
-    SELECT FROM roots r WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.id AND (
-      (r.deleting_since IS NOT NULL AND ${names.includes('deleting')})
-      OR (r.verification_status = 'running' AND ${names.includes('verifying')})
-      OR (r.verification_status = 'verified' AND ${names.includes('verified')}))))`;
 
 /** The tags in use, then the system's. */
 export async function listTags(db: TenantDb): Promise<Tag[]> {

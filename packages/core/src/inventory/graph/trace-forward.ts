@@ -1,6 +1,7 @@
 import { and, type Link, sql, type Sql, type TenantDb } from '@foreshore/db';
 import type { ForwardOptions, Graph } from '@foreshore/shared/schemas/graph';
-import { idsOf, isActiveSql, requireAsset } from '../assets/index.ts';
+import { isActiveSql } from '../../query/fields/assets.ts';
+import { idsOf, requireAsset } from '../assets/index.ts';
 import { graphOf } from './view.ts';
 
 const MAX_EDGES = 25_000;

@@ -1,4 +1,4 @@
-import { sql, type Sql } from '@foreshore/db';
+import { sql, type Sql, type TenantKey } from '@foreshore/db';
 import type { Relation } from '@foreshore/shared/graph';
 
 /** An address that a name has left is no longer its child. */
@@ -8,7 +8,7 @@ const WHILE_LIVE: Relation[] = ['resolvesTo', 'hostedAt', 'contains', 'wasIssued
 const FOR_GOOD: Relation[] = ['listensOn', 'presents'];
 
 /** A query for the ids of the assets in any of the groups. Children are worked out each time, so new ones are in at once. */
-export function assetsInGroups(tenantId: string, groupIds: string[]): Sql {
+export function assetsInGroups(tenantId: TenantKey, groupIds: string[] | Sql): Sql {
   const tenant = sql`${tenantId}::uuid`;
   return sql`
     WITH RECURSIVE chosen AS (

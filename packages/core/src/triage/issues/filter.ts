@@ -1,168 +1,97 @@
-import { and, type IssueStatus, likeEscaped, Prisma, sql, type Sql, type TenantDb } from '@foreshore/db';
-import {
-  IS_NEW,
-  IS_OVERDUE,
-  isFixedBy,
-  isPossiblyFixed,
-  isUnreachable,
-  onlyUnreachable,
-} from '@foreshore/ledger/issues';
-import { isFromSource } from '@foreshore/ledger/sightings';
+import { and, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { containing, exactly, startingWith } from '@foreshore/shared/query/kinds';
+import { leavesOf, not } from '@foreshore/shared/query/tree';
 import { issueFilter, type IssueFilter } from '@foreshore/shared/schemas/issues';
-import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
-import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
-import { hasOwnTag } from '../../inventory/assets/tags.ts';
-import { assetsInGroups } from '../../inventory/groups/assets.ts';
-import { isCausedByTechnology } from '../../inventory/technologies/filter.ts';
+import { hostIn } from '@foreshore/shared/values/names';
+import { onIssues } from '../../query/compile.ts';
+import { FIELDS } from '../../query/fields/index.ts';
+import { scoresOf } from '../../query/fields/issues.ts';
+import { atLeast, atMost, type ParameterTable, queryOf } from '../../query/parameters.ts';
+import { readQuery } from '../../query/read.ts';
 
-type Condition = Sql | undefined;
+type Tenant = Pick<TenantDb, 'tenantId'>;
 
-const FIELDS = issueFilter.keyof().options;
+const NAMES = issueFilter.keyof().options;
 
-export const usesOnly = (filter: IssueFilter, fields: readonly (keyof IssueFilter)[]): boolean =>
-  FIELDS.every((field) => fields.includes(field) || filter[field] === undefined);
+export const usesOnly = (filter: IssueFilter, names: readonly (keyof IssueFilter)[]): boolean =>
+  NAMES.every((name) => names.includes(name) || filter[name] === undefined);
 
-const among = (column: Sql, values: readonly string[] | undefined, type: string): Condition =>
-  values && sql`${column} = ANY(${values}::${Prisma.raw(type)}[])`;
-
-const between = <T extends Date | number>(column: Sql, least?: T, most?: T): Condition[] => [
-  least === undefined ? undefined : sql`${column} >= ${least}`,
-  most === undefined ? undefined : sql`${column} <= ${most}`,
-];
-
-function whether(condition: Sql, wanted?: boolean): Condition {
-  if (wanted === undefined) return undefined;
-  return wanted ? condition : sql`NOT (${condition})`;
-}
-
-const like = (column: Sql, text: string | undefined, before: '' | '%'): Condition =>
-  text ? sql`${column} ILIKE ${`${before}${likeEscaped(text)}%`}` : undefined;
-
-const either = (conditions?: Sql[]): Condition => conditions && Prisma.join([...conditions, sql`false`], ' OR ');
-
-/** Ranges of the score, because those can use an index. */
-function isRated(rating: Rating): Sql {
-  const above = RATINGS[RATINGS.indexOf(rating) - 1];
-  return and(sql`i.score >= ${RATING_FLOOR[rating]}`, above && sql`i.score < ${RATING_FLOOR[above]}`);
-}
-
-/** Constants, because only those can match a partial index. */
-export const HAS_STATUS: Record<IssueStatus, Sql> = {
-  open: sql`i.status = 'open'`,
-  fixed: sql`i.status = 'fixed'`,
-  accepted: sql`i.status = 'accepted'`,
-  fp: sql`i.status = 'fp'`,
-  withdrawn: sql`i.status = 'withdrawn'`,
+const PARAMETERS: ParameterTable<Omit<IssueFilter, 'isAssetFalsePositive'>> = {
+  assetID: FIELDS.asset_id.isAnyOf,
+  assetType: FIELDS.type.is,
+  assetValueIncludes: (text) => FIELDS.value.is(containing(hostIn(text))),
+  rootAssetID: FIELDS.root_id.isAnyOf,
+  techID: FIELDS.technology_id.isAnyOf,
+  userGroupID: FIELDS.group_id.isAnyOf,
+  tags: (names) => FIELDS.own_tag.isAnyOf(names.map(exactly)),
+  exclude: ({ assetID }) => assetID && not(FIELDS.asset_id.isAnyOf(assetID)),
+  isAssetActive: FIELDS.active.is,
+  alertId: (ids) => FIELDS.check.isAnyOf(ids.map(exactly)),
+  actionID: FIELDS.action_id.is,
+  nameExact: (name) => FIELDS.issue_name.is(exactly(name)),
+  nameIncludes: (text) => FIELDS.issue.is(containing(text)),
+  nameStartsWith: (text) => FIELDS.issue_name.is(startingWith(text)),
+  type: FIELDS.issue_type.is,
+  group: FIELDS.issue_group.is,
+  rating: (ratings) => FIELDS.severity.isAnyOf(ratings.map(scoresOf)),
+  status: FIELDS.status.is,
+  confidence: FIELDS.confidence.is,
+  source: FIELDS.source.isAnyOf,
+  assigneeID: FIELDS.assignee_id.isAnyOf,
+  ruleID: FIELDS.rule_id.isAnyOf,
+  severityGte: atLeast(FIELDS.severity),
+  severityLte: atMost(FIELDS.severity),
+  epssScoreGte: atLeast(FIELDS.epss),
+  epssScoreLte: atMost(FIELDS.epss),
+  epssPercentileGte: atLeast(FIELDS.epss_percentile),
+  epssPercentileLte: atMost(FIELDS.epss_percentile),
+  isKev: FIELDS.kev.is,
+  isNew: FIELDS.new_issue.is,
+  isPossiblyFixed: FIELDS.possibly_fixed.is,
+  isUnreachable: FIELDS.unreachable.is,
+  isOverdue: FIELDS.overdue.is,
+  isAssigned: FIELDS.assigned.is,
+  lastSeenAtGte: atLeast(FIELDS.last_seen),
+  lastSeenAtLte: atMost(FIELDS.last_seen),
+  createdAtGte: atLeast(FIELDS.found),
+  createdAtLte: atMost(FIELDS.found),
+  closedAtGte: atLeast(FIELDS.closed),
+  closedAtLte: atMost(FIELDS.closed),
+  dueAtGte: atLeast(FIELDS.due),
+  dueAtLte: atMost(FIELDS.due),
+  query: (text) => readQuery(text, 'issues'),
 };
 
-/** Text is matched once for each definition or asset, not once for each issue. */
-function through(column: Sql, rows: Sql, conditions: Condition[]): Condition {
-  return conditions.some(Boolean) ? sql`${column} IN (${rows} AND ${and(...conditions)})` : undefined;
-}
+/** Whether a filter is about kinds of issue alone. */
+export const isOfKinds = (filter: IssueFilter): boolean =>
+  !filter.isAssetFalsePositive && leavesOf(queryOf(PARAMETERS, filter)).every(({ field }) => field.isTallied);
 
-const namedAs = (filter: KindFilter): Condition[] => [
-  filter.nameExact ? sql`d.name = ${filter.nameExact}` : undefined,
-  like(sql`d.name || ' ' || d.id`, filter.nameIncludes, '%'),
-  like(sql`d.name`, filter.nameStartsWith, ''),
-];
+/** What a filter asks of `i`. For a filter on kinds of issue, that can be their tallies. */
+export const askedOf = ({ tenantId }: Tenant, filter: IssueFilter): Sql =>
+  onIssues(queryOf(PARAMETERS, filter), { tenant: tenantId, isRequired: true });
 
 const FEW_NAMES = 200;
 
 /** Postgres cannot tell how few issues a name will match, and reads them all. Told their definitions, it reads only those. */
 export async function withNamesResolved<Filter extends IssueFilter>(db: TenantDb, filter: Filter): Promise<Filter> {
-  if (filter.alertId || !namedAs(filter).some(Boolean)) return filter;
+  const { alertId, nameExact, nameIncludes, nameStartsWith } = filter;
+  if (alertId || !(nameExact || nameIncludes || nameStartsWith)) return filter;
   const named = await db.$queryRaw<{ id: string }[]>`
-    SELECT d.id FROM definitions d WHERE ${and(...namedAs(filter))} LIMIT ${FEW_NAMES}`;
+    SELECT definition_id AS id FROM (SELECT id AS definition_id FROM definitions) i
+    WHERE ${askedOf(db, { nameExact, nameIncludes, nameStartsWith })} LIMIT ${FEW_NAMES}`;
   return named.length < FEW_NAMES ? { ...filter, alertId: named.map(({ id }) => id) } : filter;
 }
-
-const ofDefinition = (filter: KindFilter): Condition =>
-  through(sql`i.definition_id`, sql`SELECT d.id FROM definitions d WHERE true`, [
-    ...namedAs(filter),
-    among(sql`d.type`, filter.type, 'issue_type'),
-    among(sql`d."group"`, filter.group, 'text'),
-    ...between(sql`d.epss_score`, filter.epssScoreGte, filter.epssScoreLte),
-    ...between(sql`d.epss_percentile`, filter.epssPercentileGte, filter.epssPercentileLte),
-  ]);
-
-const ofAsset = (tenantId: string, filter: IssueFilter): Condition =>
-  through(sql`i.asset_id`, sql`SELECT a.id FROM assets a WHERE a.tenant_id = ${tenantId}::uuid`, [
-    among(sql`a.type`, filter.assetType, 'asset_type'),
-    among(sql`a.root_asset_id`, filter.rootAssetID, 'uuid'),
-    filter.tags && hasOwnTag(filter.tags),
-    like(sql`a.value`, filter.assetValueIncludes, '%'),
-    whether(sql`a.last_seen_at >= ${ago(ACTIVE_WINDOW)}`, filter.isAssetActive),
-  ]);
-
-/** The fields that `kindCondition` reads. */
-export const KIND_FIELDS = [
-  'alertId',
-  'actionID',
-  'nameExact',
-  'nameIncludes',
-  'nameStartsWith',
-  'type',
-  'group',
-  'epssScoreGte',
-  'epssScoreLte',
-  'epssPercentileGte',
-  'epssPercentileLte',
-  'rating',
-  'severityGte',
-  'severityLte',
-  'status',
-  'confidence',
-  'isKev',
-] as const;
-
-type KindFilter = Pick<IssueFilter, (typeof KIND_FIELDS)[number]>;
-
-/** What kind of issue it is. `i` can be the issues or their tallies. */
-export const kindCondition = (filter: KindFilter): Sql =>
-  and(
-    ofDefinition(filter),
-    among(sql`i.definition_id`, filter.alertId, 'text'),
-    filter.actionID && isFixedBy(filter.actionID),
-    either(filter.rating?.map(isRated)),
-    ...between(sql`i.score`, filter.severityGte, filter.severityLte),
-    either(filter.status?.map((status) => HAS_STATUS[status])),
-    among(sql`i.confidence`, filter.confidence, 'confidence'),
-    whether(sql`i.is_kev`, filter.isKev),
-  );
 
 /**
  * The condition on `issues i`, which needs no other table. The issues of false positives are left out unless asked for.
  * `isWalked` is for going far along an index: it does that without a join, which would lose the index's order.
  */
-export function issueCondition(
-  { tenantId }: Pick<TenantDb, 'tenantId'>,
-  filter: IssueFilter,
-  { isWalked = false } = {},
-): Sql {
+export function issueCondition({ tenantId }: Tenant, filter: IssueFilter, { isWalked = false } = {}): Sql {
   const isHidden = sql`EXISTS (SELECT FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = i.asset_id AND is_false_positive)`;
   const isShown = isWalked ? sql`${isHidden} IS NOT TRUE` : sql`NOT ${isHidden}`;
-  const excluded = among(sql`i.asset_id`, filter.exclude?.assetID, 'uuid');
   return and(
     sql`i.tenant_id = ${tenantId}::uuid`,
     filter.isAssetFalsePositive ? isHidden : isShown,
-    ofAsset(tenantId, filter),
-    kindCondition(filter),
-    among(sql`i.asset_id`, filter.assetID, 'uuid'),
-    filter.userGroupID && sql`i.asset_id IN (${assetsInGroups(tenantId, filter.userGroupID)})`,
-    excluded && sql`NOT (${excluded})`,
-    filter.techID && isCausedByTechnology(tenantId, filter.techID),
-    filter.source && isFromSource(filter.source),
-    among(sql`i.assignee_id`, filter.assigneeID, 'uuid'),
-    filter.ruleID &&
-      sql`i.status_rule_id = ANY(${filter.ruleID}::uuid[]) OR i.rating_rule_id = ANY(${filter.ruleID}::uuid[])`,
-    whether(IS_NEW, filter.isNew),
-    whether(IS_OVERDUE, filter.isOverdue),
-    whether(isPossiblyFixed(), filter.isPossiblyFixed),
-    filter.isUnreachable ? onlyUnreachable(tenantId) : whether(isUnreachable(tenantId), filter.isUnreachable),
-    whether(sql`i.assignee_id IS NOT NULL`, filter.isAssigned),
-    ...between(sql`i.last_seen_at`, filter.lastSeenAtGte, filter.lastSeenAtLte),
-    ...between(sql`i.created_at`, filter.createdAtGte, filter.createdAtLte),
-    ...between(sql`i.closed_at`, filter.closedAtGte, filter.closedAtLte),
-    ...between(sql`i.due_at`, filter.dueAtGte, filter.dueAtLte),
+    askedOf({ tenantId }, filter),
   );
 }

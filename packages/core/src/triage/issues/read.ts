@@ -12,9 +12,10 @@ import { sightingsOf } from '@foreshore/ledger/sightings';
 import { notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
+import { HAS_STATUS } from '../../query/fields/issues.ts';
 import { commentsOn } from '../comments/read.ts';
-import { HAS_STATUS, issueCondition, usesOnly, withNamesResolved } from './filter.ts';
-import { countedIssues, issueCount } from './tallies.ts';
+import { issueCondition, usesOnly, withNamesResolved } from './filter.ts';
+import { countedIssues, issueCount, isTallied } from './tallies.ts';
 import { issueViews } from './view.ts';
 
 /** From this many rows in, Postgres may choose to sort a whole list. */
@@ -77,7 +78,7 @@ export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<
       id: sql`i.id`,
       sortKeys: SORT_KEYS,
       isWalked,
-      isLikelyShort: isNarrow(query),
+      isLikelyShort: isNarrow(query) || (Boolean(query.query) && !isTallied({ query: query.query })),
       parts: field === 'status' ? () => partsByStatus(db, query, source) : undefined,
     },
     query,

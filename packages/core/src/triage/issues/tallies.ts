@@ -2,7 +2,7 @@ import { and, Prisma, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { ASSET_TYPES } from '@foreshore/shared/graph';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { ago, days } from '@foreshore/shared/time';
-import { issueCondition, KIND_FIELDS, kindCondition, usesOnly } from './filter.ts';
+import { askedOf, isOfKinds, issueCondition } from './filter.ts';
 
 type Tenant = Pick<TenantDb, 'tenantId'>;
 
@@ -16,9 +16,11 @@ function exceptionsTo({ lastSeenAtGte, isAssigned }: IssueFilter): Partial<Recor
   };
 }
 
+/** The tallies have columns of their own for these two. */
+const kindsIn = (filter: IssueFilter): IssueFilter => ({ ...filter, rootAssetID: undefined, assetType: undefined });
+
 /** Whether a filter is about roots, types of asset and kinds of issue alone. */
-export const isTallied = (filter: IssueFilter): boolean =>
-  usesOnly(filter, [...KIND_FIELDS, 'rootAssetID', 'assetType']);
+export const isTallied = (filter: IssueFilter): boolean => isOfKinds(kindsIn(filter));
 
 /** How many issues a row of `issue_tallies i` has on the filter's types of asset. */
 function countOn({ assetType }: IssueFilter): Sql {
@@ -32,7 +34,7 @@ export const tallyCondition = ({ tenantId }: Tenant, filter: IssueFilter): Sql =
   and(
     sql`i.tenant_id = ${tenantId}::uuid AND ${countOn(filter)} > 0`,
     filter.rootAssetID && sql`i.root_asset_id = ANY(${filter.rootAssetID}::uuid[])`,
-    kindCondition(filter),
+    askedOf({ tenantId }, kindsIn(filter)),
   );
 
 /**

@@ -1,7 +1,9 @@
 import { sql, type Sql, takeLock, type TenantDb } from '@foreshore/db';
 import { ratingFor } from '@foreshore/ledger/issues';
-import { assetCondition, isActiveSql, isBillableSql } from '../../inventory/assets/filter.ts';
+import { assetCondition } from '../../inventory/assets/filter.ts';
 import { assetsInGroups } from '../../inventory/groups/assets.ts';
+import { isActiveSql } from '../../query/fields/assets.ts';
+import { isBillableSql } from '../../query/fields/scanning.ts';
 import { issueCondition } from '../issues/index.ts';
 import { dayOf } from './days.ts';
 import { bandOf } from './issues.ts';

@@ -1,7 +1,7 @@
 import type { Exchange } from '../../evidence/capture.ts';
 import { parseLiveMarkup } from '../../markup.ts';
 
-const WANTED = new Set(['a', 'form', 'iframe', 'img', 'input', 'link', 'meta', 'script']);
+const WANTED = new Set(['a', 'form', 'iframe', 'img', 'input', 'link', 'meta', 'script', 'title']);
 const MAX_ELEMENTS = 2000;
 
 export interface Element {
@@ -11,6 +11,8 @@ export interface Element {
   url?: URL;
   /** The form that it stands in. */
   form?: Element;
+  /** For a title. */
+  text?: string;
 }
 
 const parsed = new WeakMap<Exchange, Element[]>();
@@ -21,6 +23,7 @@ export const isHtml = ({ body }: Pick<Exchange, 'body'>): boolean =>
 function parse({ body, url: base }: Exchange): Element[] {
   const elements: Element[] = [];
   let form: Element | undefined;
+  let title: Element | undefined;
   parseLiveMarkup(body, {
     onopentag(name, attributes) {
       if (!WANTED.has(name) || elements.length >= MAX_ELEMENTS) return;
@@ -28,9 +31,14 @@ function parse({ body, url: base }: Exchange): Element[] {
       const url = target !== undefined && URL.canParse(target, base) ? new URL(target, base) : undefined;
       elements.push({ name, attributes, url, form });
       if (name === 'form') form = elements.at(-1);
+      if (name === 'title') title = elements.at(-1);
+    },
+    ontext(text) {
+      if (title) title.text = (title.text ?? '') + text;
     },
     onclosetag(name) {
       if (name === 'form') form = undefined;
+      if (name === 'title') title = undefined;
     },
   });
   return elements;

@@ -1,6 +1,7 @@
 import type { HttpClient, Resolver } from '@foreshore/network';
 import { kilobytes } from '@foreshore/shared/bytes';
 import { messageOf } from '@foreshore/shared/errors';
+import { searchablePage } from '@foreshore/shared/scanning/facts';
 import type { Site } from '@foreshore/shared/scanning/subject';
 import { type Exchange, masked } from '../../evidence/capture.ts';
 import { maskSecrets } from '../../evidence/mask.ts';
@@ -8,6 +9,7 @@ import { findTokens, type TokenSighting } from '../../evidence/tokens.ts';
 import { defineSiteProbe } from '../../probe.ts';
 import type { Failure } from './ask.ts';
 import { HOSTED_SERVICES } from './hosted-services.ts';
+import { summaryOf } from './page-summary.ts';
 
 const MAX_REDIRECTS = 4;
 
@@ -69,4 +71,6 @@ export const homePage = defineSiteProbe({
       aliases: await aliasesOf(site, page, network.dns),
     };
   },
+
+  interpret: ({ page }) => [searchablePage(summaryOf(page))],
 });

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { HttpResponse } from '@foreshore/network';
 import { unique } from '@foreshore/shared/collections';
+import { type PageSummary, searchablePage } from '@foreshore/shared/scanning/facts';
 import type { KnownFor, StandingIssue } from '@foreshore/shared/scanning/known';
 import type { Site } from '@foreshore/shared/scanning/subject';
 import { minutes } from '@foreshore/shared/time';
-import type { Exchange } from '../../evidence/capture.ts';
+import { type Exchange, masked } from '../../evidence/capture.ts';
 import { defineSiteProbe, type Probe, type Source } from '../../probe.ts';
 import { technologiesOnPaths } from '../../technologies/on-paths.ts';
 import { type AskedVersions, factsOfVersions } from '../../technologies/versions/product-versions.ts';
@@ -13,6 +14,7 @@ import { pathOf, urlsOf } from './elements.ts';
 import { answerTo, HOME, MISSING, type PathAnswer, type PathQuestion, type PathResponse } from './forms.ts';
 import { type HomePage, homePage, redirectOf } from './home-page.ts';
 import { CLEAR_LOGINS, likelyLogins, loginsAmong } from './logins.ts';
+import { asksForLogin, summaryOf } from './page-summary.ts';
 
 const MAX_LINKED_FOLDERS = 2;
 
@@ -23,6 +25,8 @@ export interface SitePaths {
   answers: PathAnswers;
   /** What the pages that were fetched say of the site's software. */
   software: AskedVersions;
+  /** A page that asks for a login, among those that were fetched. */
+  login?: PageSummary;
 }
 
 export const sitePaths: Source<Site, SitePaths> = { id: 'site-paths' };
@@ -134,11 +138,19 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
       ];
       const loginPages = await Promise.all(unique(loginPaths).map((path) => replyTo(path, survey)));
       const replies = (await Promise.all(fetched.values())).filter((reply): reply is HttpResponse => !isFailure(reply));
+      const login = replies.find(asksForLogin);
       return {
+        login: login && summaryOf(masked(login)),
         answers: { ...first, ...later, ...loginsAmong(replies, loginPages) },
         software: await technologiesOnPaths({ home: earlier, missing, fetched: replies }, { ask, reference }),
       };
     },
 
-    interpret: ({ answers, software }) => factsOfVersions(software, !Object.values(answers).some(isFailure)),
+    interpret({ answers, software, login }) {
+      const isComplete = !Object.values(answers).some(isFailure);
+      return [
+        ...factsOfVersions(software, isComplete),
+        ...(login || isComplete ? [searchablePage(login ?? null)] : []),
+      ];
+    },
   });

@@ -1,0 +1,2 @@
+export { searchAssets } from './hits.ts';
+export { summariseSearch } from './summary.ts';

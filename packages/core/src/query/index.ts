@@ -1,0 +1,2 @@
+export { completeQuery } from './complete.ts';
+export { readQuery } from './read.ts';
