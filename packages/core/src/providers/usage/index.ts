@@ -6,7 +6,7 @@ import { monthOf, monthStart } from '@foreshore/shared/periods';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import { type Page, parseOrder, slicePage } from '@foreshore/shared/schemas/common';
 import type { Usage, UsageQuery } from '@foreshore/shared/schemas/usage';
-import { isBillableSql } from '../../inventory/assets/filter.ts';
+import { isBillableSql } from '../../query/fields/scanning.ts';
 import { tenantsFor } from '../portfolio/reach.ts';
 
 const dayOf = (moment: Date): Sql => sql`${moment.toISOString().slice(0, 10)}::date`;
