@@ -25,8 +25,9 @@ const MAY_IMPORT = {
   ],
   'apps/api': ['shared', 'db', 'runtime', 'ledger', 'traffic', 'feeds', 'core'],
   'apps/worker': ['shared', 'db', 'network', 'runtime', 'scanner', 'ledger', 'traffic', 'feeds', 'core'],
-  'apps/demo': ['shared', 'db', 'lab', 'runtime', 'ledger', 'traffic', 'feeds', 'core', 'api', 'worker'],
-  'apps/cli': ['shared', 'db', 'network', 'runtime', 'feeds', 'core', 'api', 'worker', 'demo'],
+  'apps/agent': ['shared', 'network', 'scanner'],
+  'apps/demo': ['shared', 'db', 'lab', 'runtime', 'ledger', 'traffic', 'feeds', 'core', 'api', 'worker', 'agent'],
+  'apps/cli': ['shared', 'db', 'network', 'runtime', 'feeds', 'core', 'api', 'worker', 'agent', 'demo'],
   'apps/web': ['shared'],
 };
 
@@ -37,6 +38,7 @@ const SYSTEM_CODE = [
   'packages/core/src/inventory/sources/{account,manage}.ts',
   'packages/core/src/inventory/templates/**',
   'packages/core/src/delivery/{mail/outbox,branding/index,integrations/store,notifications/rounds,tickets/companies}.ts',
+  'packages/core/src/locations/{away,list,sessions,terms}.ts',
   'packages/core/src/providers/**',
   'packages/core/src/commerce/billing/records.ts',
   'packages/core/src/operator/administration/{block-list,instance,monitoring,root-approval,tenants}.ts',
@@ -47,7 +49,7 @@ const SYSTEM_CODE = [
   'packages/feeds/src/status/{matching,status}.ts',
   'apps/api/src/procedures.ts',
   'apps/demo/src/seed/**',
-  'packages/ledger/src/schedule/dispatch/**',
+  'packages/ledger/src/{mailbox,schedule/dispatch}/**',
   'packages/ledger/src/engine/{engine,definitions,probes}.ts',
   'apps/worker/src/jobs/**',
 ];

@@ -7,6 +7,7 @@ import type { Runtime } from '@foreshore/runtime';
 import { megabytes } from '@foreshore/shared/bytes';
 import { fastifyTRPCPlugin, type FastifyTRPCPluginOptions } from '@trpc/server/adapters/fastify';
 import fastify, { type FastifyInstance } from 'fastify';
+import { serveAgents } from './http/agents.ts';
 import { serveConsole } from './http/console.ts';
 import { describeError, headersFor } from './http/errors.ts';
 import { type Listener, listen } from './http/listen.ts';
@@ -72,6 +73,7 @@ async function createServer(runtime: Runtime): Promise<FastifyInstance> {
   } satisfies FastifyTRPCPluginOptions<AppRouter>);
   serveRest(server, runtime);
   servePaymentWebhooks(server, runtime);
+  serveAgents(server, runtime);
   serveSaml(server, runtime);
   serveScim(server, runtime);
   serveReference(server);

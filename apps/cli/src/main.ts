@@ -34,6 +34,10 @@ program
   .description('run a worker only')
   .action(from(() => import('./roles.ts'), 'runWorker'));
 program
+  .command('agent')
+  .description('scan from this machine for the server at FORESHORE_URL, with FORESHORE_AGENT_TOKEN')
+  .action(from(() => import('./agent.ts'), 'runAgent'));
+program
   .command('migrate')
   .description('bring the database up to date')
   .action(from(() => import('./roles.ts'), 'runMigrations'));

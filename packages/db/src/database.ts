@@ -36,8 +36,8 @@ export interface Database {
   inTenant<T>(tenantId: string, work: (db: TenantDb) => Promise<T>, actorId?: string): Promise<T>;
   /** For reading with the system handle on someone's behalf: counts it against their share of the pool. */
   inTurn: InTurn;
-  /** Calls back on each NOTIFY, and after a reconnection, since some may have been missed. Returns how to stop. */
-  listen(channel: string, onNotice: () => void): () => Promise<void>;
+  /** Calls back on each NOTIFY, and with no payload after a reconnection, since some may have been missed. Returns how to stop. */
+  listen(channel: string, onNotice: (payload?: string) => void): () => Promise<void>;
   /** For the rate limiter, which sends its own SQL about the table `rate_counts`. */
   readonly rateCounts: object;
   /** Resolves when each pool has given a connection that answers. */

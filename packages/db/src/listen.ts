@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { seconds } from '@foreshore/shared/time';
 import { withClient } from './connection.ts';
 
-export function listen(url: string, channel: string, onNotice: () => void): () => Promise<void> {
+export function listen(url: string, channel: string, onNotice: (payload?: string) => void): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
 
   async function keepListening(): Promise<void> {
     while (!signal.aborted) {
       await withClient(url, async (client) => {
-        client.on('notification', onNotice);
+        client.on('notification', ({ payload }) => onNotice(payload));
         await client.query(`LISTEN ${client.escapeIdentifier(channel)}`);
         onNotice();
         await once(client, 'end', { signal });

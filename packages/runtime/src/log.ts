@@ -17,7 +17,7 @@ const PATTERNS: [RegExp, string][] = [
   [/\b([a-z][a-z\d+]{1,15}:\/\/)(?:[^\s/]*@)?([^\s/?#]+)\S*/gi, '$1$2'],
   [/([?&#][\w.-]{1,50}=)[^\s&]+/g, `$1${HIDDEN}`],
   [/\b(Bearer|Basic) [\w.~+/=-]{8,}/g, `$1 ${HIDDEN}`],
-  [/\b(?:fsk_|eyJ|xox[a-z]-)[\w.-]{10,}/g, HIDDEN],
+  [/\b(?:fs[ak]_|eyJ|xox[a-z]-)[\w.-]{10,}/g, HIDDEN],
 ];
 
 function secretsAmong(settings: Settings): string[] {

@@ -27,14 +27,18 @@ export interface Runtime {
   close(): Promise<void>;
 }
 
+export function userAgentOf({ SCANNER_CONTACT, PUBLIC_URL }: Settings): string {
+  const contact = SCANNER_CONTACT ?? PUBLIC_URL;
+  return `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`;
+}
+
 export function openNetwork(settings: Settings, transport: Transport): Network {
-  const contact = settings.SCANNER_CONTACT ?? settings.PUBLIC_URL;
   return createNetwork(transport, {
     allowedNetworks: settings.ALLOWED_NETWORKS ?? [],
     integrationNetworks: settings.INTEGRATION_NETWORKS ?? [],
     dnsRate: settings.DNS_RATE,
     dataProxy: settings.FEED_PROXY,
-    userAgent: `Foreshore/${VERSION} (attack surface scanner${contact ? `; +${contact}` : ''})`,
+    userAgent: userAgentOf(settings),
   });
 }
 

@@ -24,7 +24,7 @@ const SURFACE = [
 ] as const;
 
 /** What everyone sees, and admins change. */
-const CONFIGURATION = ['GlobalScanConfig', 'Group', 'StyleConfig', 'Feed'] as const;
+const CONFIGURATION = ['GlobalScanConfig', 'Group', 'Location', 'StyleConfig', 'Feed'] as const;
 
 const ADMINISTRATION = [
   'Log',

@@ -6,6 +6,8 @@ export const EVENT_ACTIONS = {
   'root-asset-proof-missing': 'Proof of ownership missing',
   'root-asset-proof-restored': 'Proof of ownership found again',
   'root-asset-verification-lost': 'Root asset no longer verified',
+  'root-asset-assigned': 'Root asset assigned to a location',
+  'location-away': 'Location has no agent',
   'root-asset-removal-started': 'Root asset removal started',
   'root-asset-removed': 'Root asset removed',
   'cloud-credentials-replaced': 'Cloud credentials replaced',

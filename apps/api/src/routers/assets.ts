@@ -12,6 +12,7 @@ import {
 } from '@foreshore/core/inventory/assets';
 import { surfaceGraph, traceBackward, traceForward } from '@foreshore/core/inventory/graph';
 import { setFalsePositive, setScanMode } from '@foreshore/core/inventory/roots';
+import { assignRoot } from '@foreshore/core/locations';
 import { invalid } from '@foreshore/shared/errors';
 import {
   asset,
@@ -36,7 +37,7 @@ import {
   relationQuery,
 } from '@foreshore/shared/schemas/relations';
 import { z } from 'zod';
-import { permitted } from '../procedures.ts';
+import { permitted, requirePermission } from '../procedures.ts';
 import { assetCsv } from './asset-csv.ts';
 
 const viewing = permitted('view', 'Asset');
@@ -74,12 +75,23 @@ export const customMeta = viewing
 
 export const update = updating
   .meta({ rest: 'PUT /assets/{id}', summary: 'Change an asset. Turning on a verified root starts a scan' })
-  .input(byId.extend({ scanMode: scanMode.optional(), tags: tagNames.optional(), comment: comment.optional() }))
+  .input(
+    byId.extend({
+      scanMode: scanMode.optional(),
+      tags: tagNames.optional(),
+      comment: comment.optional(),
+      locationId: id.nullish().describe('For a root: where it is scanned from. Null for the server.'),
+    }),
+  )
   .output(asset)
-  .mutation(async ({ ctx: { db }, input }) => {
+  .mutation(async ({ ctx: { db, caller }, input }) => {
     const selection = { ids: [input.id] };
-    if (!input.scanMode && !input.tags && input.comment === undefined)
-      throw invalid('body', 'Give a scanMode, tags or a comment.');
+    if (!input.scanMode && !input.tags && input.comment === undefined && input.locationId === undefined)
+      throw invalid('body', 'Give a scanMode, tags, a comment or a locationId.');
+    if (input.locationId !== undefined) {
+      requirePermission(caller, 'update', 'Location');
+      await assignRoot(db, input.id, input.locationId);
+    }
     if (input.scanMode) await setScanMode(db, selection, input.scanMode);
     if (input.tags) await changeTags(db, selection, input);
     if (input.comment !== undefined) await setComment(db, selection, input.comment);

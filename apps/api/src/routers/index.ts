@@ -26,6 +26,7 @@ import * as indicators from './indicators.ts';
 import * as instance from './instance.ts';
 import * as issues from './issues.ts';
 import * as jira from './jira.ts';
+import * as locations from './locations.ts';
 import * as misconfigurations from './misconfigurations.ts';
 import * as notifications from './notifications.ts';
 import * as plans from './plans.ts';
@@ -38,6 +39,7 @@ import * as rules from './rules.ts';
 import * as scans from './scans.ts';
 import * as screenshots from './screenshots.ts';
 import * as search from './search.ts';
+import * as sharedLocations from './shared-locations.ts';
 import * as singleSignOn from './single-sign-on.ts';
 import * as sources from './sources.ts';
 import * as ssoConnections from './sso-connections.ts';
@@ -85,6 +87,7 @@ export const appRouter = router({
   jira: { ...jira },
   tickets: { ...tickets },
   tracker: { ...tracker },
+  locations: { ...locations },
   misconfigurations: { ...misconfigurations },
   notifications: { ...notifications },
   plans: { ...plans },
@@ -97,6 +100,7 @@ export const appRouter = router({
   scans: { ...scans },
   screenshots: { ...screenshots },
   search: { ...search },
+  sharedLocations: { ...sharedLocations },
   singleSignOn: { ...singleSignOn },
   sources: { ...sources },
   ssoConnections: { ...ssoConnections },

@@ -10,21 +10,23 @@ import {
   requestVerification,
   setGlobalScanConfig,
 } from '@foreshore/core/inventory/roots';
+import { addRootAt } from '@foreshore/core/locations';
 import { asset, VERIFICATION_METHODS } from '@foreshore/shared/schemas/assets';
 import { anyOf, byId, id } from '@foreshore/shared/schemas/common';
 import { importOptions, importResult, SPREADSHEET_UPLOAD, uploadedFile } from '@foreshore/shared/schemas/imports';
 import * as scanning from '@foreshore/shared/schemas/progress';
 import { newRoot } from '@foreshore/shared/schemas/roots';
 import { z } from 'zod';
-import { permitted, permittedInSteps } from '../procedures.ts';
+import { permitted, permittedInSteps, requirePermission } from '../procedures.ts';
 import { mayRemoveClouds } from '../rights.ts';
 
 export const add = permitted('add', 'RootAsset')
   .meta({ rest: 'POST /assets', summary: 'Add a root asset' })
-  .input(newRoot)
+  .input(newRoot.extend({ locationId: id.nullish().describe('Where it is scanned from. By default, the server.') }))
   .output(asset.extend({ notes: z.array(z.string()).describe('What the caller may not expect.') }))
   .mutation(async ({ ctx, input }) => {
-    const added = await addRoot(ctx.db, input);
+    if (input.locationId) requirePermission(ctx.caller, 'update', 'Location');
+    const added = await (input.locationId ? addRootAt(ctx.db, input, input.locationId) : addRoot(ctx.db, input));
     return { ...(await getAsset(ctx.db, added.id)), notes: added.notes };
   });
 

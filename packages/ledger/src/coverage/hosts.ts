@@ -1,4 +1,5 @@
 import { sql, type Sql } from '@foreshore/db';
+import { rootsWithoutAgents } from '../schedule/locations.ts';
 import { type CoverageScope, hashed, inScope, isNarrowed } from './scope.ts';
 import { ADDRESS_OF_PORT, type Concern, isNotSwept, taskGaps } from './task-gaps.ts';
 
@@ -49,6 +50,12 @@ const ROOT_GAP = sql`
        WHEN a.type = 'domain' AND (a.misses > 0 OR n.has_no_address) THEN 'unresolved'
        WHEN a.type = 'cidr' AND n.has_no_address THEN 'failed' END`;
 
+/** Earlier results do not make up for a scan that is due and cannot run. */
+const agentGap = (tenants: Sql): Sql => sql`
+  CASE WHEN a.root_asset_id IN (
+    SELECT root_asset_id FROM scans WHERE tenant_id = ANY(${tenants}) AND ended_at IS NULL
+    INTERSECT SELECT asset_id FROM (${rootsWithoutAgents(tenants)}) roots) THEN 'away' END`;
+
 /** The cause for a host that may be scanned, given `task_gaps g`. */
 const scanGap = (concern: Concern): Sql => sql`
   coalesce(
@@ -96,7 +103,7 @@ export function judgedHosts(tenantIds: string[], scope: CoverageScope, concern: 
     own AS MATERIALIZED (
       SELECT a.tenant_id, a.id, a.type, a.value, a.standing = 'inventory' AS "isInInventory",
              ${isIn(sql`chosen`, sql`a.id`)} AS is_chosen, g.cause AS task_cause, g.reason,
-             coalesce(${restriction(tenants)}, ${scanGap(concern)}) AS cause
+             coalesce(${restriction(tenants)}, ${agentGap(tenants)}, ${scanGap(concern)}) AS cause
       FROM (SELECT * FROM assets a WHERE a.tenant_id = ANY(${tenants}) AND ${isNear(sql`a.id`)} AND ${IS_HOST} AND a.is_exposed) a
       FULL JOIN task_gaps g ON g.host_id = a.id LEFT JOIN terms n ON n.id = a.tenant_id
       WHERE coalesce(${IS_KNOWN_OR_WITHHELD}, false)

@@ -1,5 +1,5 @@
 import { systemDb } from '@foreshore/db/system';
-import { type Runtime, sourceAddresses } from '@foreshore/runtime';
+import type { Runtime } from '@foreshore/runtime';
 import { createRecorder } from '../record/recorder.ts';
 import { createClaimer, startDispatcher, type Timing } from '../schedule/index.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -8,6 +8,7 @@ import { endOfLifeSoftware } from './end-of-life.ts';
 import { publishProbes } from './probes.ts';
 import { createRecall } from './recall.ts';
 import { createSupervisor } from './revocation.ts';
+import { openRunners } from './runners.ts';
 import { runSlice } from './slice.ts';
 import { unknownVersion } from './version-unknown.ts';
 
@@ -21,15 +22,17 @@ export async function startEngine(
   await publishChecks(db, [...catalogue.checks, endOfLifeSoftware, unknownVersion]);
   await publishProbes(db, catalogue);
 
+  const runners = await openRunners(runtime, catalogue);
   const engine = {
     runtime,
     catalogue,
-    origin: { location: null, addresses: await sourceAddresses(runtime) },
+    runnerFor: runners.runnerFor,
     claim: createClaimer(runtime, catalogue.probes),
     recall: createRecall(runtime),
     record: createRecorder(runtime, catalogue, timing),
     supervise: createSupervisor(runtime, catalogue.probes),
   };
 
-  return startDispatcher(runtime, { probes: catalogue.probes, timing }, (lease) => runSlice(engine, lease));
+  const stop = startDispatcher(runtime, { probes: catalogue.probes, timing }, (lease) => runSlice(engine, lease));
+  return () => stop().finally(() => runners.close());
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Forbidden } from '@foreshore/network';
 import type { Runtime } from '@foreshore/runtime';
-import { createOutageClock, isOutage } from '@foreshore/runtime/outages';
+import { isOutage } from '@foreshore/runtime/outages';
 import { messageOf } from '@foreshore/shared/errors';
 import { slowerPace } from '@foreshore/shared/pace';
 import type { JobTerms, ScanJob } from '@foreshore/shared/scanning/job';
@@ -12,6 +12,7 @@ import type { Result } from '../record/result.ts';
 import { type ClaimedTask, isAllowed, MAX_ATTEMPTS, type TenantTerms } from '../schedule/index.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Recall } from './recall.ts';
+import type { Runner } from './runners.ts';
 
 const notAllowed = (): ScanReport => emptyReport('refused', 'It is outside what may be scanned now');
 
@@ -19,6 +20,7 @@ interface Run {
   task: ClaimedTask;
   terms: TenantTerms;
   recall: Recall;
+  runner: Runner;
   stopping: AbortSignal;
   revoked: AbortSignal;
 }
@@ -71,7 +73,7 @@ async function runOnce(runtime: Runtime, catalogue: Catalogue, run: Run, onOutag
           ? undefined
           : await recall({ tenantId, insideOf, probe, subject: { ...subjectOf(task), earlier } }),
     };
-    const report = await catalogue.scanner.scan(job, {
+    const report = await run.runner.scan(job, {
       stoppedBy: [stopping, revoked],
       lane: task.holder,
       onOutage,
@@ -85,14 +87,12 @@ async function runOnce(runtime: Runtime, catalogue: Catalogue, run: Run, onOutag
   }
 }
 
-const outages = createOutageClock();
-
-/** What was seen during an outage of the worker's own is thrown away and looked at again, at no cost in attempts. */
+/** What was seen during an outage of the scanner's own is thrown away and looked at again, at no cost in attempts. */
 async function runUndisturbed(runtime: Runtime, catalogue: Catalogue, run: Run): Promise<ScanReport> {
   for (;;) {
     let isDisturbed = false;
     const report = await runOnce(runtime, catalogue, run, () => (isDisturbed = true));
-    const wait = isDisturbed && outages.nextWait();
+    const wait = isDisturbed && run.runner.outages.nextWait();
     if (!wait) return report;
     await sleep(wait, undefined, { signal: run.stopping }).catch(() => {});
     if (run.stopping.aborted || run.revoked.aborted) return notAllowed();

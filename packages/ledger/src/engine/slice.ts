@@ -7,7 +7,6 @@ import {
   type Claimer,
   createWaker,
   type Lease,
-  type Origin,
   releaseTasks,
   type TenantTerms,
 } from '../schedule/index.ts';
@@ -15,6 +14,7 @@ import type { Catalogue } from './catalogue.ts';
 import type { Recall } from './recall.ts';
 import type { Supervisor } from './revocation.ts';
 import { runTask } from './run-task.ts';
+import type { Runners } from './runners.ts';
 
 /** How many probes talk to one address at a time. */
 const ADDRESS_WIDTH = 16;
@@ -30,13 +30,14 @@ export interface Engine {
   recall: Recall;
   record: Recorder;
   supervise: Supervisor;
-  origin: Origin;
+  runnerFor: Runners['runnerFor'];
 }
 
 /** Works through one tenant's due tasks in a lane, until there are none or someone else should have a turn. */
 export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
   const { runtime, catalogue, claim, recall, record, supervise } = engine;
-  const { lane, tenantId, holder, signal: stopping } = lease;
+  const { lane, tenantId, locationId, holder, signal: stopping } = lease;
+  const runner = engine.runnerFor(lease);
   const running = new Set<ClaimedTask>();
   const waker = createWaker();
   let isFirst = true;
@@ -49,7 +50,7 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
     try {
       const endTimer = runtime.metrics.probes.startTimer({ probe: task.probe });
       const result = await supervise(task, (revoked) =>
-        runTask(runtime, catalogue, { task, terms, recall, stopping, revoked }),
+        runTask(runtime, catalogue, { task, terms, recall, runner, stopping, revoked }),
       );
       endTimer();
       runtime.metrics.probeOutcomes.inc({ probe: task.probe, outcome: result.outcome });
@@ -66,7 +67,8 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
     if (room <= 0) return;
     const byProbe: Record<string, number> = {};
     for (const { probe } of running) byProbe[probe] = (byProbe[probe] ?? 0) + 1;
-    const claimed = await claim({ tenantId, lane, holder, origin: engine.origin, room, running: byProbe, isFirst });
+    const wish = { lane, locationId, holder, room, running: byProbe };
+    const claimed = await claim({ ...wish, tenantId, origin: runner.origin, isFirst });
     isFirst = false;
     lookAgain = claimed.tasks.length > 0 ? LOOK_AGAIN.first : Math.min(2 * lookAgain, LOOK_AGAIN.last);
     for (const task of claimed.tasks) void run(task, claimed.terms);
@@ -80,7 +82,7 @@ export async function runSlice(engine: Engine, lease: Lease): Promise<void> {
       await startMore().catch((error: unknown) => (failure = error));
   }
 
-  catalogue.scanner.endLane(holder);
+  runner.end();
   if (stopping.aborted) await runtime.database.inTenant(tenantId, (db) => releaseTasks(db, lane, holder));
   if (failure) throw failure;
 }

@@ -5,6 +5,7 @@ export type { Lease } from './dispatch/leases.ts';
 export { type Origin, SCAN_SOURCES } from './dispatch/sources.ts';
 export { createWaker } from './dispatch/waker.ts';
 export { PRIORITY, wakeEngine } from './due.ts';
+export { relocateTasks, rootsWithoutAgents } from './locations.ts';
 export type { ScheduledProbe, ServerSide } from './probe.ts';
 export { completeScans } from './scans/advance.ts';
 export { requirePlanFor } from './scans/allowance.ts';

@@ -1,2 +1,2 @@
-export { createOutageClock } from './clock.ts';
+export { createOutageClock, type OutageClock } from './clock.ts';
 export { isOutage, requireDescriptors } from './signs.ts';

@@ -6,6 +6,7 @@ import { PACES } from '@foreshore/shared/pace';
 import { bracketed } from '@foreshore/shared/values/addresses';
 import { z } from 'zod';
 import { accountSettings } from './accounts.ts';
+import { agentSettings } from './agents.ts';
 import { billingSettings, requireWholeProviders } from './billing.ts';
 import { cloudSettings } from './clouds.ts';
 import { notificationSettings } from './notifications.ts';
@@ -61,6 +62,7 @@ export const settingsSchema = z.object({
   ...billingSettings,
   ...cloudSettings,
   ...trafficSettings,
+  ...agentSettings,
 
   SCAN_PACE: oneOf(PACES)
     .default('normal')
@@ -69,11 +71,13 @@ export const settingsSchema = z.object({
     ),
   SCAN_MAX_RATE: wholeNumber(1, 1_000_000)
     .optional()
-    .describe('The most connections a second of the whole installation, shared among its workers.'),
+    .describe(
+      "The most connections a second of the server's workers together, and of each location's agents together.",
+    ),
   SCAN_CONCURRENCY: wholeNumber(1, 1000)
     .default(160)
     .describe(
-      'How many addresses and sources one worker deals with at a time. Large scans leave a quarter of them to small ones.',
+      'How many addresses and sources one worker or agent deals with at a time. Large scans leave a quarter of them to small ones.',
     ),
   SCAN_THREADS: wholeNumber(0, 256)
     .optional()
@@ -82,7 +86,9 @@ export const settingsSchema = z.object({
     ),
   DNS_RATE: wholeNumber(10, 1_000_000)
     .default(1000)
-    .describe('The most DNS queries that one worker sends each second. It sends fewer while the resolver struggles.'),
+    .describe(
+      'The most DNS queries that one worker or agent sends each second. It sends fewer while the resolver struggles.',
+    ),
   SOURCE_TIMEOUT: wholeNumber(1, 120).default(45).describe('How many seconds a discovery source gets for one reply.'),
   SCREENSHOTS: flag.default(true).describe('Whether to take screenshots of sites, after each scan.'),
   SCREENSHOT_THIRD_PARTIES: flag

@@ -4,6 +4,7 @@ import { MAX_HOSTNAMES } from '../hostnames.ts';
 import { RATINGS } from '../severity.ts';
 import { anyOf, epochSeconds, id, orderBy, paging, portNumbers, queryText, searchText, timestamp } from './common.ts';
 import { discoveryMethod, relation } from './graph.ts';
+import { locationRef } from './locations.ts';
 import { assetMetadata } from './metadata.ts';
 import { selectionOf } from './selection.ts';
 import { CERTIFICATE_STATUSES } from './tls.ts';
@@ -82,6 +83,7 @@ export const asset = assetRef.extend({
   tags: z.array(tag),
   comment: z.string().nullable(),
   rootAsset: assetRef.nullable(),
+  location: locationRef.nullable().describe('Where it is scanned from. Null for the server.'),
   rootVerificationStatus: z.enum(VERIFICATION_STATUSES).nullable(),
   rootVerification: rootVerification.nullable(),
   confidence: z.int().nullable().describe('For a candidate: a percentage, from its evidence.'),

@@ -25,6 +25,7 @@ export const GAP_CAUSES = {
   },
   unresolved: { label: 'Does not resolve', text: 'DNS gave no address to scan.' },
   failed: { label: 'Could not check', text: 'It did not answer, or its answer could not be read.' },
+  away: { label: 'Agent away', text: 'Its scan waits for an agent at the location that it is scanned from.' },
   scanFailed: { label: 'Scan failed', text: "Its last scan could not run. The scan's page says why." },
   refused: { label: 'Not tried', text: 'The scanner was not allowed to contact it.' },
   forbidden: { label: 'Not allowed', text: "The address is private, or on the operator's block list." },

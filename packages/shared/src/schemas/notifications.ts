@@ -22,6 +22,7 @@ export const NOTICE_TYPES = {
   'scan.completed': 'Completed scans',
   'root.unproved': 'Proof of ownership is missing',
   'cloud.refused': 'Cloud credentials that no longer work',
+  'location.away': 'Locations with no agent',
   'coverage.fell': 'Falling coverage',
   'scan.failing': 'Scans that keep failing',
   'feed.failing': 'Feeds that keep failing',
@@ -45,7 +46,7 @@ export const notifySettings = z.object({
   health: z
     .boolean()
     .describe(
-      'A missing proof of ownership, refused cloud credentials, falling coverage, and scans or feeds that keep failing.',
+      'A missing proof of ownership, refused cloud credentials, a location with no agent, falling coverage, and scans or feeds that keep failing.',
     ),
   recipients: z
     .array(email)

@@ -25,6 +25,7 @@ export const scan = z.object({
   isPaused: z.boolean().describe('Quiet hours are holding it back.'),
   state: z.enum(SCAN_STATES),
   problem: z.string().nullable().describe('Why it has not started, or has failed.'),
+  waitsFor: z.string().nullable().describe('The name of its location, while that has no agent.'),
   sources: z.array(scanSource).describe('Where its work came from.'),
   progress: z.object({
     total: z.int().describe('The tasks that the scan has led to so far.'),

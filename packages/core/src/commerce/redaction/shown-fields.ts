@@ -66,6 +66,8 @@ const SOFTWARE = new Set(['product', 'vendor', 'version', 'cpe', 'service', 'fro
 const THEIR_WORDS = new Set([
   'customer',
   'source',
+  'token',
+  'waitsFor',
   'comment',
   'note',
   'email',

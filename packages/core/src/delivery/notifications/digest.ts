@@ -31,6 +31,7 @@ function isWanted(notice: Notice, settings: NotifySettings): boolean {
       return settings.scanner;
     case 'root.unproved':
     case 'cloud.refused':
+    case 'location.away':
     case 'coverage.fell':
     case 'scan.failing':
     case 'feed.failing':

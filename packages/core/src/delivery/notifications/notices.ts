@@ -24,6 +24,7 @@ const TYPES: Partial<Record<EventAction, NoticeType>> = {
   'root-asset-proof-missing': 'root.unproved',
   'root-asset-verification-lost': 'root.unproved',
   'cloud-credentials-refused': 'cloud.refused',
+  'location-away': 'location.away',
   'scan-failed': 'scan.failing',
   'feed-failing': 'feed.failing',
 };
@@ -33,7 +34,15 @@ const STATUS_TOLD: Partial<Record<NoticeType, string>> = { 'issue.closed': 'fixe
 
 interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
   action: EventAction;
-  data: { scanId?: string; feed?: string; problem?: string; to?: string; reason?: string; previousScore?: number };
+  data: {
+    scanId?: string;
+    feed?: string;
+    name?: string;
+    problem?: string;
+    to?: string;
+    reason?: string;
+    previousScore?: number;
+  };
   asset: Notice['asset'] | null;
   issue: (NonNullable<Notice['issue']> & { status: string }) | null;
 }
@@ -79,6 +88,10 @@ function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): No
   const type = typeOf(event);
   if (type === 'feed.failing')
     return [{ type, text: data.feed ?? '', detail: data.problem, path: '/feeds', isOfFirstScan: false }];
+  if (type === 'location.away') {
+    const detail = 'Its root assets are not scanned until an agent there is back.';
+    return [{ type, text: data.name ?? '', detail, path: '/management/locations', isOfFirstScan: false }];
+  }
   if (!type || !asset) return [];
   if (type === 'root.unproved') {
     const detail =

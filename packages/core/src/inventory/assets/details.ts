@@ -7,7 +7,7 @@ const MAX_PAGES = 100;
 
 export interface Details extends Pick<
   AssetView,
-  'id' | 'rootAsset' | 'locked' | 'isBeyondLimit' | 'discoveryMethods' | 'foundOnPages'
+  'id' | 'rootAsset' | 'location' | 'locked' | 'isBeyondLimit' | 'discoveryMethods' | 'foundOnPages'
 > {
   hasRootRow: boolean;
   scores: ScoreCount[];
@@ -21,6 +21,8 @@ export async function detailsOf(db: TenantDb, ids: string[], withMeta: boolean):
     SELECT a.id, ${IS_BEYOND_LIMIT} AS "isBeyondLimit", ${OPEN_SCORES} AS scores, found.*,
            (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
             WHERE tenant_id = a.tenant_id AND id = a.root_asset_id) AS "rootAsset",
+           (SELECT json_build_object('id', l.id, 'name', l.name, 'isInside', l.tenant_id IS NOT NULL)
+            FROM roots r JOIN locations l ON l.id = r.location_id WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.root_asset_id) AS location,
            EXISTS (SELECT FROM roots WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = a.id) AS "hasRootRow",
            EXISTS (
              SELECT FROM roots WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = a.root_asset_id AND deleting_since IS NOT NULL

@@ -85,19 +85,20 @@ const PAUSED_NOTE = 'It was part of another root asset, and now waits for its ow
 /** Adds what someone typed as a root, or as an asset of a verified root. The notes say what they may not expect. */
 export async function addRoot(
   tenantDb: TenantDb,
-  { type, value, isSeparate }: NewRoot,
+  { type, value, isSeparate, insideOf }: NewRoot & { insideOf?: string },
   scanMode?: ScanMode,
 ): Promise<{ id: string; notes: string[] }> {
   const { key, note } = rootFrom(value, type, 'value');
   const db = await lockInventory(tenantDb);
-  const standing = (await standingsOf(db, [key])).get(identityOf(key));
+  const standing = (await standingsOf(db, [key], insideOf)).get(identityOf(key));
   if (standing?.kind === 'root') throw conflict(`${key.value} is a root asset already.`);
 
   const reply = (id: string | undefined, more?: string): { id: string; notes: string[] } => {
     if (!id) throw new Error('The asset was not written');
     return { id, notes: [note, more].filter((text) => text !== undefined) };
   };
-  if (!standing || isSeparate) return reply((await addRoots(db, [key], { scanMode }))[0]?.id, standing && PAUSED_NOTE);
+  if (!standing || isSeparate)
+    return reply((await addRoots(db, [{ ...key, insideOf }], { scanMode }))[0]?.id, standing && PAUSED_NOTE);
   const why = explainStanding(standing);
   if (standing.kind === 'within')
     return reply((await addMembers(db, [{ ...key, rootId: standing.root.id }]))[0]?.id, why);

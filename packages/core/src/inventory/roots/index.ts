@@ -4,7 +4,7 @@ export { cascadeFalsePositives, setFalsePositive } from './false-positives.ts';
 export { getOverallStatus } from './overall-status.ts';
 export { getProgress, listProgress } from './progress.ts';
 export { recheckRoot } from './recheck.ts';
-export { removeRoots, requestRemoval } from './remove.ts';
+export { dropUnreached, removeRoots, requestRemoval } from './remove.ts';
 export { getGlobalScanConfig, setGlobalScanConfig, setScanMode } from './scan-mode.ts';
 export { explainStanding, finderAmong, identityOf, rootsOf, standingsOf } from './standings.ts';
 export {

@@ -1,4 +1,4 @@
-import { lockInventory, type TenantDb } from '@foreshore/db';
+import { type LockedDb, lockInventory, type TenantDb } from '@foreshore/db';
 import { recordAuthorities } from '@foreshore/ledger/authority';
 import { isOwn, type ReachChange } from '@foreshore/ledger/graph';
 import { applyScanPolicy, cancelScans, wakeEngine } from '@foreshore/ledger/schedule';
@@ -45,6 +45,17 @@ const isDropped = ({ before, after }: ReachChange): boolean =>
   (after.rootAssetId === null ||
     (isOwn(before.standing) && after.standing !== before.standing && after.standing !== 'inventory'));
 
+/** Works out the whole tenant again, and deletes what no root leads to any more. */
+export async function dropUnreached(db: LockedDb): Promise<void> {
+  // A name that another root still links to goes too, and then so does what only that name led to.
+  for (let isSettled = false; !isSettled;) {
+    const dropped = (await applyScanPolicy(db)).filter(isDropped);
+    const assets = dropped.map(({ asset }) => asset);
+    await db.$executeRaw`DELETE FROM assets WHERE ${among(db, assets)}`;
+    isSettled = dropped.every(({ after }) => after.rootAssetId === null);
+  }
+}
+
 /** Deletes the roots that are waiting for that, and every asset that no other root leads to. */
 export async function removeRoots(tenantDb: TenantDb): Promise<void> {
   const { tenantId } = tenantDb;
@@ -60,12 +71,6 @@ export async function removeRoots(tenantDb: TenantDb): Promise<void> {
   await db.scan.deleteMany({ where: { tenantId, rootAssetId: { in: idsOf(roots) } } });
   await db.$executeRaw`UPDATE assets SET is_root = false, scan_mode = 'inherit' WHERE ${among(db, roots)}`;
 
-  // A name that another root still links to goes too, and then so does what only that name led to.
-  for (let isSettled = false; !isSettled;) {
-    const dropped = (await applyScanPolicy(db)).filter(isDropped);
-    const assets = dropped.map(({ asset }) => asset);
-    await db.$executeRaw`DELETE FROM assets WHERE ${among(db, assets)}`;
-    isSettled = dropped.every(({ after }) => after.rootAssetId === null);
-  }
+  await dropUnreached(db);
   await wakeEngine(db);
 }

@@ -54,7 +54,9 @@ export async function sittingFor(
   const scanAge = scan ? Date.now() - scan.createdAt.getTime() : Infinity;
   if (scanAge < MAX_WAIT_FOR_SCAN) return { putOffBy: PUT_OFF_WHILE_SCANNING + scanAge / 4 };
 
-  const digest = createHash('sha256').update(`${page.status} ${page.body}`).digest('hex');
+  // A picture that a tenant's own agent took stands for no other asset's.
+  const owner = site.asset.isInside ? `${site.asset.id} ` : '';
+  const digest = createHash('sha256').update(`${owner}${page.status} ${page.body}`).digest('hex');
   const twin = await db.screenshot.findFirst({ where: { tenantId, digest, takenAt: { gt: ago(REDRAW_AFTER) } } });
   return {
     sitting: {

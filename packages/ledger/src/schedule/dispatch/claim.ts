@@ -39,6 +39,7 @@ export interface TenantTerms {
 /** A lane's wish for more tasks. */
 export interface Wish {
   lane: string;
+  locationId: string | null;
   holder: string;
   room: number;
   /** How many tasks it has under way, by probe. */
@@ -55,12 +56,12 @@ export function claimTasks(db: TenantDb, probes: readonly Probe[], wishes: Wish[
   const follows = Object.fromEntries(probes.map(({ id, after }) => [id, after?.probe.id]));
   return db.$queryRaw`
     WITH chosen AS (
-      SELECT mix.id, given.holder FROM ${rowsOf(wishes, { lane: 'text', holder: 'uuid', room: 'int', running: 'jsonb' })}, LATERAL (
+      SELECT mix.id, given.holder FROM ${rowsOf(wishes, { lane: 'text', locationId: 'uuid', holder: 'uuid', room: 'int', running: 'jsonb' })}, LATERAL (
         SELECT id FROM (
           SELECT *, row_number() OVER (PARTITION BY probe ORDER BY priority, due_at) AS nth FROM (
             SELECT id, probe, priority, due_at FROM tasks
             WHERE tenant_id = ${tenantId}::uuid AND lane = given.lane AND due_at <= now() AND holder IS DISTINCT FROM given.holder
-              AND ${IS_NOT_HELD_BACK}
+              AND location_id IS NOT DISTINCT FROM "locationId" AND ${IS_NOT_HELD_BACK}
             ORDER BY priority, due_at LIMIT ${LOOKAHEAD}) next) ranked
         WHERE nth <= coalesce((${json(widths)} -> probe)::int, 1) - coalesce((running -> probe)::int, 0)
         ORDER BY priority, due_at LIMIT room) mix

@@ -18,7 +18,12 @@ const QUEUE = 'lanes';
 const PATIENCE = seconds(0.25);
 const MOST_ADVANCING = 6;
 
-const offerSchema = z.object({ lane: z.string(), tenantId: z.string(), isAddress: z.boolean() });
+const offerSchema = z.object({
+  lane: z.string(),
+  tenantId: z.string(),
+  locationId: z.string().nullable().default(null),
+  isAddress: z.boolean(),
+});
 
 /** Starts dealing due lanes to the queue, and taking them from there for `runLane`. Returns how to stop. */
 export function startDispatcher(

@@ -17,6 +17,8 @@ const LANES_OF_SMALL_SCAN = 8;
 export interface Offer {
   lane: string;
   tenantId: string;
+  /** Whose agents must run it. Null for the worker's own scanner. */
+  locationId: string | null;
   /** Whether its tasks contact a host. */
   isAddress: boolean;
 }
@@ -26,10 +28,17 @@ export const after = (duration: number): Sql => sql`now() + ${duration} * interv
 export const isPaused = (tenantId: Sql): Sql =>
   sql`(EXISTS (SELECT FROM instance_pause) OR ${tenantId} IN (SELECT id FROM tenants WHERE paused_at IS NOT NULL))`;
 
+/** The locations that have agents, and for how many more lanes those have slots. */
+export const ROOM_AT_LOCATIONS = sql`
+  SELECT location_id, sum(slots) - (SELECT count(*) FROM lanes WHERE location_id = a.location_id AND expires_at > now()) AS room
+  FROM agents a WHERE expires_at > now() GROUP BY location_id`;
+
+/** A location's work waits while its agents are away. */
 export const DUE_LANES = sql`
-  SELECT tenant_id, lane, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
+  SELECT tenant_id, lane, location_id, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
   FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
-  GROUP BY tenant_id, lane`;
+    AND (location_id IS NULL OR location_id IN (SELECT location_id FROM agents WHERE expires_at > now()))
+  GROUP BY tenant_id, lane, location_id`;
 
 /** How many more lanes large scans may have, if every worker has this many slots. */
 export const roomForLargeScans = (slots: number): Sql => sql`(
@@ -49,17 +58,21 @@ export function offerLanes(db: SystemDb, slots: number): Promise<Offer[]> {
     ), turns AS (
       SELECT free.*, coalesce(busy.lanes, 0) + row_number() OVER (PARTITION BY tenant_id ORDER BY priority, is_address, since) AS turn
       FROM free LEFT JOIN busy USING (tenant_id)
+    ), fitting AS (
+      SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY location_id ORDER BY priority, turn, since) AS nth_there FROM turns) ranked
+      LEFT JOIN (${ROOM_AT_LOCATIONS}) rooms USING (location_id) WHERE location_id IS NULL OR nth_there <= room
     ), dealt AS (
-      SELECT * FROM (SELECT *, row_number() OVER (ORDER BY priority, turn, since) AS nth FROM turns) ranked
+      SELECT * FROM (SELECT *, row_number() OVER (ORDER BY priority, turn, since) AS nth FROM fitting) ranked
       WHERE nth <= ${roomForLargeScans(slots)} OR priority = ${PRIORITY.retest}
         OR (priority = ${PRIORITY.scan} AND (turn <= ${LANES_OF_SMALL_SCAN} OR NOT is_address))
       ORDER BY nth LIMIT greatest(0, ${MAX_OFFERS} - (SELECT coalesce(sum(offers), 0) FROM busy))
     ), offered AS (
-      INSERT INTO lanes (id, turn_of, expires_at) SELECT lane, tenant_id, ${after(OFFER_LIFE)} FROM dealt ORDER BY lane
-      ON CONFLICT (id) DO UPDATE SET holder = NULL, turn_of = excluded.turn_of, expires_at = excluded.expires_at
+      INSERT INTO lanes (id, turn_of, location_id, expires_at) SELECT lane, tenant_id, location_id, ${after(OFFER_LIFE)} FROM dealt ORDER BY lane
+      ON CONFLICT (id) DO UPDATE
+      SET holder = NULL, agent_id = NULL, turn_of = excluded.turn_of, location_id = excluded.location_id, expires_at = excluded.expires_at
       WHERE lanes.expires_at <= now()
       RETURNING id
     )
-    SELECT lane, tenant_id AS "tenantId", is_address AS "isAddress"
+    SELECT lane, tenant_id AS "tenantId", location_id AS "locationId", is_address AS "isAddress"
     FROM dealt JOIN offered ON offered.id = dealt.lane ORDER BY nth`;
 }

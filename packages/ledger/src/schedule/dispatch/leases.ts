@@ -4,13 +4,16 @@ import type { SystemDb } from '@foreshore/db/system';
 import { seconds } from '@foreshore/shared/time';
 import { PRIORITY } from '../due.ts';
 import type { Timing } from '../timing.ts';
-import { after, DUE_LANES, isPaused, type Offer, OFFER_LIFE, roomForLargeScans } from './lanes.ts';
+import { after, DUE_LANES, isPaused, type Offer, OFFER_LIFE, ROOM_AT_LOCATIONS, roomForLargeScans } from './lanes.ts';
+import type { Origin } from './sources.ts';
 
 /** Changing lanes costs connections and time, so a lane keeps its slot this long if only large scans are waiting. */
 const SLICES_IN_LONG_TURN = 10;
 
 export interface Lease extends Offer {
   holder: string;
+  /** The agent that runs a location's lane. */
+  agent: (Origin & { id: string }) | null;
   /** Aborted when the lease is lost or the worker stops. */
   signal: AbortSignal;
   /** Whether other work is waiting for this lane, or for this slot in the worker. */
@@ -32,33 +35,53 @@ interface Renewal {
   holder: string;
   /** Another tenant has work in the lane, or an offer finds no slot. */
   isAwaited: boolean;
-  /** Large scans have no room, and another tenant's is waiting, or more urgent work. */
+  /** Large scans, or the lane's location, have used all their slots, and another tenant's scan or urgent work is waiting. */
   isCrowded: boolean;
 }
 
-async function take(db: SystemDb, { lane, tenantId }: Offer, holder: string, timing: Timing): Promise<boolean> {
-  const taken = await db.$executeRaw`
-    UPDATE lanes SET holder = ${holder}::uuid, expires_at = ${after(timing.lease)}
-    WHERE id = ${lane} AND turn_of = ${tenantId}::uuid AND holder IS NULL AND NOT ${isPaused(sql`turn_of`)}`;
-  return taken > 0;
+/** Undefined if the offer has gone. A location's lane goes to the agent there that has most slots free. */
+async function take(
+  db: SystemDb,
+  offer: Offer,
+  holder: string,
+  timing: Timing,
+): Promise<Pick<Lease, 'agent'> | undefined> {
+  const { lane, tenantId, locationId } = offer;
+  const [taken] = await db.$queryRaw<Pick<Lease, 'agent'>[]>`
+    WITH agent AS (
+      SELECT a.id, l.name AS location, addresses FROM agents a JOIN locations l ON l.id = location_id
+      WHERE location_id = ${locationId}::uuid AND expires_at > now()
+      ORDER BY (SELECT count(*) FROM lanes WHERE agent_id = a.id AND expires_at > now()) - slots, random() LIMIT 1
+    )
+    UPDATE lanes SET holder = ${holder}::uuid, agent_id = (SELECT id FROM agent), expires_at = ${after(timing.lease)}
+    WHERE id = ${lane} AND turn_of = ${tenantId}::uuid AND holder IS NULL AND NOT ${isPaused(sql`turn_of`)}
+      AND location_id IS NOT DISTINCT FROM ${locationId}::uuid AND (location_id IS NULL OR EXISTS (TABLE agent))
+    RETURNING (SELECT to_json(agent) FROM agent) AS agent`;
+  return taken;
 }
 
-/** Leaves out the leases that have gone to someone else, or whose scanning has been paused. Locks in the order that offers do. */
+/**
+ * Leaves out the leases that have gone to someone else, whose scanning has been paused, or whose agent is away. Locks in the
+ * order that offers do.
+ */
 function renew(db: SystemDb, leases: Held[], timing: Timing, slots: number): Promise<Renewal[]> {
   return db.$queryRaw`
     WITH held AS (
       SELECT id FROM lanes JOIN ${rowsOf(leases, { lane: 'text', holder: 'uuid' })} ON id = lane AND lanes.holder = given.holder
-      WHERE NOT ${isPaused(sql`turn_of`)} ORDER BY id FOR NO KEY UPDATE OF lanes
+      WHERE NOT ${isPaused(sql`turn_of`)} AND (agent_id IS NULL OR agent_id IN (SELECT id FROM agents WHERE expires_at > now()))
+      ORDER BY id FOR NO KEY UPDATE OF lanes
     ), due AS MATERIALIZED (${DUE_LANES}), waiting AS MATERIALIZED (
-      SELECT tenant_id, min(priority) AS priority FROM due
-      WHERE is_address AND lane NOT IN (SELECT id FROM lanes WHERE expires_at > now()) GROUP BY tenant_id
-    )
+      SELECT tenant_id, location_id, min(priority) AS priority FROM due
+      WHERE is_address AND lane NOT IN (SELECT id FROM lanes WHERE expires_at > now()) GROUP BY tenant_id, location_id
+    ), filled AS MATERIALIZED (SELECT location_id FROM (${ROOM_AT_LOCATIONS}) rooms WHERE room <= 0)
     UPDATE lanes SET expires_at = ${after(timing.lease)} WHERE id IN (SELECT id FROM held)
     RETURNING holder,
       EXISTS (SELECT FROM due WHERE lane = id AND tenant_id <> turn_of AND priority < ${PRIORITY.background}) OR EXISTS (
         SELECT FROM lanes WHERE holder IS NULL AND expires_at > now() AND expires_at < ${after(OFFER_LIFE - seconds(1))}) AS "isAwaited",
-      ${roomForLargeScans(slots)} <= 0 AND EXISTS (
-        SELECT FROM waiting WHERE tenant_id <> turn_of OR priority < (SELECT min(priority) FROM due WHERE lane = id)) AS "isCrowded"`;
+      EXISTS (
+        SELECT FROM waiting
+        WHERE (${roomForLargeScans(slots)} <= 0 OR waiting.location_id = lanes.location_id AND waiting.location_id IN (TABLE filled))
+          AND (tenant_id <> turn_of OR priority < (SELECT min(priority) FROM due WHERE lane = id))) AS "isCrowded"`;
 }
 
 /** A worker renews all its leases together. `slots` is how many it can hold. */
@@ -93,7 +116,8 @@ export function createLeases(
 
   return async (offer, work) => {
     const holder = randomUUID();
-    if (stopping.aborted || !(await take(db, offer, holder, timing))) return;
+    const taken = !stopping.aborted && (await take(db, offer, holder, timing));
+    if (!taken) return;
 
     const ending = new AbortController();
     const end = (): void => ending.abort();
@@ -110,7 +134,7 @@ export function createLeases(
     if (held.add(lease).size === 1) renewing = setInterval(() => void keepUp(), timing.slice);
 
     try {
-      await work({ ...offer, holder, signal: ending.signal, isWanted: () => lease.isWanted });
+      await work({ ...offer, ...taken, holder, signal: ending.signal, isWanted: () => lease.isWanted });
     } finally {
       held.delete(lease);
       if (held.size === 0) clearInterval(renewing);

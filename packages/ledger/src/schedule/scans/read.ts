@@ -5,15 +5,17 @@ import type { ScanActivity, scanQuery, ScanSchedule, ScanView } from '@foreshore
 import type { z } from 'zod';
 import { isQuietNow } from '../../policy/index.ts';
 import { SCAN_SOURCES } from '../dispatch/sources.ts';
+import { rootsWithoutAgents } from '../locations.ts';
 
-type Row = Omit<Scan, 'tenantId' | 'failedStarts'> & Pick<ScanView, 'rootAsset' | 'sources'>;
+type Row = Omit<Scan, 'tenantId' | 'failedStarts'> & Pick<ScanView, 'rootAsset' | 'sources' | 'waitsFor'>;
 
 /** Of `scans s`. */
 const COLUMNS = sql`
   s.id, s.root_asset_id AS "rootAssetId", s.all_ports AS "allPorts", s.is_scheduled AS "isScheduled", s.state, s.total, s.settled,
   s.unchecked, s.problem, s.created_at AS "createdAt", s.started_at AS "startedAt", s.ended_at AS "endedAt",
   (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
-   WHERE tenant_id = s.tenant_id AND id = s.root_asset_id) AS "rootAsset", ${SCAN_SOURCES} AS sources`;
+   WHERE tenant_id = s.tenant_id AND id = s.root_asset_id) AS "rootAsset", ${SCAN_SOURCES} AS sources,
+  (SELECT name FROM (${rootsWithoutAgents(sql`ARRAY[s.tenant_id]`)}) roots WHERE s.ended_at IS NULL AND asset_id = s.root_asset_id) AS "waitsFor"`;
 
 async function scanViews(db: TenantDb, scans: Row[]): Promise<ScanView[]> {
   const canBePaused = ({ isScheduled, endedAt }: Row): boolean => isScheduled && endedAt === null;

@@ -1,0 +1,79 @@
+// Workers and agents never connect to each other. Each leaves messages in Postgres, an agent through the API.
+import type { Database } from '@foreshore/db';
+import { systemDb } from '@foreshore/db/system';
+import { megabytes } from '@foreshore/shared/bytes';
+import { ago, minutes } from '@foreshore/shared/time';
+import { createWaker, type Waker } from '../schedule/dispatch/waker.ts';
+
+const CHANNEL = 'foreshore_mailbox';
+
+/** One read gives at most this many messages, and stops adding to them at this size. */
+const AT_ONCE = { count: 200, bytes: megabytes(1) };
+
+export interface Message {
+  id: string;
+  senderId: string;
+  body: string;
+}
+
+export interface Mailbox {
+  post(senderId: string, recipientId: string, body: string): Promise<void>;
+  /** Deletes the messages that were `received`, and gives the next. If there are none, it waits that long for some. */
+  read(recipientId: string, received: string[], patience: number): Promise<Message[]>;
+  /** Ends all waiting. */
+  close(): Promise<void>;
+}
+
+export function openMailbox(database: Database): Mailbox {
+  const db = systemDb(database);
+  const waiting = new Map<Waker, string>();
+  let stopListening: (() => Promise<void>) | undefined;
+  let isClosed = false;
+
+  function wake(recipientId?: string): void {
+    for (const [waker, id] of waiting) if (recipientId === undefined || id === recipientId) waker.wake();
+  }
+
+  const next = (recipientId: string, received: string[]): Promise<Message[]> => db.$queryRaw`
+    WITH done AS (DELETE FROM agent_messages WHERE recipient_id = ${recipientId}::uuid AND id = ANY(${received}::uuid[]))
+    SELECT id, sender_id AS "senderId", body FROM (
+      SELECT *, sum(octet_length(body)) OVER (ORDER BY created_at, id) - octet_length(body) AS before FROM agent_messages
+      WHERE recipient_id = ${recipientId}::uuid AND id <> ALL(${received}::uuid[])) unread
+    WHERE before < ${AT_ONCE.bytes} ORDER BY before LIMIT ${AT_ONCE.count}`;
+
+  return {
+    async post(senderId, recipientId, body) {
+      await db.$executeRaw`
+        WITH posted AS (
+          INSERT INTO agent_messages (sender_id, recipient_id, body) VALUES (${senderId}::uuid, ${recipientId}::uuid, ${body}))
+        SELECT pg_notify(${CHANNEL}, ${recipientId}::text)`;
+    },
+
+    async read(recipientId, received, patience) {
+      if (isClosed) return next(recipientId, received);
+      // An installation with no agents is spared the connection.
+      stopListening ??= database.listen(CHANNEL, wake);
+      const waker = createWaker();
+      waiting.set(waker, recipientId);
+      try {
+        const messages = await next(recipientId, received);
+        if (messages.length > 0) return messages;
+        await waker.wait(patience);
+        return await next(recipientId, []);
+      } finally {
+        waiting.delete(waker);
+      }
+    },
+
+    async close() {
+      isClosed = true;
+      wake();
+      await stopListening?.();
+    },
+  };
+}
+
+/** Drops what was left for a worker or an agent that has gone. */
+export async function pruneMessages(database: Database): Promise<void> {
+  await systemDb(database).agentMessage.deleteMany({ where: { createdAt: { lt: ago(minutes(5)) } } });
+}

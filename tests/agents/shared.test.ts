@@ -1,0 +1,127 @@
+import { pack, unpack } from '@foreshore/network';
+import { VERSION } from '@foreshore/runtime';
+import { addressKey, link } from '@foreshore/shared/scanning/facts';
+import { emptyReport } from '@foreshore/shared/scanning/report';
+import { catalogueWith } from '../engine/support.ts';
+import { client } from '../support/client.ts';
+import { expect, latestScan, locationOf, test } from './support.ts';
+
+test("a root that moves to a location of the installation keeps its issues, and an exclusion stops the agent's work", async ({
+  lab,
+  tenant,
+  startAgent,
+}) => {
+  const web = lab.host('acme.example').https({ headers: { Server: 'nginx/1.20.1' } });
+  const local = await tenant.scan();
+  const summary = async () =>
+    [
+      ...(await tenant.issues()).map(({ id, status }) => `${id} ${status.id}`),
+      ...(await tenant.list('/coverage')).flatMap(({ probe, state, reason }) =>
+        probe !== 'data-sources' ? `${probe} ${state} ${reason}` : [],
+      ),
+    ].toSorted((one, other) => one.localeCompare(other));
+  const before = await summary();
+  expect(local.sources).toEqual([{ location: null, addresses: ['192.0.2.254'] }]);
+
+  const location = await tenant.post('/operator/locations', { name: 'Frankfurt' });
+  startAgent(lab, location.token, { SCAN_SOURCE_ADDRESSES: '198.51.100.1' });
+  const root = await tenant.put(`/assets/${local.rootAssetId}`, { locationId: location.id });
+  const remote = await tenant.untilScanned((await latestScan(tenant, root)).id);
+  expect(remote.sources).toEqual([{ location: 'Frankfurt', addresses: ['198.51.100.1'] }]);
+  expect(await summary()).toEqual(before);
+  expect((await tenant.get('/scan-addresses')).map(({ addresses }) => addresses)).toEqual([
+    ['192.0.2.254'],
+    ['198.51.100.1'],
+  ]);
+
+  // A silent service keeps a probe waiting for longer than the agent may take to stop.
+  const held = new Set();
+  web.tcp(8080, (socket) => void held.add(socket.resume().once('close', () => held.delete(socket))));
+  const scan = await tenant.post('/scans', { rootAssetId: root.id });
+  await expect.poll(() => held.size).toBeGreaterThan(0);
+  await tenant.post('/exclusions', { kind: 'address', value: web.address });
+  await tenant.untilScanned(scan.id);
+  await expect.poll(() => held.size, { timeout: 5000 }).toBe(0);
+});
+
+const withDnsOnly = test.extend({ options: { catalogue: catalogueWith([], []), timing: { slice: 200 } } });
+
+withDnsOnly(
+  "a token opens only its own location's jobs, and a report must fit its job",
+  async ({ product, tenant }) => {
+    const rival = await product.signUp('owner@rival.example');
+    const own = await tenant.post('/locations', { name: 'Office' });
+    const other = await rival.post('/locations', { name: 'Office' });
+    const root = await tenant.post('/assets', { type: 'domain', value: 'acme.internal', locationId: own.id });
+    expect(
+      (await rival.send('PUT', `/assets/${(await rival.asset('rival.example')).id}`, { locationId: own.id })).status,
+    ).toBe(404);
+
+    async function session(token) {
+      const api = client(product.url, token);
+      const hello = { host: 'test', version: VERSION, slots: 10, ownAddresses: [], isProxied: false };
+      const { agentId } = await api.post('/agent/hello', hello);
+      return { api, agentId, call: (route, body) => api.send('POST', `/agent/${route}`, { agentId, ...body }) };
+    }
+    const [agent, stranger] = [await session(own.token), await session(other.token)];
+    const jobs = new Map();
+    await expect
+      .poll(async () => {
+        const { messages } = (await agent.call('lease', { received: [], termsDigest: '' })).body.data;
+        for (const { senderId, body } of messages)
+          for (const { id, job } of (await unpack(body)).jobs) jobs.set(job.probe, { id, workerId: senderId });
+        return jobs.size;
+      })
+      .toBe(2);
+    const report = async (from, { id, workerId }, facts) => {
+      const answer = { id, wasDisturbed: false, report: { ...emptyReport('observed'), facts } };
+      return from.call('report', { workerId, body: await pack(JSON.stringify([answer])) });
+    };
+    const planted = [link('resolvesTo', addressKey('10.9.9.9'), 'dns')];
+
+    expect((await agent.api.send('GET', '/assets')).status).toBe(401);
+    expect((await stranger.call('lease', { agentId: agent.agentId, received: [], termsDigest: '' })).status).toBe(409);
+    expect((await report(stranger, { ...jobs.get('source'), workerId: agent.agentId }, [])).status).toBe(404);
+    expect((await agent.call('report', { workerId: 'nobody', body: '' })).status).toBe(422);
+    await report(stranger, jobs.get('dns-records'), planted);
+    await report(agent, jobs.get('source'), planted);
+    await report(agent, jobs.get('dns-records'), [link('resolvesTo', addressKey('10.0.0.5'), 'dns')]);
+
+    await tenant.untilScanned((await latestScan(tenant, root)).id);
+    expect(await tenant.values('ipv4')).toEqual(['10.0.0.5']);
+    expect(await tenant.list('/coverage?state=failed')).toMatchObject([
+      { probe: 'source', reason: expect.stringContaining("The agent's report was refused") },
+    ]);
+
+    // An agent that reports nothing is still told of a block and of a pause.
+    const lease = async () => (await agent.call('lease', { received: [], termsDigest: '' })).body.data;
+    const orders = async () => Promise.all((await lease()).messages.map(({ body }) => unpack(body)));
+    await tenant.post('/scans', { rootAssetId: root.id });
+    await tenant.post('/operator/block-list', { range: '10.7.0.0/16', reason: 'Asked' });
+    await expect.poll(async () => (await orders()).flatMap((given) => given.jobs)).toHaveLength(4);
+    await expect.poll(async () => (await lease()).terms.blocked).toEqual(['10.7.0.0/16']);
+    expect((await lease()).lanes).toHaveLength(2);
+    await tenant.put('/operator/pause', { isPaused: true });
+    await expect.poll(async () => (await lease()).lanes).toEqual([]);
+    await expect.poll(async () => (await orders()).flatMap(({ stops }) => stops)).toHaveLength(2);
+  },
+);
+
+withDnsOnly(
+  'an agent of another version, or with a revoked token, is refused and says why',
+  async ({ lab, tenant, startAgent }) => {
+    const location = await tenant.post('/locations', { name: 'Office' });
+    expect(await startAgent(lab, location.token, { version: '99.0.0' }).ended).toMatch(/version 99\.0\.0.*Install/);
+    expect(await locationOf(tenant, location)).toMatchObject({ state: 'refused', agents: [{ version: '99.0.0' }] });
+
+    const agent = startAgent(lab, location.token);
+    await expect
+      .poll(() => locationOf(tenant, location))
+      .toMatchObject({ state: 'online', agents: [{ version: VERSION }] });
+    await tenant.call('DELETE', `/locations/${location.id}/token`);
+    expect(await agent.ended).toMatch(/replaced or revoked/);
+    expect((await locationOf(tenant, location)).state).toBe('revoked');
+    await tenant.call('DELETE', `/locations/${location.id}`);
+    expect(await tenant.get('/locations')).toEqual([]);
+  },
+);
