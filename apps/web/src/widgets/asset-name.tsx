@@ -5,13 +5,14 @@ import { Row } from '../ui/layout.tsx';
 import { Mono, Truncated, Unknown } from '../ui/text.tsx';
 import { colour } from '../ui/theme/colours.ts';
 import { ASSET_KINDS, nameOf } from './asset-types.ts';
+import { LocationBadge } from './location.tsx';
 
 /** An asset's icon and value, with any badges after it. */
 export function AssetName({
   asset,
   children,
 }: {
-  asset: Pick<Asset, 'type' | 'value' | 'metadata'>;
+  asset: Pick<Asset, 'type' | 'value' | 'metadata'> & Partial<Pick<Asset, 'location'>>;
   children?: ReactNode;
 }): ReactNode {
   const { icon: Icon, label } = ASSET_KINDS[asset.type];
@@ -22,6 +23,7 @@ export function AssetName({
         <Mono>{nameOf(asset)}</Mono>
         {nameOf(asset) !== asset.value && <Mono sx={{ ml: 1, color: colour.muted }}>{asset.value.slice(0, 8)}</Mono>}
       </Truncated>
+      {asset.location?.isInside && <LocationBadge location={asset.location} />}
       {children}
     </Row>
   );

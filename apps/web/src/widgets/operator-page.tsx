@@ -17,6 +17,7 @@ const TABS = [
   { label: 'Messages', to: '/operator/messages' },
   { label: 'Sources', to: '/management/sources' },
   { label: 'Feeds', to: '/feeds' },
+  { label: 'Locations', to: '/operator/locations' },
   { label: 'Queues and workers', to: '/operator/workers' },
   { label: 'Log', to: '/operator/log' },
 ];

@@ -14,3 +14,8 @@ export const IS_CHARGED_FOR = sql`(a.type IN ('domain', 'ipv4', 'ipv6') AND ${SC
 /** An asset's `inside_of`, for finding others by their value as it sees them. */
 export const insideOf = ({ tenantId }: TenantDb, assetId: string | undefined): Sql =>
   sql`(SELECT inside_of FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = ${assetId}::uuid)`;
+
+/** Where `assets a` is scanned from, as JSON. Null for the server. */
+export const ASSET_LOCATION = sql`(
+  SELECT json_build_object('id', l.id, 'name', l.name, 'isInside', l.tenant_id IS NOT NULL)
+  FROM roots r JOIN locations l ON l.id = r.location_id WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.root_asset_id)`;

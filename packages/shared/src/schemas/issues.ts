@@ -3,6 +3,7 @@ import { RATINGS } from '../severity.ts';
 import { assetRef, assetType, hostnames, tag } from './assets.ts';
 import { comment, MAX_COMMENT_LENGTH, newComment } from './comments.ts';
 import { anyOf, epochSeconds, id, orderBy, paging, person, queryText, searchText, timestamp } from './common.ts';
+import { locationRef } from './locations.ts';
 import { selectionOf } from './selection.ts';
 
 export const ISSUE_STATUSES = {
@@ -90,7 +91,7 @@ export const issue = z.object({
   sources: z.array(z.string()).describe('All that have reported it, those that still do first.'),
   software: affectedSoftware.nullable(),
   targets: z.array(z.string()),
-  asset: assetRef.extend({ tags: z.array(tag), rootAsset: assetRef.nullable() }),
+  asset: assetRef.extend({ tags: z.array(tag), rootAsset: assetRef.nullable(), location: locationRef.nullable() }),
   hostnames,
   isNew: z.boolean().describe('It was last seen on the day (UTC) that it was found.'),
   isPossiblyFixed: z.boolean().describe('It has not been seen for 7 days.'),

@@ -51,6 +51,18 @@ export default {
       load: () => import('./exclusions/exclusions-page.tsx'),
     },
     {
+      path: '/management/locations',
+      title: 'Locations | Management',
+      can: ['view', 'Location'],
+      load: () => import('./locations/locations-page.tsx'),
+    },
+    {
+      path: '/operator/locations',
+      title: 'Locations | Operator',
+      can: ['view', 'Instance'],
+      load: () => import('./locations/shared-page.tsx'),
+    },
+    {
       path: '/operator/roots',
       title: 'Root approvals | Operator',
       can: ['view', 'Instance'],
@@ -74,6 +86,13 @@ export default {
       can: ['update', 'RootAsset'],
       isFor: isRoot,
       load: () => import('./roots/verify-button.tsx'),
+    },
+    {
+      label: 'Change location',
+      order: 11,
+      can: ['update', 'Location'],
+      isFor: (asset) => asset.isRoot && asset.type !== 'organization',
+      load: () => import('./locations/assign-button.tsx'),
     },
     {
       label: 'Approve or decline',

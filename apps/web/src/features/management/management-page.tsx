@@ -25,6 +25,7 @@ export function ManagementPage({ description, children }: { description?: ReactN
     { label: 'Candidates', to: '/management/root-asset-candidates', count: useIsTrial() ? hidden : candidates },
     { label: 'Archived assets', to: '/management/archived-assets', count: useCount({ isFalsePositive: true }) },
     { label: 'Exclusions', to: '/management/exclusions', count: exclusions.data?.pagination.totalItems },
+    { label: 'Locations', to: '/management/locations' },
     { label: 'Sources', to: '/management/sources' },
   ];
   const add = (

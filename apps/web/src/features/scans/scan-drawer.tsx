@@ -37,6 +37,9 @@ function Activity({ id }: { id: string }): ReactNode {
   return <DataTable label="Work by probe" columns={STEPS} query={query} rowId={({ probe }) => probe} />;
 }
 
+const describeSource = ({ location, addresses }: Scan['sources'][number]): string =>
+  (location ?? 'The server') + (addresses.length > 0 ? ` (${addresses.join(', ')})` : '');
+
 function Facts({ scan }: { scan: Scan }): ReactNode {
   const { progress, rootAsset } = scan;
   return (
@@ -56,6 +59,8 @@ function Facts({ scan }: { scan: Scan }): ReactNode {
             </Link>
           </>
         ),
+        'Waits for': scan.waitsFor && `An agent at ${scan.waitsFor}`,
+        'Came from': scan.sources.map(describeSource).join('; '),
         Ports: PORTS[scan.ports],
         Started:
           scan.startedAt && `${formatDateTime(scan.startedAt)}, ${scan.isScheduled ? 'by the schedule' : 'on request'}`,

@@ -18,7 +18,13 @@ const TONES = {
   cancelled: 'warning',
 } as const;
 
-export function ScanState({ scan: { state, isPaused, problem } }: { scan: Scan }): ReactNode {
+export function ScanState({ scan: { state, isPaused, waitsFor, problem } }: { scan: Scan }): ReactNode {
+  if (waitsFor)
+    return (
+      <Badge tone="warning" hint={`It goes on when ${waitsFor} has an agent`}>
+        Agent away
+      </Badge>
+    );
   return isPaused ? (
     <Badge hint="It goes on when quiet hours end">Paused</Badge>
   ) : (

@@ -1,3 +1,4 @@
+import type { LocationRef } from '@foreshore/shared/schemas/locations';
 import type { NoticeType } from '@foreshore/shared/schemas/notifications';
 import type { Rating } from '@foreshore/shared/severity';
 
@@ -10,7 +11,7 @@ export interface Notice {
   path: string;
   /** It came with its root's first scan, when everything is new. */
   isOfFirstScan: boolean;
-  asset?: { id: string; type: string; value: string };
+  asset?: { id: string; type: string; value: string; location?: LocationRef };
   /** The tenant's names for the asset. */
   hostnames?: string[];
   issue?: {

@@ -1,4 +1,5 @@
 import { sql, type TenantDb } from '@foreshore/db';
+import { ASSET_LOCATION } from '@foreshore/ledger/graph';
 import { ACTION_ID, RATING } from '@foreshore/ledger/issues';
 import { uniqueBy } from '@foreshore/shared/collections';
 import type { EventAction } from '@foreshore/shared/events';
@@ -60,7 +61,8 @@ function takeEvents(db: TenantDb): Promise<TakenEvent[]> {
       SELECT root_asset_id, min(ended_at) AS ended_at FROM scans WHERE tenant_id = ${tenant} AND state = 'completed' GROUP BY 1
     )
     SELECT e.action, e.data, coalesce(e.created_at <= f.ended_at, true) AS "isOfFirstScan",
-      CASE WHEN a.id IS NOT NULL THEN json_build_object('id', a.id, 'type', a.type, 'value', a.value) END AS asset,
+      CASE WHEN a.id IS NOT NULL THEN json_strip_nulls(
+        json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) END AS asset,
       CASE WHEN i.id IS NOT NULL THEN json_build_object(
         'id', i.id, 'alertId', d.id, 'name', d.name, 'rating', ${RATING}, 'score', i.score, 'isKev', i.is_kev, 'status', i.status,
         'confidence', i.confidence, 'actionId', ${ACTION_ID}, 'jiraIssueUrl', i.jira_issue_url) END AS issue

@@ -19,6 +19,7 @@ type RowOf<Part extends 'series' | 'pauses' | 'hosts'> = AttestationContent[Part
 const PROOFS: Record<string, string> = {
   dns: 'Ownership proved by a DNS record',
   file: 'Ownership proved by a file on its site',
+  location: "A private network, which an admin assigned to the customer's own agent",
   email: 'Ownership proved by a work email address',
   credentials: "Ownership proved by the cloud account's credentials",
 };

@@ -1,5 +1,5 @@
 import type { TenantDb } from '@foreshore/db';
-import { IS_BEYOND_LIMIT } from '@foreshore/ledger/graph';
+import { ASSET_LOCATION, IS_BEYOND_LIMIT } from '@foreshore/ledger/graph';
 import type { AssetView } from '@foreshore/shared/schemas/assets';
 import { OPEN_SCORES, type ScoreCount } from './issue-counts.ts';
 
@@ -21,8 +21,7 @@ export async function detailsOf(db: TenantDb, ids: string[], withMeta: boolean):
     SELECT a.id, ${IS_BEYOND_LIMIT} AS "isBeyondLimit", ${OPEN_SCORES} AS scores, found.*,
            (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
             WHERE tenant_id = a.tenant_id AND id = a.root_asset_id) AS "rootAsset",
-           (SELECT json_build_object('id', l.id, 'name', l.name, 'isInside', l.tenant_id IS NOT NULL)
-            FROM roots r JOIN locations l ON l.id = r.location_id WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.root_asset_id) AS location,
+           ${ASSET_LOCATION} AS location,
            EXISTS (SELECT FROM roots WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = a.id) AS "hasRootRow",
            EXISTS (
              SELECT FROM roots WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = a.root_asset_id AND deleting_since IS NOT NULL

@@ -1,4 +1,5 @@
 import { type Issue, sql, type TenantDb } from '@foreshore/db';
+import { ASSET_LOCATION } from '@foreshore/ledger/graph';
 import { IS_NEW, IS_OVERDUE, isPossiblyFixed, isUnreachable } from '@foreshore/ledger/issues';
 import { SOURCES } from '@foreshore/ledger/sightings';
 import { unique } from '@foreshore/shared/collections';
@@ -32,6 +33,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
            ${isUnreachable(tenantId, sql`ARRAY(SELECT asset_id FROM shown)`)} AS "isUnreachable", ${SOURCES} AS sources,
            (SELECT json_build_object(
                      'id', a.id, 'type', a.type, 'value', a.value, 'tags', coalesce(a.tags, '{}'), 'standing', a.standing,
+                     'location', ${ASSET_LOCATION},
                      'root', (SELECT json_build_object('verificationStatus', verification_status, 'deletingSince', deleting_since)
                               FROM roots WHERE tenant_id = a.tenant_id AND asset_id = a.id),
                      'rootAsset', (SELECT json_build_object('id', id, 'type', type, 'value', value)

@@ -11,6 +11,7 @@ import { Muted } from '../../../ui/text.tsx';
 import { colour } from '../../../ui/theme/colours.ts';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
 import { VerificationBadge } from '../../../widgets/asset-status.tsx';
+import { LocationBadge } from '../../../widgets/location.tsx';
 import { hasScanMode, ScanModeControl } from '../../../widgets/scan-mode.tsx';
 import { CommentDialog } from '../comment-dialog.tsx';
 import { TagDialog } from '../tags.tsx';
@@ -31,6 +32,7 @@ function Badges({ asset }: { asset: Asset }): ReactNode {
     <Row sx={{ gap: 0.75 }}>
       {asset.isRoot && <Badge tone="accent">Root</Badge>}
       <VerificationBadge asset={asset} />
+      <LocationBadge location={asset.location} />
       {asset.locked && <Badge tone="bad">Deleting</Badge>}
       {asset.isRootCandidate && <Badge tone="warning">Candidate</Badge>}
       {asset.isDependency && <Badge hint="Someone else's. It is never contacted.">Third party</Badge>}

@@ -8,14 +8,22 @@ import { useNavigate } from 'react-router';
 import { z } from 'zod';
 import { trpc } from '../../../api/client.ts';
 import { errorText } from '../../../api/errors.ts';
+import { useCan } from '../../../api/session.ts';
 import { DrawerLink } from '../../../ui/drawer/index.ts';
 import { Form, TextInput } from '../../../ui/form.tsx';
 import { Card, Row } from '../../../ui/layout.tsx';
 import { Link } from '../../../ui/link.tsx';
+import { LocationInput, SERVER } from '../../../widgets/location.tsx';
 import { ADD_PATH, type RootKind } from './kinds.ts';
 
-const schemaOf = ({ type, whenEmpty }: RootKind): z.ZodType<{ value: string }, { value: string }> =>
+interface Values {
+  value: string;
+  locationId: string;
+}
+
+const schemaOf = ({ type, whenEmpty }: RootKind): z.ZodType<Values, Values> =>
   z.object({
+    locationId: z.string(),
     value: z.string().superRefine((text, context) => {
       const reading = readRoot(text, type);
       if ('problem' in reading) context.addIssue(text.trim() ? reading.problem : whenEmpty);
@@ -23,8 +31,9 @@ const schemaOf = ({ type, whenEmpty }: RootKind): z.ZodType<{ value: string }, {
   });
 
 export function RootForm({ kind }: { kind: RootKind }): ReactNode {
+  const can = useCan();
   const navigate = useNavigate();
-  const form = useForm({ resolver: zodResolver(schemaOf(kind)), defaultValues: { value: '' } });
+  const form = useForm({ resolver: zodResolver(schemaOf(kind)), defaultValues: { value: '', locationId: SERVER } });
   const add = useMutation(
     trpc.roots.add.mutationOptions({
       meta: { failure: false },
@@ -33,6 +42,8 @@ export function RootForm({ kind }: { kind: RootKind }): ReactNode {
   );
   const member = add.data?.isRoot === false && add.data;
   const typed = useWatch({ control: form.control, name: 'value' });
+  const chosen = useWatch({ control: form.control, name: 'locationId' });
+  const where = { type: kind.type, locationId: chosen === SERVER ? null : chosen };
   const reading = readRoot(typed, kind.type);
   const hint = 'key' in reading && reading.key.value !== typed.trim() && `It will be added as ${reading.key.value}.`;
 
@@ -43,7 +54,7 @@ export function RootForm({ kind }: { kind: RootKind }): ReactNode {
           <li key={step}>{step}</li>
         ))}
       </Stack>
-      <Form form={form} onSubmit={({ value }) => add.mutate({ type: kind.type, value })}>
+      <Form form={form} onSubmit={({ value }) => add.mutate({ ...where, value })}>
         {add.error && (
           <Alert severity="error" onClose={() => add.reset()}>
             <AlertTitle>Adding asset failed</AlertTitle>
@@ -60,16 +71,16 @@ export function RootForm({ kind }: { kind: RootKind }): ReactNode {
             </AlertTitle>
             {member.notes.join(' ')} As a separate root, it would not be scanned until it is verified itself.
             <Row sx={{ mt: 1 }}>
-              <Button
-                size="small"
-                onClick={() => add.mutate({ type: kind.type, value: member.value, isSeparate: true })}
-              >
+              <Button size="small" onClick={() => add.mutate({ ...where, value: member.value, isSeparate: true })}>
                 Make it a separate root
               </Button>
             </Row>
           </Alert>
         )}
         <TextInput name="value" label={kind.label} placeholder={kind.placeholder} hint={hint} />
+        {kind.type !== 'organization' && can('update', 'Location') && (
+          <LocationInput hint="At a location of your own, a private range or an internal name needs no verification." />
+        )}
         <Row>
           <Button type="submit" variant="contained" loading={add.isPending}>
             Add root asset

@@ -2,6 +2,7 @@ const NAMES: Record<string, string> = {
   dns: 'DNS record',
   file: 'File',
   operator: 'Operator',
+  location: 'Assigned to your own location',
   email: 'Work email',
   credentials: 'Cloud credentials',
 };

@@ -10,6 +10,7 @@ import { Muted, Unknown } from '../../../ui/text.tsx';
 import { DISCOVERED, LAST_SCANNED } from '../../../widgets/asset-columns.tsx';
 import { AssetName } from '../../../widgets/asset-name.tsx';
 import { VerificationBadge } from '../../../widgets/asset-status.tsx';
+import { LocationBadge } from '../../../widgets/location.tsx';
 import { ScanModeControl } from '../../../widgets/scan-mode.tsx';
 import { type Progress, ProgressSummary } from './progress.tsx';
 import VerifyButton from './verify-button.tsx';
@@ -37,7 +38,13 @@ const count = (root: Asset, value: number | null): ReactNode =>
   value || root.lastScannedAt ? formatCount(value ?? 0) : <Unknown />;
 
 export const rootColumns = (progress: Progress[] = []): Column<Asset>[] => [
-  { header: 'Root asset', sort: 'value', cell: (root) => <AssetName asset={root} /> },
+  {
+    header: 'Root asset',
+    sort: 'value',
+    cell: (root) => (
+      <AssetName asset={root}>{!root.location?.isInside && <LocationBadge location={root.location} />}</AssetName>
+    ),
+  },
   { header: 'Ownership', width: 204, cell: (root) => <Ownership root={root} /> },
   {
     header: 'Status',
