@@ -1,4 +1,5 @@
 import { failToVerify, organiseAssets, triageIssues } from './decisions.ts';
+import { importFindings } from './findings.ts';
 import { generateHistory } from './history.ts';
 import { connectIntegrations, openTickets } from './integrations.ts';
 import { setUpProvider } from './provider.ts';
@@ -17,6 +18,7 @@ export async function seed(scene: Scene): Promise<void> {
   await generateHistory(scene, repairsBegan);
   await triageIssues(scene);
   await openTickets(scene);
+  await importFindings(scene);
   await loadTraffic(scene);
   await failToVerify(scene);
   await makeReports(scene);

@@ -15,14 +15,18 @@ export const RATING = ratingFor(sql`i.score`);
 
 export const IS_CLOSED = sql`(i.status IN ('fixed', 'withdrawn'))`;
 
-export const IS_NEW = sql`(i.created_at AT TIME ZONE 'UTC')::date >= (i.last_seen_at AT TIME ZONE 'UTC')::date`;
+const IS_IMPORTED = sql`EXISTS (
+  SELECT FROM sightings WHERE tenant_id = i.tenant_id AND issue_id = i.id AND source IS NOT NULL AND state = 'present')`;
+
+/** What another source reported may not be seen again for months, so it is new for a day. */
+export const IS_NEW = sql`((i.created_at AT TIME ZONE 'UTC')::date >= (i.last_seen_at AT TIME ZONE 'UTC')::date
+  AND (i.task_id IS NOT NULL OR i.created_at > now() - interval '1 day' OR NOT ${IS_IMPORTED}))`;
 
 export const IS_OVERDUE = sql`i.status = 'open' AND i.due_at IS NOT NULL AND i.due_at < now()`;
 
 /** Another source may look only once a quarter, so its silence suggests nothing. */
-export const isPossiblyFixed =
-  (): Sql => sql`NOT ${IS_CLOSED} AND i.last_seen_at < ${ago(ACTIVE_WINDOW)} AND NOT EXISTS (
-  SELECT FROM sightings WHERE tenant_id = i.tenant_id AND issue_id = i.id AND source IS NOT NULL AND state = 'present')`;
+export const isPossiblyFixed = (): Sql =>
+  sql`NOT ${IS_CLOSED} AND i.last_seen_at < ${ago(ACTIVE_WINDOW)} AND NOT ${IS_IMPORTED}`;
 
 /** When the last completed scan of each root began. */
 export const lastScans = (tenantId: TenantKey): Sql => sql`

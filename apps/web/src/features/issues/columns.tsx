@@ -6,7 +6,7 @@ import { formatPercent } from '../../ui/format.ts';
 import type { Column } from '../../ui/table/index.ts';
 import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
 import { HostLabel } from '../../widgets/host-label.tsx';
-import { DueDate, IssueName, StatusBadge } from './issue-badges.tsx';
+import { DueDate, IssueName, sourceLabel, StatusBadge } from './issue-badges.tsx';
 
 export const SEVERITY: Column<Pick<Issue, 'severity'>> = {
   header: 'Severity',
@@ -62,6 +62,7 @@ export const COLUMNS: Record<'page' | 'drawer' | 'affected', Column<Issue>[]> = 
     EPSS,
     STATUS,
     { header: 'Due', sort: 'dueAt', width: 112, cell: (issue) => <DueDate issue={issue} /> },
+    { header: 'Source', width: 150, isOptional: true, cell: ({ sources }) => sources.map(sourceLabel).join(', ') },
     { header: 'Assignee', width: 150, isOptional: true, cell: ({ assignee }) => assignee?.email ?? <Unknown /> },
     {
       header: 'Last comment',

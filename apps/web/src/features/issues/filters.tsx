@@ -1,7 +1,10 @@
-import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES } from '@foreshore/shared/schemas/issues';
+import { unique } from '@foreshore/shared/collections';
+import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES, OWN_SOURCE } from '@foreshore/shared/schemas/issues';
 import { RATINGS } from '@foreshore/shared/severity';
 import { Box } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { trpc } from '../../api/client.ts';
 import { useIsTrial } from '../../api/plan.ts';
 import type { Input } from '../../api/types.ts';
 import {
@@ -22,6 +25,7 @@ import { ScoreFilters, scoresIn } from '../../widgets/score-filters.tsx';
 import { SeverityFilter } from '../../widgets/severity-filter.tsx';
 import { AssetSearch, useAsset } from './asset-search.tsx';
 import { useAssignees } from './assign.tsx';
+import { sourceLabel } from './issue-badges.tsx';
 
 export type IssueFilter = NonNullable<Input<'issues', 'assign'>['filter']>;
 
@@ -46,6 +50,7 @@ export function useIssueFilter(): IssueFilter {
     type: list('type', ISSUE_TYPES),
     group: list('group', Object.keys(CHECK_GROUPS)),
     confidence: list('confidence', CONFIDENCES),
+    source: list('source'),
     assetID: list('assetID'),
     rootAssetID: list('rootAssetID'),
     techID: list('techID'),
@@ -95,6 +100,16 @@ function AssetFilter(): ReactNode {
   );
 }
 
+function SourceFilter(): ReactNode {
+  const chosen = useViewParams().list('source') ?? [];
+  const known = useQuery(trpc.findings.sources.queryOptions()).data?.map(({ source }) => source) ?? [];
+  const options = unique([OWN_SOURCE, ...known, ...chosen]).map((source): [string, string] => [
+    source,
+    sourceLabel(source),
+  ]);
+  return <ChoiceFilter isMultiple name="source" label="Source" options={options} />;
+}
+
 export const BasicFilters = (): ReactNode => (
   <>
     <SearchFilter name="nameIncludes" label="Search by name or CVE" width={200} />
@@ -134,6 +149,7 @@ export function IssueFilters({ children }: { children?: ReactNode }): ReactNode 
           label="Confidence"
           options={CONFIDENCES.map((one) => [one, capitalised(one)])}
         />
+        <SourceFilter />
         <TextFilter name="tags" label="Asset tag" />
         <ScoreFilters />
         <DateRangeFilter name="createdAt" label="First seen" />

@@ -23,6 +23,8 @@ export default {
     at('vulnerabilities', 'Vulnerabilities', loadList, 'issue'),
     at('past', 'Open on a past day', () => import('./past-page.tsx'), 'issue'),
     at('rules', 'Rules', () => import('./rules/rules-page.tsx')),
+    at('imports', 'Imports', () => import('./imports/imports-page.tsx')),
+    { ...at('imports/new', 'Import findings', () => import('./imports/upload-page.tsx')), can: ['add', 'Issue'] },
     at('due-dates', 'Due dates', () => import('./due-dates-page.tsx')),
   ],
   drawerPages: {

@@ -1,3 +1,4 @@
+import { OWN_SOURCE } from '@foreshore/shared/schemas/issues';
 import { CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Issue } from '../../api/types.ts';
@@ -11,6 +12,8 @@ export const CONFIDENCE_TEXT: Record<Issue['confidence'], string> = {
   version: 'By version: it is in the affected range',
   possible: "Possible: the distribution's patch level is hidden",
 };
+
+export const sourceLabel = (source: string): string => (source === OWN_SOURCE ? 'Our scanner' : source);
 
 type Standing = Pick<Issue, 'status' | 'isPossiblyFixed' | 'acceptedUntil'>;
 
@@ -64,6 +67,7 @@ export function IssueName({ issue }: { issue: Issue }): ReactNode {
       </Truncated>
       {issue.kev && <KevChip />}
       {issue.confidence === 'possible' && <Badge hint={CONFIDENCE_TEXT.possible}>Possible</Badge>}
+      {issue.source !== OWN_SOURCE && <Badge hint="The source that reported it">{issue.source}</Badge>}
       {issue.isUnreachable && <UnreachableBadge />}
       {issue.ticketKey && <Badge hint="Its ticket">{issue.ticketKey}</Badge>}
       {issue.isNew && issue.status.id === 'open' && <Badge tone="accent">New</Badge>}

@@ -20,6 +20,7 @@ export function IssuesPage({ actions, children }: { actions?: ReactNode; childre
       to: `/issues/${path}`,
       count: counts[index]?.data?.total,
     })),
+    { label: 'Imports', to: '/issues/imports' },
     { label: 'Rules', to: '/issues/rules' },
     { label: 'Due dates', to: '/issues/due-dates' },
   ];

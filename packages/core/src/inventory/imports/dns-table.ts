@@ -49,7 +49,10 @@ export function recordsIn(
 
   // As in a zone file, a name that comes before the type is the owner.
   const before = columns.filter(
-    (column) => column < typeColumn && data.some(({ cells }) => /[a-z@]/i.test(cells[column] ?? '')),
+    (column) =>
+      column < typeColumn &&
+      !headed(ZONE_HEADING).includes(column) &&
+      data.some(({ cells }) => /[a-z@]/i.test(cells[column] ?? '')),
   );
   const [ownerColumn] = options.column
     ? namedColumn(options.column, header, columns)

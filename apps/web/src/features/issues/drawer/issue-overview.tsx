@@ -8,7 +8,7 @@ import { Row, Section } from '../../../ui/layout.tsx';
 import { CodeBlock, ExternalLink, Mono, Muted, Prose, RelativeTime } from '../../../ui/text.tsx';
 import { tone } from '../../../ui/theme/colours.ts';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
-import { CONFIDENCE_TEXT } from '../issue-badges.tsx';
+import { CONFIDENCE_TEXT, sourceLabel } from '../issue-badges.tsx';
 import { Comments } from './comments.tsx';
 import { type IssueDetail, RetestNotice } from './retest.tsx';
 import { Sightings } from './sightings.tsx';
@@ -42,6 +42,7 @@ export function IssueOverview({ issue }: { issue: IssueDetail }): ReactNode {
             EPSS:
               epss &&
               `${formatPercent(epss.score)} chance of exploitation within 30 days, higher than ${formatPercent(epss.percentile)} of CVEs`,
+            Source: issue.sources.map(sourceLabel).join(', '),
             Confidence: CONFIDENCE_TEXT[issue.confidence],
             Software: software && `${software.name} ${software.version}`,
             'Fixed in': software && (software.fixedIn ?? 'No version is named yet'),
@@ -89,6 +90,15 @@ export function IssueOverview({ issue }: { issue: IssueDetail }): ReactNode {
         <Section title="Evidence">
           <CodeBlock>{issue.evidence}</CodeBlock>
         </Section>
+      )}
+      {issue.sightings.map(
+        ({ source, place, evidence }, index) =>
+          evidence &&
+          evidence !== issue.evidence && (
+            <Section key={index} title={`Evidence from ${source} at ${place}`}>
+              <CodeBlock>{evidence}</CodeBlock>
+            </Section>
+          ),
       )}
       {/* Those that there are have a tab. */}
       {issue.requests.length === 0 && (

@@ -18,6 +18,7 @@ export interface ImportSource {
   file: File | null;
   type: 'any' | 'organization';
   column: string;
+  zone: string;
   encoding: string;
 }
 
@@ -59,7 +60,7 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
             {file ? (
               <Chip label={file.name} onDelete={() => choose(null)} />
             ) : (
-              <Muted>or drop it here: text, CSV or xlsx</Muted>
+              <Muted>or drop it here: text, CSV, xlsx or a zone file</Muted>
             )}
           </Row>
           <Row sx={{ alignItems: 'start', gap: 1.5 }}>
@@ -67,6 +68,12 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
             <TextInput name="column" label="Column (optional)" placeholder="Heading or number" />
             {file && <EncodingInput />}
           </Row>
+          <TextInput
+            name="zone"
+            label="Zone (optional)"
+            placeholder="example.com"
+            hint="For DNS records with short names, such as www, when the file does not name their domain."
+          />
           <Row>
             <Button
               type="submit"

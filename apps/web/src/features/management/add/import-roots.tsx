@@ -13,10 +13,17 @@ import { ROOTS_PATH } from '../management-page.tsx';
 import { ImportForm, type ImportSource } from './import-form.tsx';
 import { ImportRows } from './import-rows.tsx';
 
-const BLANK: ImportSource = { text: '', file: null, type: 'any', column: '', encoding: UNICODE };
+const BLANK: ImportSource = { text: '', file: null, type: 'any', column: '', zone: '', encoding: UNICODE };
 
-function send({ file, text, type, column, encoding }: ImportSource, dryRun: boolean): Promise<ImportResult> {
-  const options = { dryRun: String(dryRun), type: type === 'any' ? '' : type, column, encoding: file ? encoding : '' };
+function send({ file, text, type, column, zone, encoding }: ImportSource, dryRun: boolean): Promise<ImportResult> {
+  const options = {
+    dryRun: String(dryRun),
+    type: type === 'any' ? '' : type,
+    column,
+    zone: zone.trim(),
+    name: file?.name ?? '',
+    encoding: file ? encoding : '',
+  };
   return upload(`/assets/import?${new URLSearchParams(options)}`, file ?? new Blob([text]));
 }
 

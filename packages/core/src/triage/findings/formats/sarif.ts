@@ -1,5 +1,5 @@
 import type { Rating } from '@foreshore/shared/severity';
-import { overLimit, unreadable } from '@foreshore/tables';
+import { overLimit, unreadable, wordOf } from '@foreshore/tables';
 import { z } from 'zod';
 import { anyText, anyTexts, jsonReader, lenient } from './json.ts';
 import {
@@ -101,7 +101,7 @@ function findingOf(found: Result, described: Rule | undefined, toolName: string)
     /\{(\d+)\}/g,
     (mark, index: string) => values[Number(index)] ?? mark,
   );
-  const level = LEVELS[found.level || described?.defaultConfiguration?.level || 'warning'] ?? 'medium';
+  const level = LEVELS[wordOf(found.level || described?.defaultConfiguration?.level || 'warning')] ?? 'medium';
   const score = Number(found.properties?.['security-severity'] || described?.properties?.['security-severity']);
   const isInfo = found.kind === 'informational' || level === 'info';
   const tags = [...(described?.properties?.tags ?? []), ...(found.properties?.tags ?? [])];
