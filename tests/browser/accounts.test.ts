@@ -54,6 +54,7 @@ test(
     const secret = await page.getByRole('figure', { name: 'Secret' }).locator('code').innerText();
     await fill({ '6-digit code': await codeOf(secret) });
     await see('Keep these recovery codes');
+    await page.mouse.click(5, 5);
     const [recoveryCode] = (await page.getByLabel('Recovery codes', { exact: true }).innerText()).split('\n');
     await press('I have saved them');
     await see('10 codes left');

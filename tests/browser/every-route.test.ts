@@ -3,6 +3,7 @@ import { FEATURES } from '../../apps/web/src/app/features.ts';
 import { expect, test as base } from '../demo/support.ts';
 import { isPictured, openPage, screenshot } from '../support/browser.ts';
 import { auditor } from './accessibility.ts';
+import { LAPTOP, layoutFaults, PHONE, placeOf } from './layout.ts';
 import { pathsIn } from './routes.ts';
 import { watch } from './support.ts';
 
@@ -71,7 +72,7 @@ const countedLinks = (page) =>
   );
 
 test(
-  'every screen loads cleanly for every role, and each number on the dashboard is the length of its list',
+  'every screen loads cleanly for every role, fits a phone and a laptop, and survives a reload, and each number on the dashboard is the length of its list',
   { timeout: 1_800_000 },
   async ({ demo, page }) => {
     const { problems, settled, visit } = watch(page, demo.url);
@@ -79,12 +80,27 @@ test(
     const here = () => new URL(page.url()).pathname;
     const isRefused = async () => (await page.getByText('You have no access to this page').count()) > 0;
 
+    async function checkLayout(label) {
+      const usual = page.viewportSize();
+      for (const size of [PHONE, LAPTOP])
+        problems.push(...(await layoutFaults(page, size)).map((fault) => `${label} ${fault}`));
+      await page.setViewportSize(usual);
+    }
+
+    async function checkReload(label) {
+      const before = await placeOf(page);
+      await page.reload();
+      await settled();
+      await expect.poll(() => placeOf(page), { message: `${label}, after a reload`, timeout: 10_000 }).toEqual(before);
+    }
+
     /** Saves those of the admin's screens whose name matches `PICTURES`, in both themes. */
     async function inspect(role, name) {
       const label = `${role} ${name}`;
       const text = await page.locator('body').innerText();
       expect.soft(text, label).not.toMatch(/Something went wrong|Page not found|could not be loaded/);
       problems.push(...(await audit()).map((finding) => `${label}: ${finding}`));
+      if (role === 'admin') await checkLayout(label);
       const picture = `screens/${name.replaceAll(/\W+/g, '-').replace(/^-/, '') || 'dashboard'}`;
       if (role !== 'admin' || !isPictured(picture)) return;
       await screenshot(page, picture);
@@ -108,6 +124,7 @@ test(
         await inspect(role, here());
         expect.soft(await page.title(), path).toMatch(/. \| Foreshore$/);
         if (role === 'admin') expect.soft(await isRefused(), path).toBe(false);
+        if (role === 'admin') await checkReload(path);
         for (const tab of await pathsOf(page.locator('a[role=tab]'))) paths.add(tab);
       }
       expect(seen.size).toBeGreaterThan(40);
@@ -126,6 +143,7 @@ test(
           await settled();
           await inspect(role, ` ${name} ${await tab.innerText()}`);
         }
+        if (role === 'admin') await checkReload(name);
       }
     }
 

@@ -40,7 +40,13 @@ test('triage by id and by filter, with a history of who did what', async ({ prod
     ['Marked as open. The acceptance expired.', undefined, null],
     ['Comments removed', email, null],
     [`Assigned to ${email}`, email, null],
-    [`Marked as accepted risk until ${daysAgo(-30).toISOString().slice(0, 10)}`, email, 'Behind a proxy'],
+    [
+      expect.stringMatching(
+        `^Marked as accepted risk until ${daysAgo(-30).toISOString().slice(0, 10)} \\d\\d:\\d\\d UTC$`,
+      ),
+      email,
+      'Behind a proxy',
+    ],
     ['Found', undefined, null],
   ]);
 

@@ -1,7 +1,10 @@
 import { databaseProblemIn } from '@foreshore/db';
 import { ERROR_STATUS, type ErrorCode, type FieldErrors, UserError } from '@foreshore/shared/errors';
+import { plainMessage } from '@foreshore/shared/plain-messages';
 import { TRPCError } from '@trpc/server';
-import { ZodError } from 'zod';
+import { z, ZodError } from 'zod';
+
+z.config({ customError: plainMessage });
 
 export interface ErrorReply {
   status: number;

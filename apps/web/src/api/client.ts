@@ -19,8 +19,10 @@ declare module '@tanstack/react-query' {
   }
 }
 
+/** A refusal may mean that the login has ended, or that the user's role or membership has. */
 function noticeLostSession(error: unknown): void {
-  if (errorCode(error) === 'UNAUTHORIZED') void queryClient.invalidateQueries(trpc.auth.me.queryFilter());
+  const code = errorCode(error);
+  if (code === 'UNAUTHORIZED' || code === 'FORBIDDEN') void queryClient.invalidateQueries(trpc.auth.me.queryFilter());
 }
 
 export const queryClient: QueryClient = new QueryClient({

@@ -29,7 +29,21 @@ export class ForeignRefusal extends Error {
 export const statusText = (error: unknown): string | undefined =>
   error instanceof Error && error.cause instanceof ForeignRefusal ? error.cause.message : undefined;
 
+/** A field as people would say it: `certificate.notValidAfter` is "Not valid after". Places in a list are left out. */
+function fieldName(path: string): string {
+  const name = path.split('.').findLast((part) => !/^\d+$/.test(part)) ?? path;
+  const words = name
+    .replace(/(?<=.)I[dD]s?$/, '')
+    .replaceAll(/(?<=[a-z])(?=[A-Z])|_/g, ' ')
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 export function errorText(error: unknown): string {
+  // For scripts, the server starts such a message with the field's path.
+  const fields = Object.entries(fieldErrors(error));
+  if (error instanceof Error && fields.some(([path]) => error.message.startsWith(`${path}: `)))
+    return fields.map(([path, problem]) => (path === 'input' ? problem : `${fieldName(path)}: ${problem}`)).join(' ');
   if (isTRPCClientError(error) && !errorCode(error)) return 'The server cannot be reached. Try again in a moment.';
   return error instanceof Error ? error.message : 'Unknown error';
 }

@@ -1,7 +1,7 @@
 import { Button } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Navigate, Outlet, useLocation, useNavigate, useNavigation } from 'react-router';
 import { trpc } from '../api/client.ts';
 import { SessionContext, useCan, useSession } from '../api/session.ts';
@@ -28,6 +28,36 @@ function TenantInUrl({ session: { tenant, tenants } }: { session: Session }): Re
   return null;
 }
 
+/** Whoever is removed from a tenant must not go on reading what the page has cached of it. */
+function WhileMember({ session: { tenant } }: { session: Session }): ReactNode {
+  const [first] = useState(tenant?.id);
+  const hasLeft = first !== undefined && first !== tenant?.id;
+  useEffect(() => {
+    if (hasLeft) location.reload();
+  }, [hasLeft]);
+  return !hasLeft && <Outlet />;
+}
+
+function NotAMember(): ReactNode {
+  const [other] = useSession().tenants;
+  const navigate = useNavigate();
+  return (
+    <EmptyState
+      icon={Lock}
+      title={other ? 'You are not a member of this tenant' : 'You are not a member of any tenant'}
+      action={
+        other ? (
+          <Button onClick={() => switchTenant(other.id)}>Go to {other.name}</Button>
+        ) : (
+          <Button onClick={() => navigate('/auth/logout')}>Log out</Button>
+        )
+      }
+    >
+      One of its admins can invite you.
+    </EmptyState>
+  );
+}
+
 export function SignedIn(): ReactNode {
   const { pathname, search } = useLocation();
   return (
@@ -36,7 +66,7 @@ export function SignedIn(): ReactNode {
         session ? (
           <SessionContext value={session}>
             <TenantInUrl session={session} />
-            <Outlet />
+            <WhileMember session={session} />
           </SessionContext>
         ) : (
           <Navigate replace to="/auth/login" state={{ from: pathname + search }} />
@@ -53,15 +83,14 @@ export function Permitted(): ReactNode {
   if (session.needsTwoFactorSetup && route.path !== '/auth/2fa/setup') return <Navigate replace to="/auth/2fa/setup" />;
   if (route.isHiddenInDemo && session.isDemo) return <Navigate replace to="/" />;
   if (!route.can || can(...route.can)) return <Outlet />;
+  if (!session.tenant) return <NotAMember />;
   return (
     <EmptyState
       icon={Lock}
       title="You have no access to this page"
       action={<Button onClick={() => switchTenant(session.tenant?.id)}>Go to the dashboard</Button>}
     >
-      {session.tenant
-        ? 'Your role does not include it. The owner of the account can change that.'
-        : 'You are not a member of this tenant.'}
+      Your role does not include it. An admin of this tenant can change that.
     </EmptyState>
   );
 }

@@ -31,7 +31,7 @@ const BADGE = {
 /** A status in a word and a colour. */
 export function Badge({ tone: name = 'neutral', icon: Icon, hint, children }: BadgeProps): ReactNode {
   const badge = (
-    <Box component="span" sx={{ ...BADGE, color: tone(name).text, bgcolor: tone(name).fill }}>
+    <Box component="span" data-badge sx={{ ...BADGE, color: tone(name).text, bgcolor: tone(name).fill }}>
       {Icon && <Icon />}
       {children}
     </Box>

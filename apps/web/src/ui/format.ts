@@ -58,3 +58,9 @@ export const utcDayAgo = (count: number): string => new Date(Date.now() - days(c
 
 /** Epoch seconds some days back, rounded down to the hour so that a query's key holds still between renders. */
 export const daysAgo = (count: number): number => (Math.floor((Date.now() - days(count)) / hours(1)) * hours(1)) / 1000;
+
+/** The server writes a moment within a sentence in UTC. This puts it on the user's calendar, like every other date. */
+export const withLocalDates = (text: string): string =>
+  text.replaceAll(/(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC/g, (_, day: string, time: string) =>
+    formatDate(`${day}T${time}Z`),
+  );

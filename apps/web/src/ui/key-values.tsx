@@ -1,5 +1,6 @@
 import { Box } from '@mui/material';
 import { Fragment, type ReactNode } from 'react';
+import { PHONE } from './theme/phone.ts';
 
 const isBlank = (value: ReactNode): boolean => value === null || value === undefined || value === false || value === '';
 
@@ -14,7 +15,13 @@ export function KeyValues({
   return (
     <Box
       component="dl"
-      sx={{ display: 'grid', gridTemplateColumns: `${labelWidth}px minmax(0, 1fr)`, gap: '7px 16px', m: 0 }}
+      sx={{
+        display: 'grid',
+        gridTemplateColumns: `${labelWidth}px minmax(0, 1fr)`,
+        gap: '7px 16px',
+        m: 0,
+        [PHONE]: { gridTemplateColumns: '96px minmax(0, 1fr)', columnGap: 1 },
+      }}
     >
       {Object.entries(items)
         .filter(([, value]) => !isBlank(value))

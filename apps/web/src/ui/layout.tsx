@@ -1,8 +1,15 @@
 import { Box, type CSSObject, Paper, styled, Typography } from '@mui/material';
 import type { ReactNode } from 'react';
+import { PHONE } from './theme/phone.ts';
 
-/** Things side by side, centred on one line. */
-export const Row = styled('div')({ display: 'flex', alignItems: 'center', gap: 8, minWidth: 0 });
+/** Things side by side, centred on one line. On a phone they wrap, unless one is text that can be cut. */
+export const Row = styled('div')({
+  display: 'flex',
+  alignItems: 'center',
+  gap: 8,
+  minWidth: 0,
+  [PHONE]: { ':where(&:not(:has(> [data-truncated])))': { flexWrap: 'wrap' } },
+});
 
 /** Pushes what follows it in a `Row` to the right. */
 export const Spacer = styled('span')({ flex: 1 });
@@ -27,7 +34,7 @@ export function Card({ title, description, actions, isFlush, sx, children }: Car
     >
       {title && (
         <Row sx={{ px: 2, py: 1, minHeight: 44 }}>
-          <Box sx={{ flex: 1, minWidth: 0, py: description ? 0.5 : 0 }}>
+          <Box sx={{ flex: 1, minWidth: 0, [PHONE]: { minWidth: 140 }, py: description ? 0.5 : 0 }}>
             <Typography variant="h3" component="h2">
               {title}
             </Typography>

@@ -13,10 +13,15 @@ interface Props {
 const focusFirstField = (dialog: HTMLElement): void =>
   dialog.querySelector<HTMLElement>('form :is(input, textarea):enabled:not([readonly], [aria-hidden])')?.focus();
 
-/** Open for as long as it is rendered. */
+/** Open for as long as it is rendered. A click beside it does nothing, since it may hold typing or a secret shown once. */
 export function Modal({ title, onClose, actions, width = 'sm', children }: Props): ReactNode {
   return (
-    <Dialog open onClose={onClose} maxWidth={width} slotProps={{ transition: { onEntering: focusFirstField } }}>
+    <Dialog
+      open
+      onClose={(_, reason) => reason !== 'backdropClick' && onClose()}
+      maxWidth={width}
+      slotProps={{ transition: { onEntering: focusFirstField } }}
+    >
       <DialogTitle sx={{ pr: 7, overflowWrap: 'anywhere' }}>{title}</DialogTitle>
       <DialogContent>{children}</DialogContent>
       {actions && <DialogActions>{actions}</DialogActions>}

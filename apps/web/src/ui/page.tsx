@@ -6,6 +6,7 @@ import { Row, Spacer } from './layout.tsx';
 import { Link } from './link.tsx';
 import { Muted, Truncated } from './text.tsx';
 import { HAIRLINE } from './theme/colours.ts';
+import { GUTTERS, NOT_ON_PHONE, PHONE } from './theme/phone.ts';
 
 export interface PageTab {
   label: string;
@@ -52,17 +53,18 @@ const BODY = {
   overflow: 'auto',
   '& > *': { flexShrink: 0 },
   '& > .data-table:only-child, & > .MuiAlert-root + .data-table:last-child': { flexShrink: 1, minHeight: 0 },
+  [PHONE]: { px: 1.5, flex: 'none', overflow: 'visible' },
 };
 
 export function Page({ title, description, actions, tabs, children }: Props): ReactNode {
   return (
     <>
-      <Box sx={{ px: 3 }}>
-        <Row sx={{ height: 56 }}>
-          <Typography variant="h1" sx={{ whiteSpace: 'nowrap' }}>
+      <Box sx={GUTTERS}>
+        <Row sx={{ minHeight: 56, [PHONE]: { flexWrap: 'wrap', py: 1 } }}>
+          <Typography variant="h1" sx={{ whiteSpace: 'nowrap', [PHONE]: { whiteSpace: 'normal' } }}>
             {title}
           </Typography>
-          <Truncated sx={{ color: 'text.secondary', ml: 0.5, pt: '3px' }}>{description}</Truncated>
+          <Truncated sx={{ color: 'text.secondary', ml: 0.5, pt: '3px', ...NOT_ON_PHONE }}>{description}</Truncated>
           <Spacer />
           {actions}
         </Row>

@@ -7,7 +7,7 @@ import { HAIRLINE } from './theme/colours.ts';
 export function SettingRow({ label, hint, children }: { label: string; hint: string; children: ReactNode }): ReactNode {
   return (
     <Row sx={{ py: 1.25, borderTop: HAIRLINE, '&:last-child': { pb: 0 } }}>
-      <Box sx={{ flex: 1, mr: 2 }}>
+      <Box sx={{ flex: '1 1 180px', mr: 2 }}>
         <Typography sx={{ fontWeight: 500 }}>{label}</Typography>
         <Typography variant="body2" color="textSecondary">
           {hint}

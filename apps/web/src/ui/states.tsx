@@ -1,7 +1,7 @@
 import { Box, Button, CircularProgress, Stack, Typography } from '@mui/material';
 import { CircleAlert, Inbox, type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { errorCode, errorText, fieldErrors } from '../api/errors.ts';
+import { errorCode, errorText } from '../api/errors.ts';
 import { tone, type ToneName } from './theme/colours.ts';
 import { useViewParams } from './view-params.tsx';
 
@@ -55,10 +55,6 @@ export interface QueryLike<Data> {
 
 function UnreadableFilter({ error }: { error: unknown }): ReactNode {
   const { setFilters } = useViewParams();
-  // The server names a list's item by its place, as in `port.1`.
-  const problems = Object.entries(fieldErrors(error)).map(
-    ([field, problem]) => `${field.replace(/\.\d+$/, '')}: ${problem}`,
-  );
   return (
     <EmptyState
       icon={SearchX}
@@ -66,7 +62,7 @@ function UnreadableFilter({ error }: { error: unknown }): ReactNode {
       title="A filter cannot be read"
       action={<Button onClick={() => setFilters('')}>Clear filters</Button>}
     >
-      {problems[0] ?? errorText(error)}
+      {errorText(error)}
     </EmptyState>
   );
 }

@@ -5,11 +5,15 @@ import { formatDateTime, formatRelative, type Moment } from './format.ts';
 import { colour, HAIRLINE, MONO } from './theme/colours.ts';
 
 /** For hosts, addresses and hashes. */
-export const Mono = styled('span')({ fontFamily: MONO, fontSize: '0.95em', fontVariantLigatures: 'none' });
+export const Mono = styled((props: ComponentProps<'span'>) => <span data-host {...props} />)({
+  fontFamily: MONO,
+  fontSize: '0.95em',
+  fontVariantLigatures: 'none',
+});
 
 export const Muted = styled('span')({ color: colour.muted });
 
-export const Truncated = styled('span')({
+export const Truncated = styled((props: ComponentProps<'span'>) => <span data-truncated {...props} />)({
   minWidth: 0,
   overflow: 'hidden',
   textOverflow: 'ellipsis',
@@ -34,7 +38,7 @@ const Pre = styled('pre')({
 export const CodeBlock = (props: ComponentProps<typeof Pre>): ReactNode => <Pre tabIndex={0} {...props} />;
 
 /** Stands for a value that is not known. */
-export const Unknown = (): ReactNode => <Muted>–</Muted>;
+export const Unknown = (): ReactNode => <Muted data-unknown>–</Muted>;
 
 export function RelativeTime({ value }: { value: Moment | null | undefined }): ReactNode {
   if (value === null || value === undefined) return <Unknown />;

@@ -1,5 +1,4 @@
-import { createContext, type ReactNode, use, useState } from 'react';
-import { useNavigate, useSearchParams } from 'react-router';
+import { useParamStore } from './param-store.tsx';
 
 type Change = string | number | boolean | readonly string[] | null | undefined;
 
@@ -18,33 +17,19 @@ export interface ViewParams {
   /** For a choice whose control shows what is in force. Undefined for any other value. */
   oneOf: <Value extends string>(name: string, allowed: readonly Value[]) => Value | undefined;
   list: <Value extends string = string>(name: string, allowed?: readonly Value[]) => Value[] | undefined;
-  /** Also goes back to the first page. A blank value removes its parameter. */
+  /** Also goes back to the first page, unless it only opens or closes a modal. A blank value removes its parameter. */
   set: (changes: Record<string, Change>) => void;
   /** The filters in force as a query string, which is empty when there are none. */
   filters: string;
   setFilters: (filters: string) => void;
-  /** False under `LocalParams`. */
-  isInUrl: boolean;
+  /** False in a drawer, and under `OwnParams` or `LocalParams`. */
+  isOfPage: boolean;
 }
 
-const NOT_FILTERS = new Set(['page', 'size', 'orderBy', 'drawer', 'tenant', 'modal']);
-
-const LocalContext = createContext<[URLSearchParams, (next: URLSearchParams) => void] | null>(null);
-
-/** Keeps the parameters of what it wraps out of the URL: for a drawer tab, or a second table on a page. */
-export function LocalParams({ children }: { children: ReactNode }): ReactNode {
-  return <LocalContext value={useState(() => new URLSearchParams())}>{children}</LocalContext>;
-}
+const NOT_FILTERS = new Set(['page', 'size', 'orderBy', 'drawer', 'tenant', 'modal', 'tab']);
 
 export function useViewParams(): ViewParams {
-  const [inUrl] = useSearchParams();
-  const navigate = useNavigate();
-  const local = use(LocalContext);
-  const writeUrl = (next: URLSearchParams): void =>
-    void navigate({ pathname: location.pathname, search: `${next}` }, { replace: true });
-  const [search, write] = local ?? [inUrl, writeUrl];
-  // The address changes before the screen does, so a change builds on the address, or it could undo the one before.
-  const latest = (): URLSearchParams => new URLSearchParams(local ? search : location.search);
+  const { search, latest, write, isOfPage } = useParamStore();
   const text = (name: string): string | undefined =>
     search
       .getAll(name)
@@ -57,7 +42,7 @@ export function useViewParams(): ViewParams {
       .filter(Boolean);
 
   return {
-    isInUrl: !local,
+    isOfPage,
     text,
     number: (name) => (text(name) ? Number(text(name)) : undefined),
     ports: (name) => items(name, /[\s,;]/)?.map(Number),
@@ -69,7 +54,7 @@ export function useViewParams(): ViewParams {
       ),
     set(changes) {
       const next = latest();
-      next.delete('page');
+      if (Object.keys(changes).join() !== 'modal') next.delete('page');
       for (const [name, change] of Object.entries(changes)) {
         const value = typeof change === 'boolean' ? change && '1' : change?.toString();
         if (value) next.set(name, value);

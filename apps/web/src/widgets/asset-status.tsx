@@ -23,6 +23,20 @@ const VERIFICATION_BADGES = {
 export const VerificationBadge = ({ asset }: { asset: Asset }): ReactNode =>
   asset.rootVerificationStatus && VERIFICATION_BADGES[asset.rootVerificationStatus];
 
+const isDeclined = ({ tags }: Asset): boolean => tags.some(({ name, isSystem }) => isSystem && name === 'declined');
+
+/** Says that an asset is left out, or is not the tenant's. */
+export const LeftOutBadges = ({ asset }: { asset: Asset }): ReactNode => (
+  <>
+    {asset.isExcluded && <Badge tone="warning">Excluded</Badge>}
+    {isDeclined(asset) && (
+      <Badge tone="warning" hint="A candidate that you said is not yours">
+        Declined
+      </Badge>
+    )}
+  </>
+);
+
 /** The open issues of an asset, or why there are none to count. */
 export function AssetHealth({ asset }: { asset: Asset }): ReactNode {
   const onPorts = asset.portVulnerabilityStats;
@@ -45,6 +59,7 @@ export function AssetHealth({ asset }: { asset: Asset }): ReactNode {
   // A range or a cloud account has no issues of its own, and must not pass for clean.
   const underRoot = asset.type === 'cidr' || asset.type === 'cloud' ? asset.rootVulnerabilityStats : null;
   if (underRoot && Object.values(underRoot).some(Boolean)) return <SeverityCounts counts={underRoot} />;
+  if (asset.isExcluded) return <Muted>Not scanned</Muted>;
   if (!asset.isScannable) return <Muted>Not scannable</Muted>;
   return asset.lastScannedAt ? <Muted>No issues</Muted> : <Badge>Not scanned yet</Badge>;
 }

@@ -32,7 +32,12 @@ export const exclusionQuery = paging.extend({
 });
 export type ExclusionQuery = z.output<typeof exclusionQuery>;
 
-export const exclusion = newExclusion.extend({ id, reason: z.string().nullable(), createdAt: timestamp });
+export const exclusion = newExclusion.extend({
+  id,
+  reason: z.string().nullable(),
+  createdAt: timestamp,
+  hasMatches: z.boolean().describe('Whether it covers anything that has been found so far.'),
+});
 export type ExclusionView = z.input<typeof exclusion>;
 
 const operatorRootFilter = z.object({

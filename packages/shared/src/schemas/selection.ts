@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { invalid } from '../errors.ts';
 import { ids } from './common.ts';
 
-/** What a bulk action applies to. Exactly one of the three is given. */
+/** What a bulk action applies to. Exactly one of `ids`, `filter` and `all` is given. */
 export interface Selection<Filter> {
   ids?: string[];
   filter?: Filter;
   all?: true;
+  exceptIds?: string[];
 }
 
 type Condition = [path: string[], value: unknown];
@@ -52,6 +53,7 @@ export const selectionOf = <Filter extends z.ZodObject>(
   ids: z.ZodOptional<typeof ids>;
   filter: z.ZodOptional<Filter>;
   all: z.ZodOptional<z.ZodLiteral<true>>;
+  exceptIds: z.ZodOptional<typeof ids>;
 }> =>
   z.object({
     ids: ids.optional(),
@@ -60,12 +62,14 @@ export const selectionOf = <Filter extends z.ZodObject>(
       .optional()
       .describe('All that match, in place of `ids`. An empty list matches nothing, and an empty string is refused.'),
     all: z.literal(true).optional().describe('Everything, in place of `ids` or `filter`.'),
+    exceptIds: ids.optional().describe('Left out of what `filter` or `all` selects.'),
   });
 
 /** The selection's filter, which is empty for `all`. Undefined if it gives ids. */
 export function filterOf<Filter extends object>(selection: Selection<Filter>): Partial<Filter> | undefined {
   if ([selection.ids, selection.filter, selection.all].filter(Boolean).length !== 1)
     throw invalid('ids', 'Give one of ids, a filter and "all": true.');
+  if (selection.ids && selection.exceptIds) throw invalid('exceptIds', 'It goes with a filter or "all": true.');
   return selection.all ? {} : selection.filter;
 }
 

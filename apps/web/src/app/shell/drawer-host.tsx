@@ -1,6 +1,8 @@
 import { Drawer, Stack } from '@mui/material';
 import { type ReactNode, useState } from 'react';
-import { useDrawer } from '../../ui/drawer/index.ts';
+import { useLocation } from 'react-router';
+import { DrawerDepth, useDrawer } from '../../ui/drawer/index.ts';
+import { KeptSearch } from '../../ui/param-store.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { colour, HAIRLINE } from '../../ui/theme/colours.ts';
 import { FEATURES } from '../features.ts';
@@ -12,8 +14,11 @@ export function DrawerHost(): ReactNode {
   const drawer = useDrawer();
   const stack = drawer.stack.filter(({ kind }) => PAGES.has(kind));
   // The last pages stay while the drawer slides out.
-  const [shown, setShown] = useState(stack);
-  if (stack.length > 0 && JSON.stringify(stack) !== JSON.stringify(shown)) setShown(stack);
+  const now = { stack, search: useLocation().search };
+  const [last, setLast] = useState(now);
+  if (stack.length > 0 && JSON.stringify(now) !== JSON.stringify(last)) setLast(now);
+  const shown = last.stack;
+  const kept = stack.length > 0 ? null : new URLSearchParams(last.search);
 
   return (
     <Drawer
@@ -28,13 +33,17 @@ export function DrawerHost(): ReactNode {
     >
       {shown.map(({ kind, id }, depth) => {
         const load = PAGES.get(kind);
-        // Pages further down stay mounted, so that Back returns to the same tab.
+        // Pages further down stay mounted, so that Back shows them at once.
         return (
           <Stack
             key={`${depth} ${kind} ${id}`}
             sx={{ height: '100%', display: depth === shown.length - 1 ? 'flex' : 'none' }}
           >
-            {load && <Lazy load={load} props={{ id }} fallback={<Loading />} />}
+            <KeptSearch value={kept}>
+              <DrawerDepth value={depth + 1}>
+                {load && <Lazy load={load} props={{ id }} fallback={<Loading />} />}
+              </DrawerDepth>
+            </KeptSearch>
           </Stack>
         );
       })}

@@ -1,4 +1,4 @@
-import { Button, useColorScheme } from '@mui/material';
+import { Box, Button, useColorScheme } from '@mui/material';
 import { CircleUser, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
@@ -10,8 +10,10 @@ import { Row, Spacer } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Truncated } from '../../ui/text.tsx';
 import { HAIRLINE } from '../../ui/theme/colours.ts';
+import { NOT_ON_PHONE, PHONE } from '../../ui/theme/phone.ts';
 import { SlotParts } from '../slots.tsx';
 import { ScanActivity } from './scan-activity.tsx';
+import { NavigationMenu } from './sidebar.tsx';
 
 const THEMES = [
   { mode: 'system', label: 'Follow the system', icon: Monitor },
@@ -40,20 +42,43 @@ function TenantMenu(): ReactNode {
   return <ActionMenu label={tenant?.name ?? 'Choose a tenant'} actions={actions} />;
 }
 
+const BAR = {
+  flexShrink: 0,
+  gap: 0.5,
+  minHeight: 48,
+  pl: 3,
+  pr: 2,
+  bgcolor: 'background.paper',
+  borderBottom: HAIRLINE,
+  [PHONE]: { flexWrap: 'wrap', gap: 0.25, px: 0.75, py: 0.5 },
+};
+
+/** A long name wraps within its button, and leaves the other buttons in place. */
+const TENANT = {
+  display: 'flex',
+  minWidth: 0,
+  [PHONE]: { flex: '100 1 0', '& button': { whiteSpace: 'normal', textAlign: 'left' } },
+};
+
 export function Header(): ReactNode {
   const { email, isDemo } = useSession();
   const navigate = useNavigate();
+  const name = email.slice(0, email.lastIndexOf('@'));
   return (
-    <Row
-      as="header"
-      sx={{ flexShrink: 0, gap: 0.5, height: 48, pl: 3, pr: 2, bgcolor: 'background.paper', borderBottom: HAIRLINE }}
-    >
-      <TenantMenu />
+    <Row as="header" sx={BAR}>
+      <NavigationMenu />
+      <Box sx={TENANT}>
+        <TenantMenu />
+      </Box>
       <ScanActivity />
       <Spacer />
       <SlotParts slot="headerItems" />
-      <ThemeMenu />
+      <Box sx={NOT_ON_PHONE}>
+        <ThemeMenu />
+      </Box>
       <Button
+        aria-label={`Account: ${name}`}
+        sx={{ [PHONE]: { minWidth: 0, px: 0.75, '& .MuiButton-startIcon': { m: 0 } } }}
         component={Link}
         to="/account"
         disabled={isDemo}
@@ -61,7 +86,7 @@ export function Header(): ReactNode {
         color="inherit"
         startIcon={<CircleUser />}
       >
-        <Truncated sx={{ maxWidth: 160 }}>{email.slice(0, email.lastIndexOf('@'))}</Truncated>
+        <Truncated sx={{ maxWidth: 160, ...NOT_ON_PHONE }}>{name}</Truncated>
       </Button>
       <IconAction label="Log out" icon={LogOut} onClick={() => navigate('/auth/logout')} />
     </Row>

@@ -2,6 +2,7 @@ import { Box, Button, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Outlet } from 'react-router';
 import { ConfirmHost } from '../../ui/confirm.tsx';
+import { GUTTERS, PHONE } from '../../ui/theme/phone.ts';
 import { SlotParts } from '../slots.tsx';
 import { DrawerHost } from './drawer-host.tsx';
 import { Header } from './header.tsx';
@@ -20,8 +21,8 @@ export function Shell(): ReactNode {
       <Sidebar />
       <Stack sx={{ flex: 1, minWidth: 0 }}>
         <Header />
-        <Stack component="main" tabIndex={-1} sx={{ flex: 1, minHeight: 0 }}>
-          <Stack spacing={1} sx={{ px: 3, pt: 1.5, '&:empty': { display: 'none' } }}>
+        <Stack component="main" tabIndex={-1} sx={{ flex: 1, minHeight: 0, [PHONE]: { overflowY: 'auto' } }}>
+          <Stack spacing={1} sx={{ ...GUTTERS, pt: 1.5, '&:empty': { display: 'none' } }}>
             <SlotParts slot="banners" />
           </Stack>
           <Outlet />

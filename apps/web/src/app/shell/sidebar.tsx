@@ -1,15 +1,18 @@
-import { Box, ButtonBase, Stack } from '@mui/material';
-import type { ReactNode } from 'react';
+import { Box, ButtonBase, Drawer, Stack } from '@mui/material';
+import { Menu } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { useMatch } from 'react-router';
+import { IconAction } from '../../ui/icon-action.tsx';
 import { Spacer } from '../../ui/layout.tsx';
 import { Link } from '../../ui/link.tsx';
 import { Logo } from '../../ui/logo.tsx';
 import { colour, HAIRLINE, tone } from '../../ui/theme/colours.ts';
+import { NOT_ON_PHONE, ONLY_ON_PHONE } from '../../ui/theme/phone.ts';
 import type { NavEntry } from '../feature.ts';
 import { useSlot } from '../slots.tsx';
 
 /** In a narrow window only the icons show. */
-const NARROW = '@media (max-width: 1100px)';
+const NARROW = '@media (min-width: 641px) and (max-width: 1100px)';
 
 const ENTRY = {
   justifyContent: 'start',
@@ -38,12 +41,13 @@ function Entry({ label, icon: Icon, path }: NavEntry): ReactNode {
 
 const entryFor = (entry: NavEntry): ReactNode => <Entry key={entry.path} {...entry} />;
 
-export function Sidebar(): ReactNode {
+function Navigation({ sx, onClick }: { sx: object; onClick?: () => void }): ReactNode {
   const entries = useSlot('nav');
   return (
     <Stack
       component="nav"
       aria-label="Main"
+      onClick={onClick}
       sx={{
         flexShrink: 0,
         gap: '2px',
@@ -54,6 +58,7 @@ export function Sidebar(): ReactNode {
         overflow: 'hidden auto',
         bgcolor: 'background.paper',
         borderRight: HAIRLINE,
+        ...sx,
       }}
     >
       <Box
@@ -67,5 +72,24 @@ export function Sidebar(): ReactNode {
       <Spacer />
       {entries.filter((entry) => entry.isAtBottom).map(entryFor)}
     </Stack>
+  );
+}
+
+export const Sidebar = (): ReactNode => <Navigation sx={NOT_ON_PHONE} />;
+
+/** Stands in for the sidebar on a phone. */
+export function NavigationMenu(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <IconAction label="Menu" icon={Menu} sx={ONLY_ON_PHONE} onClick={() => setOpen(true)} />
+      <Drawer
+        open={isOpen}
+        onClose={() => setOpen(false)}
+        slotProps={{ paper: { role: 'dialog', 'aria-label': 'Menu' } }}
+      >
+        <Navigation sx={{ flex: 1, width: 220 }} onClick={() => setOpen(false)} />
+      </Drawer>
+    </>
   );
 }

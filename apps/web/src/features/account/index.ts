@@ -1,7 +1,4 @@
-import type { Session } from '../../api/types.ts';
 import type { Feature } from '../../app/feature.ts';
-
-const isMaster = ({ tenant }: Session): boolean => tenant?.isMaster ?? false;
 
 export default {
   redirects: { '/account': '/account/general' },
@@ -20,7 +17,6 @@ export default {
       path: 'groups',
       order: 40,
       can: ['update', 'Group'],
-      isShown: isMaster,
       load: () => import('./groups/groups-tab.tsx'),
     },
     { label: 'API Keys', path: 'api-keys', order: 50, load: () => import('./api-keys/api-keys-tab.tsx') },

@@ -7,7 +7,7 @@ import type { Column } from '../../ui/table/index.ts';
 import { Mono, Unknown } from '../../ui/text.tsx';
 import { DISCOVERED, joined, LAST_SCANNED, LAST_SEEN, ROOT_ASSET } from '../../widgets/asset-columns.tsx';
 import { AssetName } from '../../widgets/asset-name.tsx';
-import { AssetHealth } from '../../widgets/asset-status.tsx';
+import { AssetHealth, LeftOutBadges } from '../../widgets/asset-status.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
 import { methodName } from '../../widgets/discovery-methods.ts';
 import { hasScanMode } from '../../widgets/scan-mode.tsx';
@@ -21,6 +21,7 @@ function Name({ asset }: { asset: Asset }): ReactNode {
   const tags = asset.tags.filter(({ isSystem }) => !isSystem).map(({ name }) => name);
   return (
     <AssetName asset={asset}>
+      <LeftOutBadges asset={asset} />
       {asset.isRoot && <Badge tone="accent">Root</Badge>}
       {asset.isBeyondLimit && <Badge hint="The plan has no room for it">Not scanned</Badge>}
       {!asset.isActive && <Badge hint="Not seen for 7 days">Inactive</Badge>}

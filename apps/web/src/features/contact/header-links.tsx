@@ -3,12 +3,13 @@ import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import { useInstance } from '../../api/instance.ts';
 import { useCan } from '../../api/session.ts';
+import { NOT_ON_PHONE } from '../../ui/theme/phone.ts';
 import { ContactModal } from './contact-modal.tsx';
 
 const QUIET = {
   variant: 'text',
   color: 'inherit',
-  sx: { flexShrink: 0, color: 'text.secondary', fontWeight: 400 },
+  sx: { flexShrink: 0, color: 'text.secondary', fontWeight: 400, ...NOT_ON_PHONE },
 } as const;
 
 export default function HeaderLinks(): ReactNode {

@@ -7,7 +7,12 @@ import { colour, HAIRLINE } from '../../ui/theme/colours.ts';
 /** A strip of figures, each a link to its list. */
 export function Figures({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
-    <Paper component="section" aria-label={label} variant="outlined" sx={{ display: 'flex', overflow: 'auto hidden' }}>
+    <Paper
+      component="section"
+      aria-label={label}
+      variant="outlined"
+      sx={{ display: 'flex', flexWrap: 'wrap', overflow: 'hidden' }}
+    >
       {children}
     </Paper>
   );
@@ -30,7 +35,11 @@ const FIGURE = {
   px: 2,
   py: 1.5,
   '&:hover': { bgcolor: colour.subtle },
-  '&:not(:first-of-type)': { borderLeft: HAIRLINE },
+  // The lines of the first row and column lie outside the frame.
+  mt: '-1px',
+  ml: '-1px',
+  borderTop: HAIRLINE,
+  borderLeft: HAIRLINE,
 } as const;
 
 /** The link reaches over the whole figure, except for a link in the note. */

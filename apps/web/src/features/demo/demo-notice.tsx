@@ -8,6 +8,7 @@ import { useCan, useSession } from '../../api/session.ts';
 import { Badge } from '../../ui/chips.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { Link as RouterLink } from '../../ui/link.tsx';
+import { PHONE } from '../../ui/theme/phone.ts';
 
 /** It stands in the header, where it takes no row from a list. */
 export default function DemoNotice(): ReactNode {
@@ -28,7 +29,15 @@ export default function DemoNotice(): ReactNode {
   if (!demo) return null;
   const history = isReady ? 'with a generated history.' : 'running now. A generated history follows when it ends.';
   return (
-    <Row role="note" sx={{ mr: 1.5, fontSize: 12.5, whiteSpace: 'nowrap' }}>
+    <Row
+      role="note"
+      sx={{
+        mr: 1.5,
+        fontSize: 12.5,
+        whiteSpace: 'nowrap',
+        [PHONE]: { order: 1, flexBasis: '100%', px: 0.75, py: 0.25 },
+      }}
+    >
       <Badge tone="accent" icon={FlaskConical} hint={`A real scan of a made-up company, ${history}`}>
         Sample data{isDemo && ', read-only'}
         {!isReady && ', no history yet'}

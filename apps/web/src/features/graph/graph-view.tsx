@@ -12,6 +12,7 @@ import { IconAction } from '../../ui/icon-action.tsx';
 import { Row, Spacer } from '../../ui/layout.tsx';
 import { Mono, Muted, Truncated } from '../../ui/text.tsx';
 import { HAIRLINE } from '../../ui/theme/colours.ts';
+import { NOT_ON_PHONE } from '../../ui/theme/phone.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { drawingOf, type Graph } from './drawing.ts';
 import { forestOf } from './forest.ts';
@@ -127,6 +128,7 @@ export function GraphView({ graph, startId, focusId, filters, isStale, height }:
           color: 'text.secondary',
           whiteSpace: 'nowrap',
           borderTop: HAIRLINE,
+          ...NOT_ON_PHONE,
         }}
       >
         <Truncated>

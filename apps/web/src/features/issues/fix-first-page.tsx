@@ -1,7 +1,7 @@
 import { someNames } from '@foreshore/shared/hostnames';
 import { Box, Link } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
 import { downloadCsv } from '../../api/download.ts';
 import { KevChip, SeverityChip } from '../../ui/chips.tsx';
@@ -51,8 +51,8 @@ export default function FixFirstPage(): ReactNode {
   const filter = useIssueFilter();
   const paging = usePaging();
   const query = useQuery(trpc.fixFirst.list.queryOptions({ ...filter, ...paging }, LIST));
-  const [openId, setOpenId] = useState<string>();
-  const opened = query.data?.data.find(({ id }) => id === openId);
+  const params = useViewParams();
+  const opened = query.data?.data.find(({ id }) => id === params.text('modal'));
   return (
     <IssuesPage>
       <DataTable
@@ -61,11 +61,11 @@ export default function FixFirstPage(): ReactNode {
         query={query}
         paging={paging}
         filters={<IssueFilters />}
-        onOpen={({ id }) => setOpenId(id)}
+        onOpen={({ id }) => params.set({ modal: id })}
         onExport={() => downloadCsv('/fix-first', filter)}
         empty={<NothingFound title="Nothing to fix" />}
       />
-      {opened && <FixActionModal action={opened} onClose={() => setOpenId(undefined)} />}
+      {opened && <FixActionModal action={opened} onClose={() => params.set({ modal: null })} />}
     </IssuesPage>
   );
 }

@@ -22,7 +22,7 @@ export function StatusBadge({ issue: { status, isPossiblyFixed, acceptedUntil } 
     return isPossiblyFixed ? (
       <Badge hint="Open, but not detected for 7 days">Possibly fixed</Badge>
     ) : (
-      <Badge>Active</Badge>
+      <Badge>{status.name}</Badge>
     );
   return (
     <Badge

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Asset } from '../../api/types.ts';
 import { Section } from '../../ui/layout.tsx';
-import { LocalParams } from '../../ui/view-params.tsx';
+import { OwnParams } from '../../ui/param-store.tsx';
 import { useMonitoring } from './monitoring-page.tsx';
 import { TrafficTable } from './traffic-table.tsx';
 
@@ -10,9 +10,9 @@ export default function TrafficSection({ asset }: { asset: Asset }): ReactNode {
   if (!monitoring?.isTrafficMonitoringEnabled) return null;
   return (
     <Section title="Network traffic">
-      <LocalParams>
+      <OwnParams name="traffic">
         <TrafficTable asset={asset} monitoring={monitoring} />
-      </LocalParams>
+      </OwnParams>
     </Section>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { LocalParams } from '../../ui/view-params.tsx';
+import { OwnParams } from '../../ui/param-store.tsx';
 import { OperatorPage } from '../../widgets/operator-page.tsx';
 import { BlockList } from './block-list.tsx';
 import { VisitLookup } from './visit-lookup.tsx';
@@ -8,9 +8,9 @@ export default function AbusePage(): ReactNode {
   return (
     <OperatorPage>
       <VisitLookup />
-      <LocalParams>
+      <OwnParams name="blocked">
         <BlockList />
-      </LocalParams>
+      </OwnParams>
     </OperatorPage>
   );
 }

@@ -16,7 +16,8 @@ export default {
     {
       label: 'Ports',
       order: 50,
-      isFor: ({ type }) => type === 'ipv4' || type === 'ipv6',
+      isFor: ({ type, isDependency, isRootCandidate }) =>
+        type === 'ipv4' || type === 'ipv6' || (type === 'domain' && !isDependency && !isRootCandidate),
       load: () => import('./ports-tab.tsx'),
     },
     {

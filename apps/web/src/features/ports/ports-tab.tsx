@@ -1,3 +1,4 @@
+import { quoted } from '@foreshore/shared/query/text';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
@@ -9,7 +10,8 @@ import { portColumns } from './columns.tsx';
 
 const COLUMNS = portColumns(true);
 
-function whyNone({ access, lastScannedAt }: Asset): string {
+function whyNone({ type, access, lastScannedAt }: Asset): string {
+  if (type === 'domain') return 'No open port is known on its addresses. Coverage says what was checked.';
   if (access === 'web') return 'Only the sites on this address are checked, by name. Its ports are not scanned.';
   if (access !== 'full') return 'The ports of this address are not scanned.';
   return lastScannedAt ? 'No open port has been found.' : 'This address has not been scanned yet.';
@@ -18,7 +20,8 @@ function whyNone({ access, lastScannedAt }: Asset): string {
 export default function PortsTab({ asset }: { asset: Asset }): ReactNode {
   const drawer = useDrawer();
   const paging = usePaging({ orderBy: 'value', columns: COLUMNS });
-  const filter = { ip: asset.value, isFalsePositive: asset.isFalsePositive };
+  const whose = asset.type === 'domain' ? { query: `name:${quoted(asset.value)}` } : { ip: asset.value };
+  const filter = { ...whose, isFalsePositive: asset.isFalsePositive };
   const query = useQuery(
     trpc.assets.list.queryOptions({ assetType: ['port'], ...filter, ...paging, withMeta: true }, LIST),
   );

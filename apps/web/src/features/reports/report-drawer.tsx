@@ -13,10 +13,10 @@ import { DrawerLoader, DrawerPage } from '../../ui/drawer/index.ts';
 import { formatDateTime } from '../../ui/format.ts';
 import { IconAction } from '../../ui/icon-action.tsx';
 import { Row, Section } from '../../ui/layout.tsx';
+import { LocalParams, OwnParams } from '../../ui/param-store.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Muted } from '../../ui/text.tsx';
-import { LocalParams } from '../../ui/view-params.tsx';
 import { DeliveryBadge } from '../../widgets/delivery-badge.tsx';
 import { Drafts } from './drafts.tsx';
 import { downloadPdf, type Report } from './generate.ts';
@@ -102,9 +102,9 @@ function SavedReport({ report }: { report: Report }): ReactNode {
         <ReportForm report={report} />
       </LocalParams>
       <Section title="Runs">
-        <LocalParams>
+        <OwnParams name="runs">
           <Runs report={report} />
-        </LocalParams>
+        </OwnParams>
       </Section>
     </DrawerPage>
   );

@@ -8,6 +8,7 @@ import type { Input, Output } from '../../api/types.ts';
 import { Badge, KevChip, SeverityChip } from '../../ui/chips.tsx';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { ChoiceFilter, DateRangeFilter } from '../../ui/filters/index.ts';
+import { withLocalDates } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Muted, RelativeTime, Truncated } from '../../ui/text.tsx';
@@ -20,7 +21,8 @@ type Change = Output<'changes', 'list'>['data'][number];
 
 const ICONS = { appeared: Plus, gone: Minus, changed: Pencil };
 
-function What({ change: { issue, text } }: { change: Change }): ReactNode {
+function What({ change: { issue, text: told } }: { change: Change }): ReactNode {
+  const text = withLocalDates(told);
   if (!issue) return <span title={text}>{text}</span>;
   return (
     <Row>

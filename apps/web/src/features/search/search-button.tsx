@@ -4,6 +4,7 @@ import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
 import { Badge } from '../../ui/chips.tsx';
 import { Spacer } from '../../ui/layout.tsx';
 import { colour } from '../../ui/theme/colours.ts';
+import { PHONE } from '../../ui/theme/phone.ts';
 
 const SearchDialog = lazy(() => import('./search-dialog.tsx'));
 
@@ -33,6 +34,16 @@ export default function SearchButton(): ReactNode {
           fontWeight: 400,
           color: colour.muted,
           borderColor: colour.border,
+          [PHONE]: {
+            minWidth: 0,
+            m: 0,
+            px: 0.75,
+            gap: 0,
+            border: 0,
+            fontSize: 0,
+            '& > *': { m: 0 },
+            '& [data-badge]': { display: 'none' },
+          },
         }}
       >
         Search

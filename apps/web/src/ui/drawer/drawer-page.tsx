@@ -1,18 +1,20 @@
 import { Box, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { ArrowLeft, Link2, X } from 'lucide-react';
-import { type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { useSession } from '../../api/session.ts';
 import { linkTo } from '../../api/tenant.ts';
 import { CopyButton } from '../copy.tsx';
 import { IconAction } from '../icon-action.tsx';
 import { Row, Spacer } from '../layout.tsx';
 import { TabLabel } from '../page.tsx';
+import { OwnParams } from '../param-store.tsx';
 import { Loaded, type LoadedProps, Loading, type QueryLike } from '../states.tsx';
 import { Muted } from '../text.tsx';
 import { HAIRLINE } from '../theme/colours.ts';
-import { LocalParams } from '../view-params.tsx';
+import { GUTTERS, PHONE } from '../theme/phone.ts';
 import { Steps } from './steps.tsx';
 import { DRAWER_SCROLLER, useDrawer } from './use-drawer.ts';
+import { usePlace } from './use-place.ts';
 
 export interface DrawerTab {
   label: string;
@@ -34,25 +36,39 @@ interface Props {
   children?: ReactNode;
 }
 
+const BAR = {
+  flexShrink: 0,
+  minHeight: 48,
+  pr: 1.5,
+  gap: 0.5,
+  borderBottom: HAIRLINE,
+  [PHONE]: { flexWrap: 'wrap', pl: 1.5, py: 1 },
+};
+const ACTIONS = { mr: 0.5, [PHONE]: { order: 1, flexBasis: '100%', flexWrap: 'wrap', '&:empty': { display: 'none' } } };
+
 export function DrawerPage({ kind, title, link, actions, summary, tabs = [], children }: Props): ReactNode {
   const { stack, back, close } = useDrawer();
   const { tenant } = useSession();
-  const [chosen, setChosen] = useState<string>();
+  const place = usePlace();
   const offered = tabs.filter((tab) => tab !== false);
-  const current = offered.find(({ label }) => label === chosen) ?? offered[0];
+  const current = offered.find(({ label }) => label === place.tab) ?? offered[0];
 
   return (
     <>
-      <Row sx={{ flexShrink: 0, height: 48, pl: stack.length > 1 ? 2 : 3, pr: 1.5, gap: 0.5, borderBottom: HAIRLINE }}>
+      <Row sx={{ pl: stack.length > 1 ? 2 : 3, ...BAR }}>
         {stack.length > 1 && <IconAction label="Back" icon={ArrowLeft} onClick={back} />}
         <Muted sx={{ fontWeight: 500 }}>{kind}</Muted>
         <Spacer />
-        <Row sx={{ mr: 0.5 }}>{actions}</Row>
+        <Row sx={ACTIONS}>{actions}</Row>
         {stack.length === 1 && <Steps />}
-        <CopyButton label="Copy link" icon={Link2} text={linkTo(link ?? location.href, tenant?.id)} />
+        <CopyButton
+          label="Copy link"
+          icon={Link2}
+          text={linkTo(link ? place.linkFrom(link) : location.href, tenant?.id)}
+        />
         <IconAction label="Close" icon={X} onClick={close} />
       </Row>
-      <Box className={DRAWER_SCROLLER} sx={{ flex: 1, overflowY: 'auto', px: 3 }}>
+      <Box className={DRAWER_SCROLLER} sx={{ flex: 1, overflowY: 'auto', ...GUTTERS }}>
         {title && (
           <Stack spacing={1} sx={{ pt: 2, pb: 1 }}>
             <Typography variant="h1" component="h2" sx={{ overflowWrap: 'anywhere' }}>
@@ -65,7 +81,7 @@ export function DrawerPage({ kind, title, link, actions, summary, tabs = [], chi
           <Tabs
             value={current.label}
             slotProps={{ list: { style: { gap: offered.length > 10 ? 14 : undefined } } }}
-            onChange={(_, label: string) => setChosen(label)}
+            onChange={(_, label: string) => place.setTab(label)}
             sx={{ position: 'sticky', top: 0, zIndex: 3, bgcolor: 'background.paper', borderBottom: HAIRLINE }}
           >
             {offered.map(({ label, count }) => (
@@ -81,9 +97,9 @@ export function DrawerPage({ kind, title, link, actions, summary, tabs = [], chi
           useFlexGap
           sx={{ py: 2.5 }}
         >
-          <LocalParams>
+          <OwnParams name={place.name}>
             <Suspense fallback={<Loading />}>{current?.content ?? children}</Suspense>
-          </LocalParams>
+          </OwnParams>
         </Stack>
       </Box>
     </>

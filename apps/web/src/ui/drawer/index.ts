@@ -1,3 +1,3 @@
 export { DrawerLink } from './drawer-link.tsx';
 export { DrawerLoader, DrawerPage } from './drawer-page.tsx';
-export { useDrawer } from './use-drawer.ts';
+export { DrawerDepth, useDrawer } from './use-drawer.ts';

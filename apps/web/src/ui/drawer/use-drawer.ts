@@ -1,3 +1,4 @@
+import { createContext } from 'react';
 import { useLocation, useMatches, useNavigate } from 'react-router';
 
 export interface DrawerEntry {
@@ -20,6 +21,11 @@ export interface DrawerControl {
 
 export const DRAWER_SCROLLER = 'drawer-scroller';
 const MAX_DEPTH = 12;
+
+/** How deep in the stack a drawer page lies, from 1. Its tab, filters and page are in the URL as `d1-tab` and so on. */
+export const DrawerDepth = createContext(1);
+export const paramsOfDepth = (depth: number): string => `d${depth}`;
+const depthOfParam = (name: string): number => Number(/^d(\d+)-/.exec(name)?.[1] ?? 0);
 
 function entryOf(text: string): DrawerEntry[] {
   const [, kind, id] = /^([\w-]+):(.+)$/.exec(text) ?? [];
@@ -44,7 +50,9 @@ export function useDrawer(): DrawerControl {
 
   function hrefFor(entries: DrawerEntry[]): string {
     const inPath = entries[0]?.kind === routeKind ? entries[0] : undefined;
-    const query = new URLSearchParams(search);
+    const stays = (depth: number): boolean =>
+      depth === 0 || (depth <= entries.length && entries[depth - 1] === stack[depth - 1]);
+    const query = new URLSearchParams([...new URLSearchParams(search)].filter(([name]) => stays(depthOfParam(name))));
     query.delete('drawer');
     for (const { kind, id } of entries.slice(inPath ? 1 : 0)) query.append('drawer', `${kind}:${id}`);
     const path = inPath ? `${listPath}/${encodeURIComponent(inPath.id)}` : listPath;

@@ -7,7 +7,7 @@ export interface Column<Row> {
   /** Unique in its table. */
   header: string;
   cell: (row: Row) => ReactNode;
-  /** In pixels. Columns without one share the rest. */
+  /** What it usually needs, in pixels. Columns without one name their row, and are the first to get more. */
   width?: number;
   /** The `orderBy` of a first click, such as `value` or `-createdAt`. */
   sort?: string;

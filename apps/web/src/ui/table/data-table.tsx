@@ -1,4 +1,4 @@
-import { Box, Button, Paper, Table, TableBody } from '@mui/material';
+import { Box, Button, Paper, TableBody } from '@mui/material';
 import { Download, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useDrawer } from '../drawer/use-drawer.ts';
@@ -6,8 +6,10 @@ import { IconAction } from '../icon-action.tsx';
 import { Row as Line } from '../layout.tsx';
 import { EmptyState, Failure, Loading, type QueryLike } from '../states.tsx';
 import { HAIRLINE } from '../theme/colours.ts';
+import { PHONE } from '../theme/phone.ts';
 import { useViewParams } from '../view-params.tsx';
 import { type Column, useColumnChoice } from './columns.tsx';
+import { FittedTable } from './fitted-table.tsx';
 import { Head } from './head.tsx';
 import { Pager, type Paging } from './paging.tsx';
 import { BodyRow } from './row.tsx';
@@ -47,17 +49,14 @@ interface Props<Row> {
   footer?: ReactNode;
 }
 
-const FLEXIBLE_COLUMN_WIDTH = 110;
-
-const TABLE = {
-  tableLayout: 'fixed',
-  '& td, & th': { whiteSpace: 'nowrap', overflow: 'hidden', textOverflow: 'ellipsis' },
-  '& th': { textOverflow: 'clip' },
-  '& .control': { pl: 1, pr: 0, textOverflow: 'clip' },
-  '& tbody tr': { scrollMarginTop: 34, outlineOffset: -2 },
-  '& tbody tr:last-child td': { borderBottom: 0 },
-  '& .MuiTableRow-hover': { cursor: 'pointer' },
+const TOOLBAR = {
+  alignItems: 'start',
+  gap: 0.25,
+  p: 1,
+  py: '7px',
+  [PHONE]: { flexWrap: 'wrap', justifyContent: 'end' },
 };
+const FILTERS = { flex: 1, flexWrap: 'wrap', gap: 0.75, py: '1px', [PHONE]: { flexBasis: '100%' } };
 
 const ownId = (row: object, index: number): string => ('id' in row ? String(row.id) : String(index));
 
@@ -78,7 +77,6 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
   const selection = bulkActions ? selecting : undefined;
   const isSelecting = Boolean(bulkActions) && (selecting.count > 0 || selecting.isAllMatching);
   const body = useCursor({ pageIds, total, paging, isSelecting, isStale: Boolean(query?.isPlaceholderData) });
-  const minWidth = columns.reduce((sum, { width }) => sum + (width ?? FLEXIBLE_COLUMN_WIDTH), 0);
 
   function placeholder(): ReactNode {
     if (!given) return query?.error ? <Failure query={query} /> : <Loading label={props.loading} />;
@@ -106,9 +104,9 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
       {(filters || actions || bulkActions || onExport) && (
         <Box sx={{ position: 'relative', borderBottom: HAIRLINE }}>
           {bulkActions && isSelecting && <SelectionBar selection={selecting}>{bulkActions(selecting)}</SelectionBar>}
-          <Line inert={isSelecting} sx={{ alignItems: 'start', gap: 0.25, p: 1, py: '7px' }}>
-            <Line sx={{ flex: 1, flexWrap: 'wrap', gap: 0.75, py: '1px' }}>{filters}</Line>
-            {actions && <Line sx={{ minHeight: 30, mr: 0.5 }}>{actions}</Line>}
+          <Line inert={isSelecting} sx={TOOLBAR}>
+            <Line sx={FILTERS}>{filters}</Line>
+            {actions && <Line sx={{ minHeight: 30, mr: 0.5, [PHONE]: { flexWrap: 'wrap' } }}>{actions}</Line>}
             {filters && <SavedViews table={label} />}
             {columnMenu}
             {onExport && <IconAction label="Export CSV" icon={Download} onClick={onExport} />}
@@ -122,7 +120,7 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
           key={paging?.page}
           sx={{ overflow: 'auto', opacity: query?.isPlaceholderData ? 0.6 : 1, transition: 'opacity 100ms 100ms' }}
         >
-          <Table stickyHeader aria-label={label} sx={TABLE} style={{ minWidth }}>
+          <FittedTable label={label} columns={columns}>
             <Head
               columns={columns}
               orderBy={paging?.orderBy}
@@ -145,7 +143,7 @@ export function DataTable<Row extends object>(props: Props<Row>): ReactNode {
                 );
               })}
             </TableBody>
-          </Table>
+          </FittedTable>
         </Box>
       )}
       {paging && total > 0 && <Pager paging={paging} total={total} />}

@@ -21,7 +21,7 @@ export function Head<Row>({ columns, orderBy, pageIds, selection, hasRowActions 
     <TableHead>
       <TableRow>
         {selection && (
-          <TableCell className="control" sx={{ width: 36 }}>
+          <TableCell className="control" sx={{ width: 36, minWidth: 36 }}>
             <Checkbox
               slotProps={{ input: { 'aria-label': 'Select this page' } }}
               checked={ticked > 0 && ticked === pageIds.length}
@@ -29,11 +29,11 @@ export function Head<Row>({ columns, orderBy, pageIds, selection, hasRowActions 
             />
           </TableCell>
         )}
-        {columns.map(({ header, width, sort, align }) => {
+        {columns.map(({ header, sort, align }) => {
           const order = sort && orderBy && [sort, reversed(sort)].includes(orderBy) ? orderBy : undefined;
           const direction = (order ?? sort)?.startsWith('-') ? 'desc' : 'asc';
           return (
-            <TableCell key={header} align={align} sortDirection={order ? direction : false} style={{ width }}>
+            <TableCell key={header} align={align} sortDirection={order ? direction : false} data-column>
               {sort && orderBy ? (
                 <TableSortLabel
                   active={Boolean(order)}
@@ -48,7 +48,7 @@ export function Head<Row>({ columns, orderBy, pageIds, selection, hasRowActions 
             </TableCell>
           );
         })}
-        {hasRowActions && <TableCell aria-label="Actions" sx={{ width: 44 }} />}
+        {hasRowActions && <TableCell aria-label="Actions" sx={{ width: 44, minWidth: 44 }} />}
       </TableRow>
     </TableHead>
   );

@@ -5,6 +5,7 @@ import { formatCount } from '../format.ts';
 import { IconAction } from '../icon-action.tsx';
 import { Row, Spacer } from '../layout.tsx';
 import { HAIRLINE } from '../theme/colours.ts';
+import { NOT_ON_PHONE } from '../theme/phone.ts';
 import { useViewParams } from '../view-params.tsx';
 
 const PAGE_SIZES = [10, 25, 50, 100];
@@ -59,7 +60,7 @@ export function Pager({ paging: { page, size }, total }: { paging: Paging; total
         fontSize: 12.5,
       }}
     >
-      <output>
+      <output style={{ whiteSpace: 'nowrap' }}>
         {formatCount(Math.min(total, (page - 1) * size + 1))}–{formatCount(Math.min(total, page * size))} of{' '}
         {formatCount(total)}
       </output>
@@ -74,10 +75,16 @@ export function Pager({ paging: { page, size }, total }: { paging: Paging; total
               onClick: () => set({ size: offered }),
             }))}
           />
-          <IconAction label="First page" icon={ChevronsLeft} disabled={page <= 1} onClick={go(1)} />
+          <IconAction sx={NOT_ON_PHONE} label="First page" icon={ChevronsLeft} disabled={page <= 1} onClick={go(1)} />
           <IconAction label="Previous page" icon={ChevronLeft} disabled={page <= 1} onClick={go(page - 1)} />
           <IconAction label="Next page" icon={ChevronRight} disabled={page >= last} onClick={go(page + 1)} />
-          <IconAction label="Last page" icon={ChevronsRight} disabled={page >= last} onClick={go(last)} />
+          <IconAction
+            sx={NOT_ON_PHONE}
+            label="Last page"
+            icon={ChevronsRight}
+            disabled={page >= last}
+            onClick={go(last)}
+          />
         </Row>
       )}
     </Row>

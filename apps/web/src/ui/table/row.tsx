@@ -33,6 +33,8 @@ export function BodyRow<Row>({
 }: Props<Row>): ReactNode {
   const isTicked = selection?.has(id) ?? false;
 
+  const main = (columns.find(({ width }) => width === undefined) ?? columns[0])?.header;
+
   const choose = (isRange: boolean): void => (isRange ? selection?.tickUpTo(id) : selection?.tick([id], !isTicked));
 
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
@@ -75,7 +77,7 @@ export function BodyRow<Row>({
         </TableCell>
       )}
       {columns.map(({ header, align, cell }) => (
-        <TableCell key={header} align={align}>
+        <TableCell key={header} align={align} {...(header === main ? { 'data-main': '' } : { 'data-label': header })}>
           {cell(row)}
         </TableCell>
       ))}

@@ -5,9 +5,10 @@ import { type ReactNode, useState } from 'react';
 import { formatCount } from '../format.ts';
 import { Row, Spacer } from '../layout.tsx';
 import { tone } from '../theme/colours.ts';
+import { PHONE } from '../theme/phone.ts';
 
 export interface Selection {
-  /** The rows that were ticked. Send the list's filter in their place when `isAllMatching`. */
+  /** The rows that were ticked or, when `isAllMatching`, those that were unticked. Send `targetOf` the selection. */
   ids: string[];
   isAllMatching: boolean;
   count: number;
@@ -32,43 +33,48 @@ export function useSelection(scope: string, pageIds: string[], matching: number)
   const [state, setState] = useState(nothing);
   if (state.scope !== scope) setState(nothing);
   const { ids, isAllMatching } = state;
-  const selectAllMatching = (): void => setState({ ...state, isAllMatching: true });
+  const selectAllMatching = (): void => setState({ ...nothing, isAllMatching: true });
+
+  const has = (id: string): boolean => ids.includes(id) !== isAllMatching;
 
   function tick(changed: string[], isTicked: boolean): void {
-    const held = isAllMatching ? pageIds : ids;
-    setState({
-      ...nothing,
-      ids: isTicked ? unique([...held, ...changed]) : held.filter((id) => !changed.includes(id)),
-    });
+    const listed =
+      isTicked === isAllMatching ? ids.filter((id) => !changed.includes(id)) : unique([...ids, ...changed]);
+    setState(isAllMatching && listed.length >= matching ? nothing : { ...state, ids: listed });
   }
 
   return {
     ids,
     isAllMatching,
     matching,
-    count: isAllMatching ? matching : ids.length,
+    count: isAllMatching ? Math.max(0, matching - ids.length) : ids.length,
     clear: () => setState(nothing),
-    has: (id) => isAllMatching || ids.includes(id),
+    has,
     tick,
     tickUpTo(id) {
       const ends = [ids.at(-1) ?? id, id].map((end) => pageIds.indexOf(end)).filter((index) => index >= 0);
       tick(pageIds.slice(Math.min(...ends), Math.max(...ends) + 1), true);
     },
     widen() {
-      if (!pageIds.every((id) => ids.includes(id))) tick(pageIds, true);
-      else if (ids.length < matching) selectAllMatching();
+      if (!pageIds.every(has)) tick(pageIds, true);
+      else if (isAllMatching || ids.length < matching) selectAllMatching();
     },
     selectAllMatching,
   };
 }
 
+const BAR = {
+  position: 'absolute',
+  inset: 0,
+  px: 1.5,
+  zIndex: 1,
+  bgcolor: tone('accent').fill,
+  [PHONE]: { position: 'static', flexWrap: 'wrap', py: 1, '& + [inert]': { display: 'none' } },
+} as const;
+
 export function SelectionBar({ selection, children }: { selection: Selecting; children: ReactNode }): ReactNode {
   return (
-    <Row
-      role="toolbar"
-      aria-label="Selection"
-      sx={{ position: 'absolute', inset: 0, px: 1.5, zIndex: 1, bgcolor: tone('accent').fill }}
-    >
+    <Row role="toolbar" aria-label="Selection" sx={BAR}>
       <output style={{ fontWeight: 550, whiteSpace: 'nowrap' }}>{formatCount(selection.count)} selected</output>
       <Button size="small" variant="text" onClick={selection.clear}>
         Clear
@@ -88,5 +94,6 @@ export function SelectionBar({ selection, children }: { selection: Selecting; ch
 /** What a bulk call takes: the ticked rows, or the list's filter once all that match are selected. */
 export function targetOf<Filter extends object>({ ids, isAllMatching }: Selection, filter: Filter): Target<Filter> {
   if (!isAllMatching) return { ids };
-  return isNarrowing(filter) ? { filter } : { all: true };
+  const exceptIds = ids.length > 0 ? ids : undefined;
+  return isNarrowing(filter) ? { filter, exceptIds } : { all: true, exceptIds };
 }

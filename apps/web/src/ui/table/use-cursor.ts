@@ -32,7 +32,7 @@ export function useCursor({ pageIds, total, paging, isStale, isSelecting }: List
   const [shown] = stack;
 
   useEffect(() => {
-    if (!paging || !params.isInUrl || !shown || isStale) return undefined;
+    if (!paging || !params.isOfPage || !shown || isStale) return undefined;
     const open = (id: string): void => replace(shown.kind, id);
     if (turning.current?.page === paging.page) {
       const id = pageIds.at(turning.current.index);
@@ -58,7 +58,7 @@ export function useCursor({ pageIds, total, paging, isStale, isSelecting }: List
     return () => steps.set(null);
   });
 
-  const isCovered = Boolean(shown) && params.isInUrl;
+  const isCovered = Boolean(shown) && params.isOfPage;
   const rows = pageIds.join();
   useEffect(() => {
     if (isCovered) return undefined;

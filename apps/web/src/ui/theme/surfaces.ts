@@ -1,5 +1,6 @@
 import type { ThemeOptions } from '@mui/material';
 import { colour, HAIRLINE, tone, type ToneName } from './colours.ts';
+import { PHONE } from './phone.ts';
 
 const ALERT_TONES = { info: 'accent', success: 'good', warning: 'warning', error: 'bad' } satisfies Record<
   string,
@@ -37,11 +38,16 @@ export const surfaces: ThemeOptions['components'] = {
   MuiListSubheader: { styleOverrides: { root: { fontSize: 12, lineHeight: '28px', padding: '0 8px' } } },
   MuiDialog: {
     defaultProps: { fullWidth: true, maxWidth: 'sm', transitionDuration: 120 },
-    styleOverrides: { paper: { ...floating, borderRadius: 10 }, backdrop: { backgroundColor: colour.veil } },
+    styleOverrides: {
+      paper: { ...floating, borderRadius: 10, [PHONE]: { margin: 8, width: '100%', maxHeight: 'calc(100% - 16px)' } },
+      backdrop: { backgroundColor: colour.veil },
+    },
   },
   MuiDialogTitle: { styleOverrides: { root: { padding: '18px 20px 10px' } } },
   MuiDialogContent: { styleOverrides: { root: { padding: '10px 20px 20px' } } },
-  MuiDialogActions: { styleOverrides: { root: { padding: '12px 20px', borderTop: HAIRLINE } } },
+  MuiDialogActions: {
+    styleOverrides: { root: { flexWrap: 'wrap', rowGap: 8, padding: '12px 20px', borderTop: HAIRLINE } },
+  },
   MuiTooltip: {
     defaultProps: { disableInteractive: true, enterDelay: 300 },
     styleOverrides: { tooltip: { fontSize: 12, fontWeight: 400, color: colour.surface, backgroundColor: colour.text } },

@@ -22,14 +22,14 @@ export type Selected = Pick<
 
 function conditionOf(db: TenantDb, selection: AssetSelection): Sql {
   const filter = filterOf(selection);
-  if (filter) return assetCondition(db, filter);
+  if (filter) return sql`${assetCondition(db, filter)} AND a.id <> ALL(${selection.exceptIds ?? []}::uuid[])`;
   return sql`a.tenant_id = ${db.tenantId}::uuid AND a.id = ANY(${selection.ids}::uuid[])`;
 }
 
 /** Aims a filter, or `all`, at the kind of asset that an action is for. Ids stay as they are. */
 export function aimedAt(kind: AssetFilter, selection: AssetSelection): AssetSelection {
   const filter = filterOf(selection);
-  return filter ? { filter: { ...kind, ...filter } } : selection;
+  return filter ? { filter: { ...kind, ...filter }, exceptIds: selection.exceptIds } : selection;
 }
 
 /** Why an action left some assets as they were, by their ids. */

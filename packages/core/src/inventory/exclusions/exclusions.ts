@@ -1,8 +1,8 @@
-import { likeEscaped, lockInventory, type TenantDb } from '@foreshore/db';
+import { type Exclusion, likeEscaped, lockInventory, type TenantDb } from '@foreshore/db';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, invalid, notFound } from '@foreshore/shared/errors';
-import type { ExclusionKind } from '@foreshore/shared/exclusions';
+import { type ExclusionKind, exclusionMatcher } from '@foreshore/shared/exclusions';
 import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import {
   type ExclusionQuery,
@@ -12,7 +12,7 @@ import {
 } from '@foreshore/shared/schemas/roots';
 import { plural } from '@foreshore/shared/text';
 import { canonicalAddress, canonicalRange } from '@foreshore/shared/values/addresses';
-import { canonicalName } from '@foreshore/shared/values/names';
+import { canonicalName, lineageOf } from '@foreshore/shared/values/names';
 
 const NAME = { read: canonicalName, problem: 'Enter a domain name, such as legacy.example.com.' };
 
@@ -23,13 +23,31 @@ const FORMS: Record<ExclusionKind, { read: (text: string) => string | undefined;
   range: { read: canonicalRange, problem: 'Invalid CIDR format' },
 };
 
+/** Returns how to describe an exclusion. One that matches nothing may be mistyped, and then protects nothing. */
+async function describer(db: TenantDb): Promise<(exclusion: Exclusion) => ExclusionView> {
+  const excluded = await db.asset.findMany({
+    where: { tenantId: db.tenantId, isExcluded: true, type: { in: ['domain', 'ipv4', 'ipv6', 'cidr'] } },
+    select: { type: true, value: true },
+  });
+  const names = new Set(excluded.filter(({ type }) => type === 'domain').map(({ value }) => value));
+  const subtrees = new Set([...names].flatMap(lineageOf));
+  const addresses = excluded.filter(({ type }) => type !== 'domain');
+
+  function hasMatches(rule: Exclusion): boolean {
+    if (rule.kind === 'name' || rule.kind === 'subtree')
+      return (rule.kind === 'name' ? names : subtrees).has(rule.value);
+    return addresses.some(exclusionMatcher([rule]));
+  }
+  return (exclusion) => ({ ...exclusion, hasMatches: hasMatches(exclusion) });
+}
+
 export async function listExclusions(db: TenantDb, query: ExclusionQuery): Promise<Page<ExclusionView>> {
   const contains = likeEscaped(query.valueIncludes?.toLowerCase() ?? '');
   const where = { tenantId: db.tenantId, value: { contains } };
   const { field, direction } = parseOrder(query.orderBy);
   const orderBy = [{ [field]: direction }, { id: direction }];
   const rows = await db.exclusion.findMany({ where, orderBy, skip: offsetOf(query), take: query.size });
-  return toPage(rows, query, await db.exclusion.count({ where }));
+  return toPage(rows.map(await describer(db)), query, await db.exclusion.count({ where }));
 }
 
 /** It holds from the moment that this returns. */
@@ -50,7 +68,7 @@ export async function addExclusion(
   const exclusion = await db.exclusion.create({ data: { tenantId, kind, value, reason: reason || null } });
   await recordEvents(db, [{ action: 'exclusion-added', data: { kind, value, reason } }]);
   await applyScanPolicy(db, { exclusion });
-  return exclusion;
+  return (await describer(db))(exclusion);
 }
 
 export async function removeExclusion(tenantDb: TenantDb, id: string): Promise<ExclusionView> {
@@ -58,8 +76,9 @@ export async function removeExclusion(tenantDb: TenantDb, id: string): Promise<E
   const db = await lockInventory(tenantDb);
   const exclusion = await db.exclusion.findUnique({ where });
   if (!exclusion) throw notFound('Exclusion');
+  const removed = (await describer(db))(exclusion);
   await db.exclusion.delete({ where });
   await recordEvents(db, [{ action: 'exclusion-removed', data: { kind: exclusion.kind, value: exclusion.value } }]);
   await applyScanPolicy(db, { exclusion });
-  return exclusion;
+  return removed;
 }

@@ -69,7 +69,7 @@ async function inEachTenant(
 ): Promise<number> {
   const { ids } = selection;
   const roots = await systemDb(database).root.findMany({
-    where: { ...whereOf(filterOf(selection) ?? {}), assetId: ids && { in: ids } },
+    where: { ...whereOf(filterOf(selection) ?? {}), assetId: { in: ids, notIn: selection.exceptIds } },
     select: { tenantId: true, assetId: true },
   });
   if (ids && roots.length < unique(ids).length) throw notFound('Root asset');

@@ -89,7 +89,7 @@ export async function changeQueued(
   let changed = 0;
   const objections: string[][] = [];
   for (const { id, name } of tenants.filter((tenant) => byTenant?.has(tenant.id) ?? true)) {
-    const own = { ids: byTenant?.get(id), filter };
+    const own = { ids: byTenant?.get(id), filter, exceptIds: selection.exceptIds };
     if (writable.has(id)) {
       const wanted = { status, note, isShared, acceptedUntil, ...own };
       changed += (await runtime.database.inTenant(id, (db) => setIssueStatus(db, wanted), caller.id)).changed;

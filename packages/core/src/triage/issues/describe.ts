@@ -24,7 +24,7 @@ type EventData = z.output<typeof eventData>;
 
 function statusText({ to = 'open', until }: EventData): string {
   const text = `Marked as ${ISSUE_STATUSES[to].toLowerCase()}`;
-  return until ? `${text} until ${until.slice(0, 10)}` : text;
+  return until ? `${text} until ${until.slice(0, 10)} ${until.slice(11, 16)} UTC` : text;
 }
 
 function linkText({ relation: kind = 'linksTo', value = '', isGone }: EventData): string {

@@ -10,7 +10,7 @@ import { listAssignees, type Person } from './people.ts';
 /** The condition on `issues i`. */
 export function selected(db: TenantDb, selection: IssueSelection): Sql {
   const filter = filterOf(selection);
-  if (filter) return issueCondition(db, filter);
+  if (filter) return sql`${issueCondition(db, filter)} AND i.id <> ALL(${selection.exceptIds ?? []}::uuid[])`;
   return sql`i.tenant_id = ${db.tenantId}::uuid AND i.id = ANY(${selection.ids}::uuid[])`;
 }
 

@@ -10,8 +10,8 @@ import { Row } from '../../../ui/layout.tsx';
 import { Muted } from '../../../ui/text.tsx';
 import { colour } from '../../../ui/theme/colours.ts';
 import { AssetLink } from '../../../widgets/asset-name.tsx';
-import { VerificationBadge } from '../../../widgets/asset-status.tsx';
 import { LocationBadge } from '../../../widgets/location.tsx';
+import { LeftOutBadges, VerificationBadge } from '../../../widgets/asset-status.tsx';
 import { hasScanMode, ScanModeControl } from '../../../widgets/scan-mode.tsx';
 import { CommentDialog } from '../comment-dialog.tsx';
 import { TagDialog } from '../tags.tsx';
@@ -37,7 +37,7 @@ function Badges({ asset }: { asset: Asset }): ReactNode {
       {asset.isRootCandidate && <Badge tone="warning">Candidate</Badge>}
       {asset.isDependency && <Badge hint="Someone else's. It is never contacted.">Third party</Badge>}
       {asset.isFalsePositive && <Badge tone="warning">False positive</Badge>}
-      {asset.isExcluded && <Badge tone="warning">Excluded</Badge>}
+      <LeftOutBadges asset={asset} />
       {!asset.isExposed && <Badge hint="Its name, or every link to it, is gone">Not exposed</Badge>}
       <Badge hint="Active assets were seen in the last 7 days">{asset.isActive ? 'Active' : 'Inactive'}</Badge>
     </Row>

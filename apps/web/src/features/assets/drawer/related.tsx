@@ -4,8 +4,8 @@ import { trpc } from '../../../api/client.ts';
 import type { Asset, Input } from '../../../api/types.ts';
 import { useDrawer } from '../../../ui/drawer/index.ts';
 import { Section } from '../../../ui/layout.tsx';
+import { OwnParams } from '../../../ui/param-store.tsx';
 import { DataTable, usePaging } from '../../../ui/table/index.ts';
-import { LocalParams } from '../../../ui/view-params.tsx';
 import { columnsFor } from '../columns.tsx';
 
 interface Props extends Pick<Input<'assets', 'related'>, 'relationType' | 'direction'> {
@@ -37,7 +37,7 @@ function RelatedTable({ title, asset, type, ...links }: Props): ReactNode {
 
 /** The assets at the other end of some links, if there are any. */
 export const Related = (props: Props): ReactNode => (
-  <LocalParams>
+  <OwnParams name={props.title.toLowerCase().replaceAll(/\W/g, '')}>
     <RelatedTable {...props} />
-  </LocalParams>
+  </OwnParams>
 );

@@ -11,6 +11,7 @@ import { Link } from '../../../ui/link.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { Muted, Truncated } from '../../../ui/text.tsx';
 import { colour, HAIRLINE } from '../../../ui/theme/colours.ts';
+import { NOT_ON_PHONE, PHONE } from '../../../ui/theme/phone.ts';
 import { withSearch } from '../../../ui/with-search.ts';
 import { type IssueScope, openIssues } from '../../../widgets/issue-links.ts';
 import { NothingFound } from '../../../widgets/nothing-found.tsx';
@@ -24,6 +25,7 @@ const ACTION = {
   borderTop: HAIRLINE,
   outlineOffset: '-2px !important',
   '&:hover': { bgcolor: colour.subtle },
+  [PHONE]: { height: 'auto', py: 1, gap: 1, '& [data-truncated]': { whiteSpace: 'normal' } },
 };
 
 function Action({
@@ -46,7 +48,7 @@ function Action({
         <Truncated sx={{ fontSize: 12, color: 'text.secondary' }}>{action.effect}</Truncated>
       </Box>
       {action.epss !== null && (
-        <Muted sx={{ fontSize: 12, whiteSpace: 'nowrap' }}>EPSS {formatPercent(action.epss)}</Muted>
+        <Muted sx={{ fontSize: 12, whiteSpace: 'nowrap', ...NOT_ON_PHONE }}>EPSS {formatPercent(action.epss)}</Muted>
       )}
       {action.kevCount > 0 && <KevChip />}
       <Box sx={{ width: 82, textAlign: 'right' }}>

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../../api/client.ts';
 import { Badge } from '../../../ui/chips.tsx';
-import { formatDateTime } from '../../../ui/format.ts';
+import { formatDateTime, withLocalDates } from '../../../ui/format.ts';
 import { Loaded } from '../../../ui/states.tsx';
 import { Pager, usePaging } from '../../../ui/table/paging.tsx';
 import { Muted } from '../../../ui/text.tsx';
@@ -20,7 +20,7 @@ export function History({ id }: { id: string }): ReactNode {
           <Stack component="ol" aria-label="History" spacing={1.75} sx={{ m: 0, p: 0, listStyle: 'none' }}>
             {data.map(({ id: key, text, note, isNoteInternal, actor, createdAt }) => (
               <Box key={key} component="li" sx={ENTRY}>
-                <Box sx={{ fontWeight: 500 }}>{text}</Box>
+                <Box sx={{ fontWeight: 500 }}>{withLocalDates(text)}</Box>
                 {note && (
                   <div>
                     <span>“{note}”</span> {isNoteInternal && <Badge tone="accent">Internal</Badge>}

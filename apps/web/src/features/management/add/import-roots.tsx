@@ -8,7 +8,7 @@ import { useCan, useSession } from '../../../api/session.ts';
 import { upload } from '../../../api/upload.ts';
 import { UNICODE } from '../../../ui/encoding-input.tsx';
 import { Link } from '../../../ui/link.tsx';
-import { LocalParams } from '../../../ui/view-params.tsx';
+import { LocalParams } from '../../../ui/param-store.tsx';
 import { ROOTS_PATH } from '../management-page.tsx';
 import { ImportForm, type ImportSource } from './import-form.tsx';
 import { ImportRows } from './import-rows.tsx';

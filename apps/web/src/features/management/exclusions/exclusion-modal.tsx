@@ -7,6 +7,7 @@ import { useForm, useWatch } from 'react-hook-form';
 import { trpc } from '../../../api/client.ts';
 import { FormModal } from '../../../ui/form-modal.tsx';
 import { SelectInput, TextInput } from '../../../ui/form.tsx';
+import { toast } from '../../../ui/toast.ts';
 
 export const KIND_NAMES: Record<ExclusionKind, string> = {
   name: 'One name',
@@ -29,7 +30,16 @@ export function ExclusionModal({ onClose }: { onClose: () => void }): ReactNode 
   const form = useForm({ resolver: zodResolver(newExclusion), defaultValues: { kind: 'name' } });
   const kind = useWatch({ control: form.control, name: 'kind' });
   const add = useMutation(
-    trpc.exclusions.add.mutationOptions({ meta: { success: 'Exclusion added', failure: false } }),
+    trpc.exclusions.add.mutationOptions({
+      meta: { failure: false },
+      onSuccess: ({ value, hasMatches }) =>
+        hasMatches
+          ? toast.success('Exclusion added')
+          : toast.info(
+              'Exclusion added, but it matches nothing',
+              `No asset that is known so far falls under ${value}. Check its spelling.`,
+            ),
+    }),
   );
   return (
     <FormModal

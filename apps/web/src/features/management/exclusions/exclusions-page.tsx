@@ -6,6 +6,7 @@ import { LIST, trpc } from '../../../api/client.ts';
 import { downloadCsv } from '../../../api/download.ts';
 import { useCan } from '../../../api/session.ts';
 import type { Output } from '../../../api/types.ts';
+import { Badge } from '../../../ui/chips.tsx';
 import { confirm } from '../../../ui/confirm.tsx';
 import { SearchFilter } from '../../../ui/filters/index.ts';
 import { IconAction } from '../../../ui/icon-action.tsx';
@@ -21,6 +22,18 @@ type Exclusion = Output<'exclusions', 'add'>;
 const COLUMNS: Column<Exclusion>[] = [
   { header: 'Excluded', sort: 'value', cell: ({ value }) => <Mono title={value}>{value}</Mono> },
   { header: 'Covers', sort: 'kind', width: 200, cell: ({ kind }) => KIND_NAMES[kind] },
+  {
+    header: 'Matches',
+    width: 150,
+    cell: ({ hasMatches }) =>
+      hasMatches ? (
+        'Yes'
+      ) : (
+        <Badge tone="warning" hint="Check its spelling. It still applies to whatever is found later.">
+          Matches nothing
+        </Badge>
+      ),
+  },
   { header: 'Reason', cell: ({ reason }) => (reason ? <span title={reason}>{reason}</span> : <Unknown />) },
   { header: 'Added', sort: '-createdAt', width: 130, cell: ({ createdAt }) => <RelativeTime value={createdAt} /> },
 ];
