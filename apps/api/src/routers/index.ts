@@ -16,6 +16,7 @@ import * as contact from './contact.ts';
 import * as coverage from './coverage.ts';
 import * as customers from './customers.ts';
 import * as demo from './demo.ts';
+import * as desk from './desk.ts';
 import * as exclusions from './exclusions.ts';
 import * as feeds from './feeds.ts';
 import * as findings from './findings.ts';
@@ -75,6 +76,7 @@ export const appRouter = router({
   coverage: { ...coverage },
   customers: { ...customers },
   demo: { ...demo },
+  desk: { ...desk },
   exclusions: { ...exclusions },
   feeds: { ...feeds },
   findings: { ...findings },

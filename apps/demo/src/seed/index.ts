@@ -1,4 +1,5 @@
 import { failToVerify, organiseAssets, triageIssues } from './decisions.ts';
+import { workTheQueue } from './desk.ts';
 import { importFindings } from './findings.ts';
 import { generateHistory } from './history.ts';
 import { connectIntegrations, openTickets } from './integrations.ts';
@@ -19,6 +20,7 @@ export async function seed(scene: Scene): Promise<void> {
   await triageIssues(scene);
   await openTickets(scene);
   await importFindings(scene);
+  await workTheQueue(scene);
   await loadTraffic(scene);
   await failToVerify(scene);
   await makeReports(scene);

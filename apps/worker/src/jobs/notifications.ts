@@ -9,6 +9,7 @@ import {
   tenantsToDispatch,
 } from '@foreshore/core/delivery/notifications';
 import { syncTickets } from '@foreshore/core/delivery/tickets';
+import { sendDueDigests } from '@foreshore/core/providers/desk';
 import { forTenants } from '@foreshore/runtime/tenants';
 import { deliverJob } from '@foreshore/shared/jobs/notifications';
 import { hours, minutes, seconds } from '@foreshore/shared/time';
@@ -24,6 +25,8 @@ export const notificationJobs = [
   }),
 
   recurring('tell-people', seconds(15), tellPeople),
+
+  recurring('send-weekly-digests', minutes(15), sendDueDigests),
 
   recurring('raise-reminders', hours(1), async (runtime) => {
     await raiseOverdueIssues(runtime);

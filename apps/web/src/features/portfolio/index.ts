@@ -17,7 +17,9 @@ export default {
   redirects: { '/portfolio': '/portfolio/customers' },
   routes: [
     { path: '/portfolio/customers', title: 'Customers | Portfolio', can, load: () => import('./customers-page.tsx') },
-    { path: '/portfolio/issues', title: 'Issues | Portfolio', can, load: () => import('./queue-page.tsx') },
+    { path: '/portfolio/issues', title: 'Issues | Portfolio', can, load: () => import('./issues-page.tsx') },
+    { path: '/portfolio/queue', title: 'Queue | Portfolio', can, load: () => import('./queue/queue-page.tsx') },
+    { path: '/portfolio/changes', title: 'Changes | Portfolio', can, load: () => import('./changes-page.tsx') },
     { path: '/portfolio/search', title: 'Who is affected | Portfolio', can, load: () => import('./exposure-page.tsx') },
     { path: '/portfolio/reports', title: 'To release | Portfolio', can, load: () => import('./drafts-page.tsx') },
     { path: '/portfolio/usage', title: 'Usage | Portfolio', can, load: () => import('./usage-page.tsx') },
@@ -28,6 +30,7 @@ export default {
       load: () => import('./staff-page.tsx'),
     },
   ],
+  drawerPages: { action: () => import('./queue/row-drawer.tsx') },
   accountSections: [
     { label: 'Usage and data', order: 90, can: ['view', 'Tenant'], load: () => import('./tenant-data-card.tsx') },
   ],

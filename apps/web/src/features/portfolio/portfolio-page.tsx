@@ -7,6 +7,8 @@ import { Page } from '../../ui/page.tsx';
 
 const TABS = [
   { label: 'Customers', to: '/portfolio/customers' },
+  { label: 'Queue', to: '/portfolio/queue' },
+  { label: 'Changes', to: '/portfolio/changes' },
   { label: 'Issues', to: '/portfolio/issues' },
   { label: 'Explore', to: '/portfolio/explore' },
   { label: 'Who is affected', to: '/portfolio/search' },

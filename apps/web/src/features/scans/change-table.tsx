@@ -35,7 +35,7 @@ function What({ change: { issue, text: told } }: { change: Change }): ReactNode 
   );
 }
 
-const COLUMNS: Column<Change>[] = [
+export const CHANGE_COLUMNS: Column<Change>[] = [
   {
     header: 'Change',
     width: 116,
@@ -51,6 +51,23 @@ const COLUMNS: Column<Change>[] = [
   { header: 'When', width: 128, cell: ({ createdAt }) => <RelativeTime value={createdAt} /> },
 ];
 
+export function useChangeFilter(): Pick<Input<'changes', 'summary'>, 'change' | 'subject' | 'start' | 'end'> {
+  const params = useViewParams();
+  return {
+    change: params.list('change', Object.keys(CHANGES) as ChangeKind[]),
+    subject: params.list('subject', Object.keys(CHANGE_SUBJECTS) as ChangeSubject[]),
+    start: params.number('start'),
+    end: params.number('end'),
+  };
+}
+
+export const ChangeKindFilters = (): ReactNode => (
+  <>
+    <ChoiceFilter isMultiple name="subject" label="Subject" options={CHANGE_SUBJECTS} />
+    <ChoiceFilter isMultiple name="change" label="Change" options={CHANGES} />
+  </>
+);
+
 export function ChangeTable({
   scope,
   isInDrawer,
@@ -61,25 +78,17 @@ export function ChangeTable({
   const drawer = useDrawer();
   const params = useViewParams();
   const paging = usePaging();
-  const filter = {
-    change: params.list('change', Object.keys(CHANGES) as ChangeKind[]),
-    subject: params.list('subject', Object.keys(CHANGE_SUBJECTS) as ChangeSubject[]),
-    rootAssetID: params.list('rootAssetID'),
-    start: params.number('start'),
-    end: params.number('end'),
-    ...scope,
-  };
+  const filter = { ...useChangeFilter(), rootAssetID: params.list('rootAssetID'), ...scope };
   return (
     <DataTable
       label={isInDrawer ? 'Changes of a scan' : 'Changes'}
-      columns={isInDrawer ? COLUMNS.slice(0, 3) : COLUMNS}
+      columns={isInDrawer ? CHANGE_COLUMNS.slice(0, 3) : CHANGE_COLUMNS}
       query={useQuery(trpc.changes.list.queryOptions({ ...filter, ...paging }, LIST))}
       paging={paging}
       filters={
         <>
           {!isInDrawer && <DateRangeFilter name={['start', 'end']} label="Period" />}
-          <ChoiceFilter isMultiple name="subject" label="Subject" options={CHANGE_SUBJECTS} />
-          <ChoiceFilter isMultiple name="change" label="Change" options={CHANGES} />
+          <ChangeKindFilters />
           {!isInDrawer && <RootFilter />}
         </>
       }

@@ -1,5 +1,5 @@
 export { checkMailServer } from '@foreshore/connectors/mail';
-export type { Mail, MailBlock } from './content.ts';
+export type { Mail, MailBlock, MailItem } from './content.ts';
 export {
   deliverQueuedMail,
   mailNow,

@@ -1,1 +1,1 @@
-export { listChanges, summariseChanges } from './read.ts';
+export { changeCondition, changeViews, listChanges, summariseChanges } from './read.ts';

@@ -13,7 +13,7 @@ type Row = Pick<Event, 'action' | 'data' | 'actorId' | 'createdAt'> & Pick<Chang
 const admits = <T>(wanted: T[] | undefined, value: T): boolean => !wanted?.length || wanted.includes(value);
 
 /** The condition on `events e`. Only what is in the inventory today has changes. */
-function changeCondition(db: TenantDb, filter: ChangeFilter): Sql {
+export function changeCondition(db: Pick<TenantDb, 'tenantId'>, filter: ChangeFilter): Sql {
   checkPeriod(filter);
   const kinds = KINDS.filter(({ subject, change }) => admits(filter.subject, subject) && admits(filter.change, change));
   return and(
@@ -37,16 +37,14 @@ export async function summariseChanges(db: TenantDb, filter: ChangeFilter): Prom
 }
 
 /** Newest first. */
-export async function listChanges(db: TenantDb, query: ChangeQuery): Promise<Page<ChangeView>> {
+export async function changeViews(db: TenantDb, eventIds: string[]): Promise<ChangeView[]> {
   const rows = await db.$queryRaw<Row[]>`
     SELECT e.id::text, e.action, e.data, e.actor_id AS "actorId", e.created_at AS "createdAt",
       (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
        WHERE tenant_id = e.tenant_id AND id = e.asset_id) AS asset,
       (SELECT json_build_object('id', i.id, 'name', d.name, 'alertId', d.id, 'rating', ${RATING}, 'kev', i.is_kev)
        FROM issues i JOIN definitions d ON d.id = i.definition_id WHERE i.tenant_id = e.tenant_id AND i.id = e.issue_id) AS issue
-    FROM (
-      SELECT * FROM events e WHERE ${changeCondition(db, query)} ORDER BY e.id DESC LIMIT ${query.size} OFFSET ${offsetOf(query)}
-    ) e ORDER BY e.id DESC`;
+    FROM events e WHERE e.tenant_id = ${db.tenantId}::uuid AND e.id = ANY(${eventIds}::bigint[]) ORDER BY e.id DESC`;
   const personOf = await peopleBy(
     db,
     rows.map(({ actorId }) => actorId),
@@ -55,7 +53,7 @@ export async function listChanges(db: TenantDb, query: ChangeQuery): Promise<Pag
     db,
     rows.map(({ asset }) => asset.id),
   );
-  const changes = rows.flatMap((row) =>
+  return rows.flatMap((row) =>
     KINDS.filter(({ action }) => action === row.action).map((kind) => ({
       ...row,
       ...kind,
@@ -63,6 +61,15 @@ export async function listChanges(db: TenantDb, query: ChangeQuery): Promise<Pag
       text: describeEvent(row),
       actor: personOf(row.actorId),
     })),
+  );
+}
+
+export async function listChanges(db: TenantDb, query: ChangeQuery): Promise<Page<ChangeView>> {
+  const shown = await db.$queryRaw<{ id: string }[]>`
+    SELECT e.id::text FROM events e WHERE ${changeCondition(db, query)} ORDER BY e.id DESC LIMIT ${query.size} OFFSET ${offsetOf(query)}`;
+  const changes = await changeViews(
+    db,
+    shown.map(({ id }) => id),
   );
   const counts = Object.values(await summariseChanges(db, query));
   return toPage(

@@ -1,1 +1,2 @@
-export { listFixActions } from './list.ts';
+export { explainActions, listFixActions, loadRisks, risksQuery } from './list.ts';
+export { rankActions, type RankedAction, type Risk } from './rank.ts';

@@ -1,4 +1,4 @@
-import { sql, type TenantDb } from '@foreshore/db';
+import { sql, type Sql, type TenantDb } from '@foreshore/db';
 import { ACTION_ID, IS_OVERDUE } from '@foreshore/ledger/issues';
 import { unique } from '@foreshore/shared/collections';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
@@ -18,16 +18,19 @@ type Spread = Pick<FixAction, 'id' | 'assetsCount' | 'overdueCount' | 'dueAt' | 
 };
 type ProductFix = Fix & { product: string };
 
-function loadRisks(db: TenantDb, open: IssueFilter): Promise<Risk[]> {
-  return db.$queryRaw`
+/** A query for a tenant's `Risk` rows. */
+export function risksQuery(tenant: Pick<TenantDb, 'tenantId'>, open: IssueFilter): Sql {
+  return sql`
     SELECT ${ACTION_ID} AS "actionId", d.id AS "alertId", d.type = 'cve' AS "isCve", d.epss_score AS epss,
            i.score, i.is_kev AS "isKev", i.confidence, i.count
     FROM (
       SELECT i.product, i.definition_id, i.score, i.is_kev, i.confidence, sum(i.count)::int AS count
-      FROM ${countedIssues(db, open)} GROUP BY 1, 2, 3, 4, 5 HAVING sum(i.count) > 0
+      FROM ${countedIssues(tenant, open)} GROUP BY 1, 2, 3, 4, 5 HAVING sum(i.count) > 0
     ) i JOIN definitions d ON d.id = i.definition_id
     ORDER BY d.id`;
 }
+
+export const loadRisks = (db: TenantDb, open: IssueFilter): Promise<Risk[]> => db.$queryRaw(risksQuery(db, open));
 
 /** How far each action's issues have spread. An action whose issues were closed a moment ago is left out. */
 async function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[]): Promise<Spread[]> {
@@ -104,13 +107,13 @@ async function explain(
   return { ...explained, title: fixTitle(name, figures), solution };
 }
 
-/** What to do about the open issues, most urgent first: one upgrade for each product, and one fix for each check. */
-export async function listFixActions(db: TenantDb, query: FixQuery): Promise<Page<FixAction>> {
-  const open: IssueFilter = { ...query, status: ['open'] };
-  const ranked = rankActions(await loadRisks(db, open));
-  const offset = offsetOf(query);
-  const shown = ranked.slice(offset, offset + query.size);
-  const spreads = shown.length > 0 ? await spreadsOf(db, open, shown) : [];
+/** Puts ranked actions into words and figures. */
+export async function explainActions(
+  db: TenantDb,
+  open: IssueFilter,
+  ranked: (RankedAction & { rank: number })[],
+): Promise<FixAction[]> {
+  const spreads = ranked.length > 0 ? await spreadsOf(db, open, ranked) : [];
   const allFixes = await fixesFor(
     db,
     open,
@@ -118,11 +121,22 @@ export async function listFixActions(db: TenantDb, query: FixQuery): Promise<Pag
   );
 
   const actions: FixAction[] = [];
-  for (const [index, action] of shown.entries()) {
+  for (const action of ranked) {
     const spread = spreads.find(({ id }) => id === action.id);
     const fixes = allFixes.filter(({ product }) => product === spread?.product);
-    const explained = spread && (await explain(db, open, { ...action, rank: offset + index + 1, spread, fixes }));
+    const explained = spread && (await explain(db, open, { ...action, spread, fixes }));
     if (explained) actions.push(explained);
   }
-  return toPage(actions, query, ranked.length);
+  return actions;
+}
+
+/** What to do about the open issues, most urgent first: one upgrade for each product, and one fix for each check. */
+export async function listFixActions(db: TenantDb, query: FixQuery): Promise<Page<FixAction>> {
+  const open: IssueFilter = { ...query, status: ['open'] };
+  const ranked = rankActions(await loadRisks(db, open));
+  const offset = offsetOf(query);
+  const shown = ranked
+    .slice(offset, offset + query.size)
+    .map((action, index) => ({ ...action, rank: offset + index + 1 }));
+  return toPage(await explainActions(db, open, shown), query, ranked.length);
 }

@@ -8,7 +8,7 @@ import { formatRelative } from '../../../ui/format.ts';
 
 export type IssueDetail = Output<'issues', 'get'>;
 
-const ANSWERS: Record<NonNullable<IssueDetail['retest']>['state'], [AlertColor, string]> = {
+export const ANSWERS: Record<NonNullable<IssueDetail['retest']>['state'], [AlertColor, string]> = {
   running: ['info', 'the check is running.'],
   present: ['warning', 'it is still there.'],
   gone: ['success', 'it is gone.'],

@@ -14,8 +14,9 @@ import { ChoiceFilter, SearchFilter, ToggleFilter } from '../../ui/filters/index
 import { formatPercent } from '../../ui/format.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { type Column, DataTable, type Selection, usePaging, targetOf } from '../../ui/table/index.ts';
-import { Mono, RelativeTime, Unknown } from '../../ui/text.tsx';
+import { RelativeTime, Unknown } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
+import { HostLabel } from '../../widgets/host-label.tsx';
 import { NameWithKev } from '../../widgets/name-with-kev.tsx';
 import { SeverityFilter } from '../../widgets/severity-filter.tsx';
 import { DueDate } from '../issues/issue-badges.tsx';
@@ -31,7 +32,7 @@ const COLUMNS: Column<QueuedIssue>[] = [
     cell: (row) => <NameWithKev {...row} />,
   },
   { header: 'Customer', width: 150, cell: ({ tenant }) => tenant.name },
-  { header: 'Asset', width: 190, cell: ({ asset }) => <Mono title={asset.value}>{asset.value}</Mono> },
+  { header: 'Asset', width: 240, cell: (issue) => <HostLabel {...issue} /> },
   {
     header: 'EPSS',
     sort: '-epss',
@@ -71,7 +72,7 @@ function MarkAs({ selection, filter }: { selection: Selection; filter: NonNullab
   );
 }
 
-export default function QueuePage(): ReactNode {
+export default function IssuesPage(): ReactNode {
   const params = useViewParams();
   const paging = usePaging({ orderBy: '-severity', columns: COLUMNS });
   const filter = {
