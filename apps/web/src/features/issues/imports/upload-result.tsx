@@ -12,9 +12,10 @@ import type { Output } from '../../../api/types.ts';
 import { Badge, SeverityChip } from '../../../ui/chips.tsx';
 import { ChoiceFilter } from '../../../ui/filters/index.ts';
 import { formatCount, formatDateTime } from '../../../ui/format.ts';
+import { LocalParams } from '../../../ui/param-store.tsx';
 import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
 import { Mono } from '../../../ui/text.tsx';
-import { LocalParams, useViewParams } from '../../../ui/view-params.tsx';
+import { useViewParams } from '../../../ui/view-params.tsx';
 import { describeCounts, STATUSES } from './statuses.ts';
 
 export type ImportResult = Output<'findings', 'importFile'>;
