@@ -1,5 +1,5 @@
 import type { Grade, GradeCause, GradeLetter } from './schemas/grade.ts';
-import { RATING_FLOOR } from './severity.ts';
+import { RATING_FLOOR, ratingOf } from './severity.ts';
 import { plural } from './text.ts';
 
 // The grade is the worst of several limits. None is an average, and closing an issue can only lift one, so no fix worsens it.
@@ -46,7 +46,9 @@ function causeOf({ score, isKev, isUnconfirmed }: GradeFacts['open'][number]): I
 const issueLimits = ({ open }: GradeFacts): Limit[] =>
   ISSUE_LIMITS.flatMap(({ cause, grade, noun, rest = '' }) => {
     const count = open.reduce((sum, kind) => sum + (causeOf(kind) === cause ? kind.count : 0), 0);
-    return count > 0 ? [{ cause, grade, count, text: plural(count, `${noun} issue`) + rest }] : [];
+    const hasOthers = open.some((kind) => kind.count > 0 && ratingOf(kind.score) === cause && causeOf(kind) !== cause);
+    const text = plural(count, `${hasOthers ? 'other ' : ''}${noun} issue`) + rest;
+    return count > 0 ? [{ cause, grade, count, text }] : [];
   });
 
 function coverageLimits({ hosts: { total, checked, partlyChecked }, retiredHosts, staleRoots }: GradeFacts): Limit[] {

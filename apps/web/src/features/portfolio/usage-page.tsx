@@ -28,11 +28,11 @@ const countOf = (header: string, field: 'peak' | 'average' | 'days' | 'names' | 
 
 const COLUMNS: Column<Usage>[] = [
   { header: 'Customer', sort: 'name', cell: ({ name }) => name },
-  { header: 'Tier', width: 100, cell: ({ tier }) => tier ?? <Unknown /> },
-  { header: 'External id', width: 110, cell: ({ externalId }) => externalId ?? <Unknown /> },
   { ...countOf('Peak hosts', 'peak'), sort: '-peak', width: 116 },
   { ...countOf('Average', 'average'), sort: '-average' },
   { ...countOf('Days', 'days'), width: 64 },
+  { header: 'Tier', width: 100, cell: ({ tier }) => tier ?? <Unknown /> },
+  { header: 'External id', width: 110, cell: ({ externalId }) => externalId ?? <Unknown /> },
   { header: 'Peak on', width: 116, cell: ({ peakDay }) => formatDate(peakDay) },
   { ...countOf('Names', 'names'), width: 80 },
   countOf('Addresses', 'addresses'),

@@ -62,7 +62,7 @@ function Listing<Row>({ columns, list }: { columns: Column<Row>[]; list: Shown<R
   );
 }
 
-const ROOT = { header: 'Root asset', width: 104, cell: ({ root }: { root: string }) => <Mono>{root}</Mono> };
+const ROOT = { header: 'Root asset', width: 128, cell: ({ root }: { root: string }) => <Mono>{root}</Mono> };
 
 const SERIES_COLUMNS: Column<RowOf<'series'>>[] = [
   ROOT,
@@ -71,8 +71,8 @@ const SERIES_COLUMNS: Column<RowOf<'series'>>[] = [
     width: 76,
     cell: (row) => `${count(row.completed)}\nFirst ${dayName(row.firstScanAt)}\nLast ${dayName(row.lastScanAt)}`,
   },
-  { header: 'TCP ports', width: 46, cell: ({ portCounts }) => portCounts.map(portsOf).join('\n') },
-  { header: 'From', width: 92, cell: sourceOf },
+  { header: 'TCP ports', width: 42, cell: ({ portCounts }) => portCounts.map(portsOf).join('\n') },
+  { header: 'From', width: 80, cell: sourceOf },
   { header: 'On whose authority', cell: ({ authorisation }) => authorityOf(authorisation) },
 ];
 
@@ -125,8 +125,8 @@ function resultOf({ state, problem, hosts, hostsChecked }: ScanRecordView): stri
 const SCAN_COLUMNS: Column<ScanRecordView>[] = [
   { header: 'Ended', width: 76, cell: ({ endedAt }) => timeOf(endedAt) },
   ROOT,
-  { header: 'TCP ports', width: 46, cell: ({ portCount }) => portsOf(portCount) },
-  { header: 'From', width: 92, cell: ({ sourceAddresses }) => sourceAddresses.join(', ') || 'Not on record' },
+  { header: 'TCP ports', width: 42, cell: ({ portCount }) => portsOf(portCount) },
+  { header: 'From', width: 80, cell: ({ sourceAddresses }) => sourceAddresses.join(', ') || 'Not on record' },
   { header: 'Result', cell: resultOf },
 ];
 

@@ -123,6 +123,7 @@ export function Board(props: Props): ReactNode {
       <Verdict>{verdictOf(content)}</Verdict>
       <Comment content={content} />
       <Risks {...props} />
+      <GradeScale />
       {board.trend.length > 0 && (
         <View wrap={false}>
           <Heading>The last twelve months</Heading>
@@ -133,7 +134,6 @@ export function Board(props: Props): ReactNode {
       <PeriodFigures content={content} />
       <Fixes {...props} />
       <NotChecked {...props} />
-      <GradeScale />
     </>
   );
 }

@@ -72,8 +72,10 @@ function bodyOf(content: RunContent): ReactNode {
   return (
     <>
       <Masthead content={content} scope={scopeOf(content)} />
+      <View style={{ marginBottom: content.comment ? 14 : 0 }}>
+        <Comment content={content} />
+      </View>
       <Inventory content={content} />
-      <Comment content={content} />
     </>
   );
 }

@@ -51,7 +51,7 @@ function FindingBlock({ finding, solution }: { finding: Finding; solution?: stri
       </View>
       <Line label={isSeveral ? 'The worst' : 'What it is'}>
         <Text style={styles.prose}>
-          {excerpt(isSeveral ? `${example.alertId}: ${example.description}` : example.description, 600)}
+          {withCode(excerpt(isSeveral ? `${example.alertId}: ${example.description}` : example.description, 600))}
         </Text>
       </Line>
       {isSeveral && (

@@ -54,10 +54,7 @@ const SCALE: [GradeLetter, string][] = [
 export const GradeScale = (): ReactNode => (
   <View wrap={false}>
     <Heading>How the grade works</Heading>
-    <Note>
-      The worst line that applies is the grade. It is no average, so fixing something never lowers it. With nothing
-      checked there is no grade. A host that was checked in part counts as half.
-    </Note>
+    <Note>The worst line that applies is the grade. It is no average, so fixing something never lowers it.</Note>
     {SCALE.map(([grade, text]) => (
       <View key={grade} style={[styles.row, { marginTop: 2 }]}>
         <Letter grade={grade} size={12} />

@@ -55,7 +55,17 @@ export function Figures({ items }: { items: [label: string, value: string, remar
   return (
     <View style={{ flexDirection: 'row', gap: 6 }} wrap={false}>
       {items.map(([label, value, remark]) => (
-        <View key={label} style={{ flex: 1, padding: 8, borderWidth: 0.75, borderColor: RULE, borderRadius: 4 }}>
+        <View
+          key={label}
+          style={{
+            flexGrow: 1,
+            flexBasis: items.length > 6 ? 'auto' : 0,
+            padding: 8,
+            borderWidth: 0.75,
+            borderColor: RULE,
+            borderRadius: 4,
+          }}
+        >
           <Text style={{ fontSize: 17, fontWeight: 600 }}>{value}</Text>
           <Text style={{ fontSize: 8, marginTop: 2 }}>{label}</Text>
           {remark && <Text style={{ fontSize: 7.5, marginTop: 2, color: MUTED }}>{remark}</Text>}

@@ -60,7 +60,7 @@ export function Trend({ months }: { months: TrendMonth[] }): ReactNode {
           </View>
         ))}
         <Text style={[styles.fill, { textAlign: 'right' }]}>
-          Open issues and the grade at each month's end, and today. A dash means no record.
+          Open issues of these severities, and the grade, at each month's end. A dash means no record.
         </Text>
       </View>
     </>
