@@ -4,7 +4,8 @@ import { expect, test as base } from '../support/fixtures.ts';
 import { holdsIds, operations, sampleOf, send, tenantRows } from './support.ts';
 
 /** All that can be called with no login. A new procedure that lacks a permission fails here until it is listed. */
-const PUBLIC = /^(health\.check|consoleErrors\.report|auth\.(?!acceptInvitation)\w+|singleSignOn\.\w+)$/;
+const PUBLIC =
+  /^(health\.check|consoleErrors\.report|customers\.handover|auth\.(?!acceptInvitation)\w+|singleSignOn\.\w+)$/;
 
 const guarded = operations.filter(({ permission }) => permission);
 const isOperators = ({ permission }) => permission.subject === 'Instance';

@@ -1,3 +1,4 @@
+import { hashPassword } from '@foreshore/core/identity/accounts';
 import { client, PASSWORD } from '../support/client.ts';
 
 /** Adds a person to the staff, and has them accept the invitation. */
@@ -19,4 +20,17 @@ export async function plantIssues(product, tenantId, issues) {
   await product.db.issue.createMany({
     data: issues.map((issue, index) => ({ ...common, location: `/${index}`, ...issue })),
   });
+}
+
+/** Someone's API key, used in one of their tenants. */
+export const inTenant = (product, { account }, tenantId) =>
+  client(product.url, account.api_key, { 'X-Tenant': tenantId });
+
+/** A master account of a customer's own, who is in no other tenant. */
+export async function joinCustomer(product, tenantId, email) {
+  const memberships = { create: { tenantId, role: 'admin', isMaster: true } };
+  const passwordHash = await hashPassword(PASSWORD);
+  await product.db.user.create({ data: { email, passwordHash, emailConfirmedAt: new Date(), memberships } });
+  const account = await product.guest.post('/auth/login', { email, password: PASSWORD });
+  return { ...client(product.url, account.auth_token), account };
 }

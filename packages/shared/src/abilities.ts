@@ -99,7 +99,7 @@ export function abilityFor(rights: Rights): Ability {
   if (role === 'admin') can('manage', [...CONFIGURATION, ...ADMINISTRATION]);
   if (role === 'admin' && isMaster) can('manage', [...OWNERSHIP]);
   if (isOperator) can('manage', ['Instance', 'SingleSignOn']);
-  if (isOperator || isStaffAdmin) can('add', 'Customer');
+  if (isOperator || isStaffAdmin) can('manage', 'Customer');
 
   // Whoever can add people can add an account of their own, which would outlast the key's limits.
   if (credential === 'limitedKey')

@@ -1,6 +1,7 @@
 import { router } from '../procedures.ts';
 import * as account from './account.ts';
 import * as apiKeys from './api-keys.ts';
+import * as approvals from './approvals.ts';
 import * as assetActions from './asset-actions.ts';
 import * as assetDictionaries from './asset-dictionaries.ts';
 import * as assets from './assets.ts';
@@ -52,6 +53,7 @@ import * as technologies from './technologies.ts';
 import * as templates from './templates.ts';
 import * as tenant from './tenant.ts';
 import * as tickets from './tickets.ts';
+import * as tiers from './tiers.ts';
 import * as tracker from './tracker.ts';
 import * as trafficDictionaries from './traffic-dictionaries.ts';
 import * as traffic from './traffic.ts';
@@ -61,6 +63,7 @@ import * as webhooks from './webhooks.ts';
 export const appRouter = router({
   account: { ...account },
   apiKeys: { ...apiKeys },
+  approvals: { ...approvals },
   assetActions: { ...assetActions },
   assetDictionaries: { ...assetDictionaries },
   assets: { ...assets },
@@ -113,6 +116,7 @@ export const appRouter = router({
   technologies: { ...technologies },
   tenant: { ...tenant },
   templates: { ...templates },
+  tiers: { ...tiers },
   traffic: { ...traffic },
   trafficDictionaries: { ...trafficDictionaries },
   userSettings: { ...userSettings },

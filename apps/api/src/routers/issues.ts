@@ -23,6 +23,7 @@ import {
   uniqueIssue,
   uniqueIssueQuery,
 } from '@foreshore/shared/schemas/issues';
+import { bulkResult } from '@foreshore/shared/schemas/selection';
 import { openAtQuery } from '@foreshore/shared/schemas/statistics';
 import { permitted } from '../procedures.ts';
 
@@ -80,7 +81,7 @@ export const retest = permitted('update', 'Issue')
 export const updateStatus = permitted('update', 'Issue')
   .meta({ rest: 'POST /vuln-bulk-actions/update-status', summary: 'Set the status of issues, by ids or by filter' })
   .input(issueChange.omit({ assigneeId: true }).extend({ ...issueSelection.shape, status: decision }))
-  .output(countChanged)
+  .output(bulkResult.omit({ skipped: true }))
   .mutation(({ ctx, input }) => setIssueStatus(ctx.db, input));
 
 export const assign = permitted('update', 'Issue')

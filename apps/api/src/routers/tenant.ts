@@ -1,6 +1,7 @@
 import { tenantSummaryOf } from '@foreshore/core/operator/administration';
 import { deleteTenant, exportTenant } from '@foreshore/core/providers/portfolio';
 import { done } from '@foreshore/shared/schemas/common';
+import { day } from '@foreshore/shared/schemas/customers';
 import { tenantSummary } from '@foreshore/shared/schemas/operator';
 import { z } from 'zod';
 import { downloadOf } from '../http/download.ts';
@@ -8,7 +9,12 @@ import { permittedInSteps } from '../procedures.ts';
 
 export const get = permittedInSteps('view', 'GlobalScanConfig')
   .meta({ rest: 'GET /tenant', summary: 'The tenant, with its standing, quotas and usage' })
-  .output(tenantSummary.extend({ isScanningPaused: z.boolean().describe('For this tenant, or for all.') }))
+  .output(
+    tenantSummary.extend({
+      isScanningPaused: z.boolean().describe('For this tenant, or for all.'),
+      endDate: day.nullable().describe('The last day of its contract with the provider.'),
+    }),
+  )
   .query(({ ctx }) => tenantSummaryOf(ctx.runtime, ctx.tenantId));
 
 export const exportData = permittedInSteps('view', 'Tenant')

@@ -7,6 +7,7 @@ import { setUpProvider } from './provider.ts';
 import { makeReports } from './reports.ts';
 import { makePastRepairs, runFirstScan } from './scan.ts';
 import type { Scene } from './scene.ts';
+import { setUpTiers } from './tiers.ts';
 import { loadTraffic } from './traffic.ts';
 
 export async function seed(scene: Scene): Promise<void> {
@@ -24,4 +25,5 @@ export async function seed(scene: Scene): Promise<void> {
   await loadTraffic(scene);
   await failToVerify(scene);
   await makeReports(scene);
+  await setUpTiers(scene);
 }

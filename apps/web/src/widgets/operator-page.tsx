@@ -11,6 +11,7 @@ const TABS = [
   { label: 'Tenants', to: '/operator/tenants' },
   { label: 'Plans', to: '/operator/plans' },
   { label: 'Root approvals', to: '/operator/roots' },
+  { label: 'Authority', to: '/operator/authorities' },
   { label: 'Accounts', to: '/operator/accounts' },
   { label: 'Abuse', to: '/operator/abuse' },
   { label: 'Templates', to: '/operator/templates' },

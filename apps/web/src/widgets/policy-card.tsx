@@ -1,3 +1,4 @@
+import type { Lock } from '@foreshore/shared/locks';
 import type { PolicyLayers } from '@foreshore/shared/schemas/policy';
 import { Button, ToggleButton, ToggleButtonGroup } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
@@ -7,6 +8,7 @@ import { useCan } from '../api/session.ts';
 import type { Input } from '../api/types.ts';
 import { Card, Row } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { LockNotice, useLock } from './locks.tsx';
 
 export interface PolicyFormProps {
   policy: PolicyLayers;
@@ -24,11 +26,12 @@ export const numberOrNull = (text: string): number | null => (text.trim() === ''
 interface Props {
   title: string;
   description: string;
+  lock: Lock;
   form: ComponentType<PolicyFormProps>;
 }
 
 /** Part of the tenant's policy. An operator can switch it to the defaults that every tenant inherits. */
-export function PolicyCard({ title, description, form: PolicyForm }: Props): ReactNode {
+export function PolicyCard({ title, description, lock, form: PolicyForm }: Props): ReactNode {
   const can = useCan();
   const [isDefaults, setDefaults] = useState(false);
   const own = useQuery(trpc.policy.get.queryOptions());
@@ -36,7 +39,8 @@ export function PolicyCard({ title, description, form: PolicyForm }: Props): Rea
   const updateOwn = useMutation(trpc.policy.update.mutationOptions({ meta }));
   const updateDefaults = useMutation(trpc.policy.updateDefaults.mutationOptions({ meta }));
   const update = isDefaults ? updateDefaults : updateOwn;
-  const isLocked = !isDefaults && !can('update', 'GlobalScanConfig');
+  const isProviders = useLock(lock);
+  const isLocked = !isDefaults && (isProviders || !can('update', 'GlobalScanConfig'));
 
   const layers = (
     <ToggleButtonGroup
@@ -50,7 +54,9 @@ export function PolicyCard({ title, description, form: PolicyForm }: Props): Rea
       <ToggleButton value>Provider defaults</ToggleButton>
     </ToggleButtonGroup>
   );
-  const submit = !isLocked && (
+  const submit = isLocked ? (
+    <LockNotice lock={lock} />
+  ) : (
     <Row>
       <Button type="submit" variant="contained" loading={update.isPending}>
         {isDefaults ? 'Save for every tenant that inherits' : 'Save'}

@@ -7,6 +7,7 @@ import type { Asset } from '../api/types.ts';
 import { ActionMenu, type MenuAction } from '../ui/action-menu.tsx';
 import { capitalised } from '../ui/format.ts';
 import { Unknown } from '../ui/text.tsx';
+import { useLock } from './locks.tsx';
 
 const MEANINGS: Record<ScanMode, string> = {
   disabled: 'Disabled: never scanned',
@@ -26,9 +27,10 @@ export const hasScanMode = (asset: Asset): boolean =>
 /** An asset's scan mode, as a menu for those who may change it. A port always follows its address. */
 export function ScanModeControl({ asset }: { asset: Asset }): ReactNode {
   const can = useCan();
+  const isLocked = useLock('scope');
   const update = useMutation(trpc.assets.update.mutationOptions({ meta: SCANNER_TOASTS }));
   if (!hasScanMode(asset)) return <Unknown />;
-  if (asset.type === 'port' || !can('update', 'ScanMode')) return capitalised(asset.scanMode);
+  if (asset.type === 'port' || isLocked || !can('update', 'ScanMode')) return capitalised(asset.scanMode);
   return (
     <ActionMenu
       label={capitalised(asset.scanMode)}

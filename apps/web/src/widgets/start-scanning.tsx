@@ -4,6 +4,7 @@ import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc } from '../api/client.ts';
 import type { Asset } from '../api/types.ts';
+import { useLock } from './locks.tsx';
 
 const meta = {
   success: 'Scanning started successfully',
@@ -21,6 +22,7 @@ export function StartScanning({ root, size }: { root: Asset; size?: 'small' }): 
       size={size}
       startIcon={<Play />}
       loading={start.isPending}
+      disabled={useLock('scope')}
       onClick={() => start.mutate({ id: root.id, scanMode: 'active' })}
     >
       Start scanning

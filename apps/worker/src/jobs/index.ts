@@ -1,5 +1,6 @@
 import { accountJobs } from './accounts.ts';
 import { billingJobs } from './billing.ts';
+import { customerJobs } from './customers.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
 import { monitoringJobs } from './monitoring.ts';
@@ -13,6 +14,7 @@ import { upkeepJobs } from './upkeep.ts';
 export const jobHandlers: JobHandler[] = [
   ...accountJobs,
   ...billingJobs,
+  ...customerJobs,
   ...feedJobs,
   ...rootJobs,
   ...scanJobs,

@@ -40,7 +40,7 @@ export async function tendRoots({ database, jobs }: Runtime): Promise<void> {
     await jobs.enqueue(verifyRootJob, { tenantId, rootAssetId: assetId }, { key: assetId });
 
   const due = await root.findMany({
-    where: { recheckAt: { lte: new Date() } },
+    where: { recheckAt: { lte: new Date() }, asset: { tenant: { archivedAt: null, contractEndedAt: null } } },
     orderBy: { recheckAt: 'asc' },
     take: RECHECKS_A_MINUTE,
   });

@@ -1,5 +1,6 @@
 import { type Asset, type Location, type LockedDb, lockInventory, type TenantDb } from '@foreshore/db';
 import { recordAuthorities } from '@foreshore/ledger/authority';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { cancelScans, queueScans, relocateTasks } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, invalid, notFound } from '@foreshore/shared/errors';
@@ -52,6 +53,8 @@ export async function assignRoot(tenantDb: TenantDb, assetId: string, locationId
 
   const insideOf = sideOf(location);
   if (root.locationId !== locationId) {
+    // Moving a root to a location with no agent would stop its scans.
+    if (root.verifiedAt) await requireUnlocked(db, 'scope');
     await cancelScans(db, { rootAssetId: assetId });
     if (insideOf !== asset.insideOf) await moveAcross(db, { ...root, asset }, insideOf);
     await db.root.updateMany({ where, data: { locationId } });

@@ -22,6 +22,7 @@ const restriction = (tenants: Sql): Sql => sql`
        WHEN a.access_limit = 'none' THEN 'forbidden'
        WHEN NOT a.is_root AND a.ceiling = 'none' THEN 'abandoned'
        WHEN NOT a.is_root AND ${IS_ADDRESS} AND a.ceiling = 'web' AND n.approved_at IS NOT NULL THEN 'shared'
+       WHEN n.contract_ended_at IS NOT NULL THEN 'contractEnded'
        WHEN n.plan_expired_at IS NOT NULL THEN 'expired'
        WHEN a.id IN (SELECT asset_id FROM assets_beyond_limit WHERE tenant_id = ANY(${tenants})) THEN 'quota'
        WHEN a.access = 'none' THEN 'disabled'
@@ -98,7 +99,7 @@ export function judgedHosts(tenantIds: string[], scope: CoverageScope, concern: 
   return sql`
     WITH ${isNarrowed(scope) ? scopeTables(tenants, scope) : sql``}
     terms AS MATERIALIZED (
-      SELECT id, approved_at, plan_expired_at, max_names, ${TENANT_HAS_NO_ADDRESS} AS has_no_address FROM tenants n WHERE id = ANY(${tenants})
+      SELECT id, approved_at, plan_expired_at, contract_ended_at, max_names, ${TENANT_HAS_NO_ADDRESS} AS has_no_address FROM tenants n WHERE id = ANY(${tenants})
     ), task_gaps AS MATERIALIZED (${taskGaps(tenants, concern, isNear(sql`t.asset_id`))}),
     own AS MATERIALIZED (
       SELECT a.tenant_id, a.id, a.type, a.value, a.standing = 'inventory' AS "isInInventory",

@@ -34,7 +34,14 @@ async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> 
   const { tenantId } = db;
   const tenant = await db.tenant.findUniqueOrThrow({
     where: { id: tenantId },
-    select: { scanMode: true, approvedAt: true, hidesCandidates: true, planExpiredAt: true },
+    select: {
+      scanMode: true,
+      approvedAt: true,
+      hidesCandidates: true,
+      planExpiredAt: true,
+      contractEndedAt: true,
+      archivedAt: true,
+    },
   });
   const rootIds = nodes.filter(({ isRoot }) => isRoot).map(({ id }) => id);
   const verified = await db.$queryRaw<{ assetId: string }[]>`
@@ -49,7 +56,7 @@ async function loadRules(db: TenantDb, nodes: GraphNode[]): Promise<ReachRules> 
     tenantMode: tenant.scanMode,
     isTenantApproved: tenant.approvedAt !== null,
     hidesCandidates: tenant.hidesCandidates,
-    isPlanExpired: tenant.planExpiredAt !== null,
+    isStopped: (tenant.planExpiredAt ?? tenant.contractEndedAt ?? tenant.archivedAt) !== null,
     verifiedRootIds: new Set(verified.map(({ assetId }) => assetId)),
     namesAbove: groupBy(deciding, ({ value }) => value),
     isExcluded: exclusionMatcher(exclusions),

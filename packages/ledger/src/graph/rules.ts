@@ -58,7 +58,8 @@ export interface ReachRules {
   tenantMode: ScanMode;
   isTenantApproved: boolean;
   hidesCandidates?: boolean;
-  isPlanExpired?: boolean;
+  /** Its plan or its contract has ended, or it is archived. */
+  isStopped?: boolean;
   verifiedRootIds: ReadonlySet<string>;
   /** By name: root domains, and other names with a scan mode of their own. */
   namesAbove: ReadonlyMap<string, Pick<GraphNode, 'id' | 'insideOf' | 'isRoot' | 'scanMode'>[]>;
@@ -90,8 +91,8 @@ function limitOfRoot(node: GraphNode, rules: ReachRules): Access {
 }
 
 /** An address with no place in the plan still serves the sites of the names that have one, as a shared address does. */
-function limitOfPlan({ type, isRoot, isBeyondLimit }: GraphNode, { isPlanExpired }: ReachRules): Access {
-  if (isPlanExpired) return 'none';
+function limitOfPlan({ type, isRoot, isBeyondLimit }: GraphNode, { isStopped }: ReachRules): Access {
+  if (isStopped) return 'none';
   if (!isBeyondLimit) return 'full';
   return type === 'domain' || isRoot ? 'none' : 'web';
 }

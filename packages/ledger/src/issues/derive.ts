@@ -44,6 +44,8 @@ export interface Facts {
   statusRule?: { id: string; action: string; reason: string; expiresAt: Date | null };
   ratingRule?: { id: string; score: number | null; reason: string };
   choice?: Choice;
+  /** The lowest score at which accepting a risk needs the provider's approval. */
+  approvalFloor?: number;
 }
 
 export interface IssueEvent {
@@ -61,6 +63,7 @@ export interface Derived {
 type Verdict = Pick<Standing, 'status' | 'decision' | 'acceptedUntil' | 'statusRuleId'>;
 
 const STATUS_BY_EVIDENCE = { present: 'open', absent: 'fixed', withdrawn: 'withdrawn' } as const;
+const OUTGROWN = "Its score rose, so accepting it now needs the provider's approval.";
 const RULE_ENDED = 'The standing rule no longer applies.';
 
 export const isClosed = (status: IssueStatus): boolean => status === 'fixed' || status === 'withdrawn';
@@ -69,6 +72,14 @@ const byRule = ({ reason }: { reason: string }): string => `By a standing rule: 
 const hasExpired = ({ acceptedUntil }: Standing, now: Date): boolean => acceptedUntil !== null && acceptedUntil <= now;
 const isSame = (one: Verdict, other: Verdict): boolean =>
   one.status === other.status && one.acceptedUntil?.getTime() === other.acceptedUntil?.getTime();
+
+const scoreOf = ({ ratingRule, definition }: Facts): number => ratingRule?.score ?? definition.score;
+
+/** It was accepted at a score that needed no approval, and has risen to one that does. */
+function hasOutgrownAcceptance(facts: Facts): boolean {
+  const { before, approvalFloor = Infinity } = facts;
+  return before.decision === 'accepted' && before.score < approvalFloor && scoreOf(facts) >= approvalFloor;
+}
 
 /** `open` and `fixed` last until a later look says otherwise. No scan ends `accepted` or `fp`. */
 function stillHolds({ before, evidence }: Facts, now: Date): boolean {
@@ -81,7 +92,8 @@ function stillHolds({ before, evidence }: Facts, now: Date): boolean {
 function verdictOf(facts: Facts, now: Date): Verdict {
   const { before, evidence, statusRule: rule } = facts;
   const { decision, acceptedUntil } = before;
-  if (decision && stillHolds(facts, now)) return { status: decision, decision, acceptedUntil, statusRuleId: null };
+  if (decision && stillHolds(facts, now) && !hasOutgrownAcceptance(facts))
+    return { status: decision, decision, acceptedUntil, statusRuleId: null };
   if (rule && (evidence.state === 'present' || before.statusRuleId)) {
     return rule.action === 'accept'
       ? { status: 'accepted', decision: null, acceptedUntil: rule.expiresAt, statusRuleId: rule.id }
@@ -109,7 +121,8 @@ function eventsOfChoice(before: Standing, after: Standing): IssueEvent[] {
   return [{ action: 'issue-status-changed', data }];
 }
 
-function eventsOfStatus({ before, statusRule }: Facts, after: Standing): IssueEvent[] {
+function eventsOfStatus(facts: Facts, after: Standing): IssueEvent[] {
+  const { before, statusRule } = facts;
   const { status: from } = before;
   const { status: to, acceptedUntil: until } = after;
   if (isClosed(to)) {
@@ -117,7 +130,8 @@ function eventsOfStatus({ before, statusRule }: Facts, after: Standing): IssueEv
     return isClosed(from) ? [] : [{ action: to === 'fixed' ? 'issue-closed' : 'issue-withdrawn', data }];
   }
 
-  const ended = before.statusRuleId ? RULE_ENDED : 'The acceptance expired.';
+  const lapsed = hasOutgrownAcceptance(facts) ? OUTGROWN : 'The acceptance expired.';
+  const ended = before.statusRuleId ? RULE_ENDED : lapsed;
   const reason = statusRule && after.statusRuleId ? byRule(statusRule) : ended;
   const change = (status: IssueStatus): IssueEvent => ({
     action: 'issue-status-changed',
@@ -146,7 +160,7 @@ export function derive(facts: Facts, now: Date): Derived {
   const after: Standing = {
     ...verdict,
     closedReason: verdict.status === STATUS_BY_EVIDENCE[evidence.state] ? evidence.reason : null,
-    score: ratingRule?.score ?? definition.score,
+    score: scoreOf(facts),
     isKev: definition.isKev,
     ratingRuleId: ratingRule?.id ?? null,
   };

@@ -1,3 +1,4 @@
+export { answerRequests, decide, waitingRules } from './approvals.ts';
 export { dueDate } from './due.ts';
 export { reconcileTouched, type Touched } from './reconcile.ts';
 export {
@@ -24,4 +25,4 @@ export {
   uncheckedBy,
   unreachableTasks,
 } from './states.ts';
-export { assign, decide, noteRetest } from './triage.ts';
+export { assign, noteRetest } from './triage.ts';

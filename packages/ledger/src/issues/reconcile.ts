@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type LockedDb, rowsOf, sql } from '@foreshore/db';
-import { policyOf } from '../policy/index.ts';
+import { approvalFloorOf, policyOf } from '../policy/index.ts';
 import { type Choice, derive, type Derived, isClosed } from './derive.ts';
 import { dueDate } from './due.ts';
 import { type Alike, readFacts, type Scope } from './facts.ts';
@@ -58,7 +58,11 @@ async function writeEvents(db: LockedDb, outcomes: Outcome[]): Promise<void> {
 export async function reconcile(db: LockedDb, scope: Scope, choice?: Choice): Promise<number> {
   const alike = await readFacts(db, scope);
   const now = new Date();
-  const outcomes = alike.map((group): Outcome => ({ ...group, ...derive({ ...group.facts, choice }, now) }));
+  const approvalFloor = alike.some(({ facts }) => facts.before.decision) ? await approvalFloorOf(db) : undefined;
+  const outcomes = alike.map((group): Outcome => ({
+    ...group,
+    ...derive({ ...group.facts, choice, approvalFloor }, now),
+  }));
   const changed = outcomes.filter(({ facts, after }) => !isDeepStrictEqual(facts.before, after));
   await writeStandings(db, changed, choice !== undefined);
   await writeEvents(db, outcomes);

@@ -1,8 +1,11 @@
 import { and, type Asset, type IssueRule, likeEscaped, type Sql, sql, type TenantDb } from '@foreshore/db';
+import { approvalFloorOf } from '../policy/index.ts';
 
 export interface ActiveRule extends IssueRule {
   /** On `issues i`. */
   condition: Sql;
+  /** The issues that it matches, and leaves alone until the provider approves it. */
+  withheld?: Sql;
 }
 
 const linkedFrom = (tenant: Sql, assetIds: Sql, relation: string): Sql =>
@@ -35,13 +38,17 @@ async function subtree(db: TenantDb, assetId: string): Promise<Sql> {
   return withPorts(tenant, sql`${itself} UNION ALL ${linkedFrom(tenant, itself, 'contains')}`);
 }
 
-/** The rules in force, newest first, which is the order in which they take precedence. */
+const BASE_SCORE = sql`coalesce(i.own_score, (SELECT score FROM definitions WHERE id = i.definition_id))`;
+
+/** The rules in force, in the order in which they take precedence: the tenant's own, newest first, then its tier's. */
 export async function activeRules(db: TenantDb): Promise<ActiveRule[]> {
   const tenant = sql`${db.tenantId}::uuid`;
   const rules = await db.$queryRaw<IssueRule[]>`
-    SELECT id, action, score, reason, definition_id AS "definitionId", tag, asset_id AS "assetId", expires_at AS "expiresAt"
+    SELECT id, action, score, reason, definition_id AS "definitionId", tag, asset_id AS "assetId", expires_at AS "expiresAt",
+           is_approved AS "isApproved"
     FROM issue_rules WHERE tenant_id = ${tenant} AND (expires_at IS NULL OR expires_at > now())
-    ORDER BY created_at DESC, id`;
+    ORDER BY tier_item_id IS NOT NULL, created_at DESC, id`;
+  const floor = rules.some(({ isApproved }) => !isApproved) ? await approvalFloorOf(db) : undefined;
   const active: ActiveRule[] = [];
   for (const rule of rules) {
     const tagged = sql`SELECT id FROM assets WHERE tenant_id = ${tenant} AND tags <> '{}'
@@ -51,7 +58,16 @@ export async function activeRules(db: TenantDb): Promise<ActiveRule[]> {
       rule.tag && sql`i.asset_id IN (${withPorts(tenant, tagged)})`,
       rule.assetId && sql`i.asset_id IN (${await subtree(db, rule.assetId)})`,
     );
-    active.push({ ...rule, condition });
+    // Lowering a score below the floor would get round the approval, so such a rule waits as well.
+    if (floor === undefined || rule.isApproved || (rule.score ?? -1) >= floor) active.push({ ...rule, condition });
+    else {
+      const isHigh = sql`greatest(${BASE_SCORE}, ${rule.action === 'rerate' ? sql`0` : sql`i.score`}) >= ${floor}`;
+      active.push({
+        ...rule,
+        condition: sql`${condition} AND NOT ${isHigh}`,
+        withheld: sql`${condition} AND ${isHigh}`,
+      });
+    }
   }
   return active;
 }

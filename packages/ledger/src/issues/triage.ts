@@ -1,6 +1,5 @@
 import { json, type LockedDb, sql, type Sql } from '@foreshore/db';
-import type { Choice, IssueEvent } from './derive.ts';
-import { reconcile } from './reconcile.ts';
+import type { IssueEvent } from './derive.ts';
 
 // What people do to the issues that meet a condition on `issues i`. Each returns how many it changed.
 
@@ -13,8 +12,6 @@ function annotate(db: LockedDb, where: Sql, set: Sql, { action, data }: IssueEve
     SELECT ${tenant}, ${db.actorId}::uuid, ${action}, a.id, a.value, changed.id, jsonb_strip_nulls(${json(data)})
     FROM changed JOIN assets a ON a.tenant_id = ${tenant} AND a.id = changed.asset_id`;
 }
-
-export const decide = (db: LockedDb, where: Sql, choice: Choice): Promise<number> => reconcile(db, { where }, choice);
 
 export function assign(db: LockedDb, where: Sql, assignee?: { id: string; email: string }): Promise<number> {
   const id = sql`${assignee?.id ?? null}::uuid`;

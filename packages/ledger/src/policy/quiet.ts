@@ -1,12 +1,14 @@
 import { sql, type TenantDb } from '@foreshore/db';
 import { BUILT_IN_POLICY } from '@foreshore/shared/schemas/policy';
+import { tierPolicyOf } from './read.ts';
 
 /** The ids of the tenants that are in quiet hours now. It is SQL so that dispatch needs no further round trip. */
 export const QUIET_TENANTS = sql`
   SELECT tenant.id FROM tenants tenant
   LEFT JOIN policies own ON own.tenant_id = tenant.id
   CROSS JOIN LATERAL (
-    SELECT coalesce((SELECT settings FROM default_policy), '{}') || coalesce(own.settings, '{}') AS settings
+    SELECT coalesce((SELECT settings FROM default_policy), '{}') || coalesce(${tierPolicyOf(sql`tenant.id`)}, '{}')
+           || coalesce(own.settings, '{}') AS settings
   ) effective
   CROSS JOIN LATERAL jsonb_to_recordset(effective.settings -> 'quietHours') AS period(days int[], "from" time, "to" time)
   CROSS JOIN LATERAL (

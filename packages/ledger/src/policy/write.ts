@@ -6,7 +6,7 @@ import type { PolicyChange, PolicyLayers } from '@foreshore/shared/schemas/polic
 import { getDefaultPolicy, getPolicy } from './read.ts';
 
 /** Postgres reads the zone for every tenant at once, so one that it lacks must never be stored. */
-async function checkTimeZone(db: Transaction, name: string): Promise<void> {
+export async function checkTimeZone(db: Transaction, name: string): Promise<void> {
   const known = await db.$queryRaw<unknown[]>`SELECT name FROM pg_timezone_names WHERE name = ${name}`;
   if (known.length === 0) throw invalid('timeZone', `${name} is not a time zone. Give a name such as Europe/Paris.`);
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { CREDENTIALS, ROLES } from '../abilities.ts';
+import { LOCK_NAMES } from '../locks.ts';
+import { RATINGS } from '../severity.ts';
 import { canonicalEmail } from '../values/names.ts';
 import { revokeNamedKeys, usedKey } from './api-keys.ts';
 import { proposal } from './billing.ts';
@@ -94,6 +96,11 @@ const tenantChoice = z.object({
   isStaff: z.boolean(),
   isTrial: z.boolean(),
   isExpired: z.boolean().describe('Its trial or subscription has ended.'),
+  locks: z.array(z.literal(LOCK_NAMES)).describe('The settings that the provider keeps the caller from changing.'),
+  approvalFrom: z
+    .enum(RATINGS)
+    .nullable()
+    .describe('From this rating up, a risk that the caller accepts waits for approval.'),
 });
 
 export const identity = z.object({

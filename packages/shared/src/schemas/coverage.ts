@@ -31,6 +31,7 @@ export const GAP_CAUSES = {
   forbidden: { label: 'Not allowed', text: "The address is private, or on the operator's block list." },
   quota: { label: 'Over the quota', text: 'The quota or the plan has no room for it.' },
   expired: { label: 'Plan expired', text: 'Scanning resumes when a plan is chosen.' },
+  contractEnded: { label: 'Contract ended', text: 'Scanning resumes when the provider extends the contract.' },
   unverified: { label: 'Not verified', text: 'Its root asset is not verified.' },
   unapproved: { label: 'Web checks only', text: 'Ports are scanned once the operator has approved this tenant.' },
   excluded: { label: 'Excluded', text: 'An exclusion covers it.' },

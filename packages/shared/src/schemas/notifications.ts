@@ -15,6 +15,8 @@ export const NOTICE_TYPES = {
   'issue.overdue': 'Overdue issues',
   'issue.closed': 'Issues that were closed',
   'issue.withdrawn': 'Issues that were withdrawn',
+  'approval.requested': 'Waiting for approval',
+  'approval.answered': 'Answers from the provider',
   'certificate.expiring': 'Expiring certificates',
   'asset.discovered': 'New assets and ports',
   'asset.gone': 'Assets that are gone',

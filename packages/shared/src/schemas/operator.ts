@@ -17,6 +17,7 @@ export const tenantSummary = z.object({
   owners: z.array(z.string()).describe('The email addresses of its master accounts.'),
   approvedAt: timestamp.nullable(),
   pausedAt: timestamp.nullable(),
+  archivedAt: timestamp.nullable(),
   mayScanAllowedNetworks: z.boolean(),
   ...quotas.shape,
   usage,

@@ -4,11 +4,11 @@ import { email } from './accounts.ts';
 import { assetRef } from './assets.ts';
 import { anyOf, id, orderBy, paging, searchText, timestamp } from './common.ts';
 import { hostCoverage } from './coverage.ts';
+import { day, tierRef } from './customers.ts';
 import { grade } from './grade.ts';
 import { decision, issue, issueChange, issueFilter } from './issues.ts';
 import { selectionOf } from './selection.ts';
 
-export const MAX_CUSTOMERS_PER_IMPORT = 1000;
 export const TREND_DAYS = 30;
 
 export const tenantRef = z.object({ id, name: z.string() });
@@ -38,31 +38,17 @@ export const staffMember = z.object({
 });
 export type StaffMember = z.input<typeof staffMember>;
 
-export const customerName = z.string().trim().min(1, 'Enter a name.').max(200);
-
-export const newCustomer = z.object({ name: customerName, roots: z.array(z.string().max(2048)).max(1000).default([]) });
-
-export const customerImport = z.object({
-  dryRun: z.boolean(),
-  customersAdded: z.int(),
-  rootsAdded: z.int().describe('One that lies within a verified root is added as an asset of that root.'),
-  rows: z.array(
-    z.object({
-      line: z.int(),
-      customer: z.string(),
-      root: z.string().nullable(),
-      problem: z.string().nullable().describe('Why it was left out.'),
-    }),
-  ),
-});
-export type CustomerImport = z.output<typeof customerImport>;
-
 export const customerQuery = paging.extend({
   nameIncludes: searchText.optional(),
+  tierID: anyOf(id),
+  externalId: searchText.optional(),
   orderBy: orderBy(['name', 'grade', 'critical', 'high', 'kev', 'overdue', 'open', 'coverage'], '-critical'),
 });
 
 export const customer = tenantRef.extend({
+  tier: tierRef.nullable(),
+  externalId: z.string().nullable(),
+  endDate: day.nullable().describe("The contract's last day."),
   grade: grade.shape.grade,
   gradeSummary: grade.shape.summary,
   open: z.int().describe('Open issues. The four counts after it are among those.'),

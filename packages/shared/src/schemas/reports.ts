@@ -180,6 +180,7 @@ export const report = z.object({
   schedule: reportSchedule.extend({ recipients: z.array(z.string()) }).nullable(),
   status: z.object({ running: z.boolean(), completed: z.boolean(), errors: z.array(z.string()) }),
   scanned: timestamp.nullable().describe('When its latest file was generated.'),
+  isFromTier: z.boolean().describe('The provider schedules it, and it cannot be changed here.'),
   updated: timestamp,
   nextRunAt: timestamp.nullable(),
   drafts: z.int().describe('Runs that wait to be released.'),

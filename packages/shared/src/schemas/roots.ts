@@ -60,6 +60,9 @@ export const operatorRoot = assetRef.extend({
   rootVerificationStatus: z.enum(VERIFICATION_STATUSES),
   method: z.string().nullable(),
   approval: rootApproval.nullable(),
+  onRecord: z
+    .object({ authorisedBy: z.string().nullable(), contractReference: z.string().nullable() })
+    .describe("What an approval records by default: from the root's row in an import, or the customer's record."),
   createdAt: timestamp,
 });
 export type OperatorRoot = z.input<typeof operatorRoot>;
@@ -68,7 +71,13 @@ export const operatorRootSelection = selectionOf(operatorRootFilter);
 export type OperatorRootSelection = z.output<typeof operatorRootSelection>;
 
 export const authorisation = z.object({
-  authorisedBy: z.string().trim().min(1, 'Say who authorised scanning.').max(200),
+  authorisedBy: z
+    .string()
+    .trim()
+    .min(1, 'Say who authorised scanning.')
+    .max(200)
+    .optional()
+    .describe('By default, for each root, the person on record for it.'),
   contractReference: z.string().trim().max(200).optional(),
   expiresAt: epochSeconds.optional().describe('Epoch seconds. Scanning stops then.'),
 });

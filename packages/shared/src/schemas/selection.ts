@@ -77,6 +77,7 @@ const MAX_REASONS = 5;
 
 export const bulkResult = z.object({
   changed: z.int().describe('What was already as wanted does not count.'),
+  awaitingApproval: z.int().optional().describe('Issues that stay as they are until the provider approves.'),
   skipped: z
     .object({ count: z.int(), reasons: z.array(z.string()).describe(`The first ${MAX_REASONS} that differ.`) })
     .optional()

@@ -79,7 +79,7 @@ export async function startCollector(runtime: Runtime): Promise<() => Promise<vo
 
   const refresh = inTurn(async () => {
     const isExporter = { exporterAddress: { not: null } };
-    const tenants = { isTrafficMonitoringEnabled: true, trafficSources: { some: isExporter } };
+    const tenants = { archivedAt: null, isTrafficMonitoringEnabled: true, trafficSources: { some: isExporter } };
     const next = new Map<string, Exporter>();
     await inTenants(runtime, { to: 'read the flow exporters', tenants }, async (db) => {
       const { tenantId } = db;

@@ -7,6 +7,7 @@ import { capitalised } from '../../ui/format.ts';
 import { Card } from '../../ui/layout.tsx';
 import { SettingRow } from '../../ui/setting-row.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { useLock } from '../../widgets/locks.tsx';
 import { SCANNER_TOASTS } from '../../widgets/scan-mode.tsx';
 
 const MODES = {
@@ -25,14 +26,16 @@ const optionsOf = (values: readonly string[]): ReactNode[] =>
 export default function ScannerCard(): ReactNode {
   const config = useQuery(trpc.roots.globalScanConfig.queryOptions());
   const update = useMutation(trpc.roots.updateGlobalScanConfig.mutationOptions({ meta: SCANNER_TOASTS }));
+  const isLocked = useLock('scope');
   return (
     <Card title="Global scanner settings">
       <Loaded query={config}>
         {({ scanMode, pace }) => (
           <>
-            <SettingRow label="Scan mode" hint={MODES[scanMode]}>
+            <SettingRow label="Scan mode" hint={`${MODES[scanMode]}${isLocked ? ' Locked by your provider.' : ''}`}>
               <Select
                 value={scanMode}
+                disabled={isLocked}
                 sx={{ width: 150 }}
                 inputProps={{ 'aria-label': 'Scan mode' }}
                 onChange={({ target }) => update.mutate({ scanMode: target.value })}

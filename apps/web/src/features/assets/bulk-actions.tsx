@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { trpc } from '../../api/client.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
 import { type Selection, targetOf } from '../../ui/table/index.ts';
+import { useLock } from '../../widgets/locks.tsx';
 import { SCANNER_TOASTS, scanModeActions } from '../../widgets/scan-mode.tsx';
 import { CommentDialog } from './comment-dialog.tsx';
 import { useFalsePositive } from './false-positive.ts';
@@ -18,6 +19,7 @@ export function BulkActions({ selection, filter }: { selection: Selection; filte
     trpc.assetActions.updateScanMode.mutationOptions({ meta: SCANNER_TOASTS, onSuccess: selection.clear }),
   );
   const setFalsePositive = useFalsePositive('set', selection.clear);
+  const isLocked = useLock('scope');
   const isPorts = filter.assetType?.every((type) => type === 'port');
   const close = (): void => setDialog(undefined);
   return (
@@ -32,15 +34,17 @@ export function BulkActions({ selection, filter }: { selection: Selection; filte
       <Button size="small" onClick={() => setDialog('comment')}>
         Comment
       </Button>
-      {!isPorts && (
+      {!isPorts && !isLocked && (
         <ActionMenu
           label="Scan mode"
           actions={scanModeActions((scanMode) => setScanMode.mutate({ ...target, scanMode }))}
         />
       )}
-      <Button size="small" onClick={() => setFalsePositive(target, plural(selection.count, 'asset'))}>
-        Set as false positive
-      </Button>
+      {!isLocked && (
+        <Button size="small" onClick={() => setFalsePositive(target, plural(selection.count, 'asset'))}>
+          Set as false positive
+        </Button>
+      )}
       {dialog === 'comment' && <CommentDialog target={target} onClose={close} />}
       {dialog && dialog !== 'comment' && <TagDialog target={target} change={dialog} onClose={close} />}
     </>

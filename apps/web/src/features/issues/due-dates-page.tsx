@@ -16,7 +16,7 @@ const FIELDS = [
   ['dueDaysInfo', 'Info'],
 ] as const;
 
-function DueDatesForm({ policy: { own, inherited }, isLocked, save, submit }: PolicyFormProps): ReactNode {
+export function DueDatesForm({ policy: { own, inherited }, isLocked, save, submit }: PolicyFormProps): ReactNode {
   const form = useForm({ defaultValues: Object.fromEntries(FIELDS.map(([name]) => [name, `${own[name] ?? ''}`])) });
   return (
     <Form
@@ -54,6 +54,7 @@ export default function DueDatesPage(): ReactNode {
       <PolicyCard
         title="Days to fix an issue"
         description="Counted from when it was found, or came back."
+        lock="dueDates"
         form={DueDatesForm}
       />
     </IssuesPage>

@@ -1,4 +1,4 @@
-import { OWN_SOURCE } from '@foreshore/shared/schemas/issues';
+import { ISSUE_STATUSES, OWN_SOURCE } from '@foreshore/shared/schemas/issues';
 import { CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Issue } from '../../api/types.ts';
@@ -15,9 +15,18 @@ export const CONFIDENCE_TEXT: Record<Issue['confidence'], string> = {
 
 export const sourceLabel = (source: string): string => (source === OWN_SOURCE ? 'Our scanner' : source);
 
-type Standing = Pick<Issue, 'status' | 'isPossiblyFixed' | 'acceptedUntil'>;
+type Standing = Pick<Issue, 'status' | 'isPossiblyFixed' | 'acceptedUntil' | 'requestedStatus'>;
 
-export function StatusBadge({ issue: { status, isPossiblyFixed, acceptedUntil } }: { issue: Standing }): ReactNode {
+export function StatusBadge({ issue }: { issue: Standing }): ReactNode {
+  const { status, isPossiblyFixed, acceptedUntil, requestedStatus } = issue;
+  if (requestedStatus) {
+    const hint = `${status.name} until the provider approves: ${ISSUE_STATUSES[requestedStatus].toLowerCase()}`;
+    return (
+      <Badge tone="warning" hint={hint}>
+        To approve
+      </Badge>
+    );
+  }
   if (status.id === 'open')
     return isPossiblyFixed ? (
       <Badge hint="Open, but not detected for 7 days">Possibly fixed</Badge>

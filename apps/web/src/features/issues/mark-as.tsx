@@ -39,7 +39,7 @@ function StatusModal({
   onDone,
 }: Props & { status: Decision; onClose: () => void }): ReactNode {
   const formId = useId();
-  const isStaff = useSession().tenant?.isStaff;
+  const { isStaff, approvalFrom } = useSession().tenant ?? {};
   const form = useForm({ defaultValues: { note: '', isShared: !isStaff, acceptedUntil: '' } });
   const update = useMutation(trpc.issues.updateStatus.mutationOptions({ meta }));
   const label = ISSUE_STATUSES[status].toLowerCase();
@@ -100,7 +100,12 @@ function StatusModal({
       }
     >
       <Form id={formId} form={form} onSubmit={submit}>
-        <Muted>{CONSEQUENCES[status]}</Muted>
+        <Muted>
+          {CONSEQUENCES[status]}
+          {approvalFrom &&
+            (status === 'accepted' || status === 'fp') &&
+            ` An issue rated ${approvalFrom}${approvalFrom === 'critical' ? '' : ' or higher'} stays as it is until your provider approves.`}
+        </Muted>
         <TextInput name="note" label="Note (optional)" inputProps={{ maxLength: MAX_COMMENT_LENGTH }} />
         {isStaff && <CheckInput name="isShared" label="Share the note with the customer" />}
         {status === 'accepted' && (

@@ -16,6 +16,7 @@ import { Muted, RelativeTime } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { AssetLink, AssetName } from '../../widgets/asset-name.tsx';
 import { ASSET_KINDS } from '../../widgets/asset-types.ts';
+import { LockNotice, useLock } from '../../widgets/locks.tsx';
 import { RootFilter } from '../../widgets/root-filter.tsx';
 import { useFalsePositive } from '../assets/false-positive.ts';
 import { ManagementPage } from './management-page.tsx';
@@ -44,6 +45,7 @@ function Restore({ selection, filter }: { selection: Selection; filter: Input<'a
 
 export default function ArchivedPage(): ReactNode {
   const can = useCan();
+  const isLocked = useLock('scope');
   const drawer = useDrawer();
   const params = useViewParams();
   const paging = usePaging({ orderBy: 'type', columns: COLUMNS });
@@ -55,6 +57,7 @@ export default function ArchivedPage(): ReactNode {
   };
   return (
     <ManagementPage description="False positives are not scanned, and are left out of lists, statistics and reports.">
+      <LockNotice lock="scope" />
       <DataTable
         label="Archived assets"
         columns={COLUMNS}
@@ -67,7 +70,9 @@ export default function ArchivedPage(): ReactNode {
             <RootFilter />
           </>
         }
-        bulkActions={can('update', 'Asset') && ((selection) => <Restore selection={selection} filter={filter} />)}
+        bulkActions={
+          !isLocked && can('update', 'Asset') && ((selection) => <Restore selection={selection} filter={filter} />)
+        }
         onOpen={({ id }) => drawer.open('asset', id)}
         onExport={() => downloadCsv('/assets', { ...filter, orderBy: paging.orderBy })}
         empty={

@@ -10,6 +10,7 @@ export default {
     { path: '/operator/messages', title: 'Messages | Operator', can, load: () => import('./messages-page.tsx') },
     { path: '/operator/tenants', title: 'Tenants | Operator', can, load: () => import('./tenants-page.tsx') },
     { path: '/operator/accounts', title: 'Accounts | Operator', can, load: () => import('./accounts-page.tsx') },
+    { path: '/operator/authorities', title: 'Authority | Operator', can, load: () => import('./authorities-page.tsx') },
     { path: '/operator/abuse', title: 'Abuse | Operator', can, load: () => import('./abuse-page.tsx') },
     {
       path: '/operator/workers',

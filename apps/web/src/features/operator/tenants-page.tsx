@@ -14,8 +14,9 @@ import { OperatorPage } from '../../widgets/operator-page.tsx';
 import { Quota } from '../../widgets/quota.tsx';
 import { TenantModal, type TenantSummary } from './tenant-modal.tsx';
 
-function Standing({ tenant: { id, approvedAt, pausedAt } }: { tenant: TenantSummary }): ReactNode {
+function Standing({ tenant: { id, approvedAt, pausedAt, archivedAt } }: { tenant: TenantSummary }): ReactNode {
   const change = useMutation(trpc.instance.changeTenant.mutationOptions({ meta: { success: 'Tenant approved' } }));
+  if (archivedAt) return <Badge>Archived</Badge>;
   if (pausedAt) return <Badge tone="medium">Paused</Badge>;
   if (approvedAt) return <Badge tone="good">Approved</Badge>;
   return (

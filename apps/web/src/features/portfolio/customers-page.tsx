@@ -1,7 +1,9 @@
 import { isNothingChecked } from '@foreshore/shared/schemas/coverage';
+import { WARNING_DAYS } from '@foreshore/shared/schemas/customers';
 import { plural } from '@foreshore/shared/text';
+import { daysLeftUntil } from '@foreshore/shared/time';
 import { Button } from '@mui/material';
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
@@ -9,10 +11,12 @@ import { downloadCsv } from '../../api/download.ts';
 import { useCan } from '../../api/session.ts';
 import { switchTenant } from '../../api/tenant.ts';
 import type { Output } from '../../api/types.ts';
+import { ActionMenu } from '../../ui/action-menu.tsx';
 import { Badge } from '../../ui/chips.tsx';
-import { SearchFilter } from '../../ui/filters/index.ts';
+import { ChoiceFilter, SearchFilter } from '../../ui/filters/index.ts';
 import { formatCount, formatPercent } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
+import { Link } from '../../ui/link.tsx';
 import { shortcut } from '../../ui/shortcut.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
@@ -20,8 +24,11 @@ import { Muted, RelativeTime, Truncated, Unknown } from '../../ui/text.tsx';
 import type { ToneName } from '../../ui/theme/colours.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { GradeLetter } from '../../widgets/grade-letter.tsx';
-import { AddCustomerModal } from './add-customer-modal.tsx';
-import { ImportModal } from './import-modal.tsx';
+import { AddCustomerModal } from './customers/add-modal.tsx';
+import { ArchiveModal } from './customers/archive-modal.tsx';
+import { ImportModal } from './customers/import-modal.tsx';
+import { useTiers } from './customers/record-fields.tsx';
+import { RecordModal, useRecordRights } from './customers/record-modal.tsx';
 import { PortfolioPage, TenantLink } from './portfolio-page.tsx';
 import { Trend } from './trend.tsx';
 
@@ -36,7 +43,7 @@ const countOf = (
 ): Column<Customer> => ({
   header,
   sort: `-${field}`,
-  width: 88,
+  width: header.length > 4 ? 88 : 68,
   align: 'right',
   cell({ id, lastScanAt, hosts, [field]: count }) {
     if (count === 0) return lastScanAt && !isNothingChecked(hosts) ? <Muted>0</Muted> : <Unknown />;
@@ -48,13 +55,34 @@ const countOf = (
   },
 });
 
+function ContractBadge({ endDate }: { endDate: string }): ReactNode {
+  const daysLeft = daysLeftUntil(endDate);
+  const hint = `The contract's last day is ${endDate}`;
+  if (daysLeft <= 0)
+    return (
+      <Badge tone="bad" hint={hint}>
+        Ended
+      </Badge>
+    );
+  return (
+    daysLeft <= WARNING_DAYS[0] && (
+      <Badge tone="warning" hint={hint}>
+        {plural(daysLeft, 'day')} left
+      </Badge>
+    )
+  );
+}
+
 const COLUMNS: Column<Customer>[] = [
   {
     header: 'Customer',
     sort: 'name',
-    cell: ({ name, roots, rootsNotScanned }) => (
+    cell: ({ name, roots, rootsNotScanned, endDate }) => (
       <Row>
-        <Truncated sx={{ fontWeight: 500 }}>{name}</Truncated>
+        <Truncated title={name} sx={{ fontWeight: 500, flexShrink: 0, maxWidth: '100%' }}>
+          {name}
+        </Truncated>
+        {endDate && <ContractBadge endDate={endDate} />}
         {roots === 0 && <Badge>No root yet</Badge>}
         {rootsNotScanned > 0 && (
           <Badge hint="Not verified, or turned off">{plural(rootsNotScanned, 'root')} not scanned</Badge>
@@ -62,6 +90,9 @@ const COLUMNS: Column<Customer>[] = [
       </Row>
     ),
   },
+  { header: 'Tier', width: 96, cell: ({ tier }) => tier?.name },
+  { header: 'External id', width: 110, isOptional: true, cell: ({ externalId }) => externalId },
+  { header: 'End date', width: 110, isOptional: true, cell: ({ endDate }) => endDate },
   {
     header: 'Grade',
     sort: '-grade',
@@ -73,7 +104,7 @@ const COLUMNS: Column<Customer>[] = [
   countOf('KEV', 'kev', '?kev=1', 'kev'),
   countOf('Overdue', 'overdue', '?isOverdue=1'),
   countOf('Open', 'open', ''),
-  { header: '30 days', width: 130, cell: ({ trend }) => <Trend counts={trend} /> },
+  { header: '30 days', width: 110, cell: ({ trend }) => <Trend counts={trend} /> },
   {
     header: 'Coverage',
     sort: 'coverage',
@@ -94,11 +125,19 @@ const COLUMNS: Column<Customer>[] = [
 ];
 
 export default function CustomersPage(): ReactNode {
-  const nameIncludes = useViewParams().text('nameIncludes');
+  const params = useViewParams();
+  const filter = { nameIncludes: params.text('nameIncludes'), tierID: params.list('tierID') };
+  const recordId = params.text('modal');
+  const showRecord = (id?: string): void => params.set({ modal: id, page: params.text('page') });
+  const can = useCan();
+  const tiers = useTiers();
+  const rightsOn = useRecordRights();
+  const [archiving, setArchiving] = useState<Customer>();
+  const setTier = useMutation(trpc.customers.setTier.mutationOptions({ meta: { success: 'Tier changed' } }));
   const paging = usePaging({ orderBy: '-grade', columns: COLUMNS });
   const [modal, setModal] = useState<'add' | 'import'>();
   const close = (): void => setModal(undefined);
-  const actions = useCan()('add', 'Customer') && (
+  const actions = can('add', 'Customer') && (
     <>
       <Button startIcon={<Upload />} onClick={() => setModal('import')}>
         Import
@@ -113,15 +152,59 @@ export default function CustomersPage(): ReactNode {
       <DataTable
         label="Customers"
         columns={COLUMNS}
-        query={useQuery(trpc.portfolio.customers.queryOptions({ nameIncludes, ...paging }, LIST))}
+        query={useQuery(trpc.portfolio.customers.queryOptions({ ...filter, ...paging }, LIST))}
         paging={paging}
-        filters={<SearchFilter name="nameIncludes" label="Search customers" />}
+        filters={
+          <>
+            <SearchFilter name="nameIncludes" label="Search customers" />
+            {tiers.length > 0 && (
+              <ChoiceFilter isMultiple name="tierID" label="Tier" options={tiers.map(({ id, name }) => [id, name])} />
+            )}
+          </>
+        }
+        actions={
+          can('view', 'Customer') && (
+            <Button size="small" variant="text" component={Link} to="/portfolio/customers/archived">
+              Archived
+            </Button>
+          )
+        }
+        selectsIdsOnly
+        bulkActions={
+          tiers.length > 0 &&
+          can('update', 'Customer') &&
+          (({ ids, clear }) => (
+            <ActionMenu
+              label="Move to tier"
+              actions={[...tiers, { id: null, name: 'No tier' }].map(({ id: tierId, name }) => ({
+                label: name,
+                onClick: () => setTier.mutate({ ids, tierId }, { onSuccess: clear }),
+              }))}
+            />
+          ))
+        }
+        rowActions={(customer) => (
+          <ActionMenu
+            icon
+            label={`Actions for ${customer.name}`}
+            actions={[
+              rightsOn(customer.id).mayRead && { label: 'Record', onClick: () => showRecord(customer.id) },
+              rightsOn(customer.id).mayChange && {
+                label: 'Archive',
+                isDangerous: true,
+                onClick: () => setArchiving(customer),
+              },
+            ]}
+          />
+        )}
         onOpen={({ id }) => switchTenant(id)}
-        onExport={() => downloadCsv('/portfolio/customers', { nameIncludes, orderBy: paging.orderBy })}
+        onExport={() => downloadCsv('/portfolio/customers', { ...filter, orderBy: paging.orderBy })}
         empty={<EmptyState title="You have no customers yet" />}
       />
       {modal === 'add' && <AddCustomerModal onClose={close} />}
       {modal === 'import' && <ImportModal onClose={close} />}
+      {recordId && <RecordModal id={recordId} onClose={() => showRecord()} />}
+      {archiving && <ArchiveModal customer={archiving} onClose={() => setArchiving(undefined)} />}
     </PortfolioPage>
   );
 }

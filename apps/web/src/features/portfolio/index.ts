@@ -24,6 +24,30 @@ export default {
     { path: '/portfolio/reports', title: 'To release | Portfolio', can, load: () => import('./drafts-page.tsx') },
     { path: '/portfolio/usage', title: 'Usage | Portfolio', can, load: () => import('./usage-page.tsx') },
     {
+      path: '/portfolio/customers/archived',
+      title: 'Archived customers | Portfolio',
+      can: ['view', 'Customer'],
+      load: () => import('./customers/archived-page.tsx'),
+    },
+    {
+      path: '/portfolio/approvals',
+      title: 'Approvals | Portfolio',
+      can,
+      load: () => import('./approvals/approvals-page.tsx'),
+    },
+    {
+      path: '/portfolio/tiers',
+      title: 'Tiers | Portfolio',
+      can: ['view', 'Customer'],
+      load: () => import('./tiers/tiers-page.tsx'),
+    },
+    {
+      path: '/portfolio/tiers/:id',
+      title: 'Tier | Portfolio',
+      can: ['view', 'Customer'],
+      load: () => import('./tiers/tier-page.tsx'),
+    },
+    {
       path: '/portfolio/staff',
       title: 'Staff | Portfolio',
       can: ['view', 'Instance'],

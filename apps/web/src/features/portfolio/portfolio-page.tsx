@@ -17,7 +17,13 @@ const TABS = [
 ];
 
 export function PortfolioPage({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {
-  const staff = useCan()('view', 'Instance') ? [{ label: 'Staff', to: '/portfolio/staff' }] : [];
+  const can = useCan();
+  const isStaff = useSession().tenants.some((tenant) => tenant.isStaff);
+  const staff = [
+    isStaff && { label: 'Approvals', to: '/portfolio/approvals' },
+    can('view', 'Customer') && { label: 'Tiers', to: '/portfolio/tiers' },
+    can('view', 'Instance') && { label: 'Staff', to: '/portfolio/staff' },
+  ].filter((tab) => tab !== false);
   return (
     <Page title="Portfolio" tabs={[...TABS, ...staff]} actions={actions}>
       {children}

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { useForm } from 'react-hook-form';
 import { trpc } from '../../api/client.ts';
 import { download } from '../../api/download.ts';
+import { useSession } from '../../api/session.ts';
 import { switchTenant } from '../../api/tenant.ts';
 import { FormModal } from '../../ui/form-modal.tsx';
 import { TextInput } from '../../ui/form.tsx';
@@ -37,12 +38,15 @@ function DeleteModal({ name, onClose }: { name: string; onClose: () => void }): 
 
 export default function TenantDataCard(): ReactNode {
   const [isDeleting, setDeleting] = useState(false);
+  const isLocked = Boolean(useSession().tenant?.locks.length);
   const actions = (
     <>
       <Button onClick={() => download('/tenant/export', `foreshore_${fileTimestamp()}.jsonl`)}>Export all data</Button>
-      <Button color="error" onClick={() => setDeleting(true)}>
-        Delete tenant
-      </Button>
+      {!isLocked && (
+        <Button color="error" onClick={() => setDeleting(true)}>
+          Delete tenant
+        </Button>
+      )}
     </>
   );
   return (

@@ -21,6 +21,7 @@ import { DeliveryBadge } from '../../widgets/delivery-badge.tsx';
 import { Drafts } from './drafts.tsx';
 import { downloadPdf, type Report } from './generate.ts';
 import { ReportForm } from './report-form.tsx';
+import { TierReport } from './tier-report.tsx';
 
 type Run = Output<'reports', 'runs'>['data'][number];
 
@@ -88,7 +89,7 @@ function SavedReport({ report }: { report: Report }): ReactNode {
           All {list} as CSV
         </Button>
       ))}
-      {useCan()('delete', 'Report') && (
+      {useCan()('delete', 'Report') && !report.isFromTier && (
         <Button size="small" color="error" onClick={async () => (await confirm(question)) && remove.mutate({ id })}>
           Delete
         </Button>
@@ -98,9 +99,7 @@ function SavedReport({ report }: { report: Report }): ReactNode {
   return (
     <DrawerPage kind="Edit | Report" title={name} link={`/reports/${id}`} actions={actions}>
       <Drafts report={report} />
-      <LocalParams>
-        <ReportForm report={report} />
-      </LocalParams>
+      <LocalParams>{report.isFromTier ? <TierReport report={report} /> : <ReportForm report={report} />}</LocalParams>
       <Section title="Runs">
         <OwnParams name="runs">
           <Runs report={report} />

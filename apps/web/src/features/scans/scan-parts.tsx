@@ -9,6 +9,7 @@ import { confirm } from '../../ui/confirm.tsx';
 import { capitalised, formatCount } from '../../ui/format.ts';
 import { Row } from '../../ui/layout.tsx';
 import { Muted } from '../../ui/text.tsx';
+import { useLock } from '../../widgets/locks.tsx';
 
 const TONES = {
   queued: 'neutral',
@@ -67,7 +68,7 @@ export function CancelScan({ scan }: { scan: Scan }): ReactNode {
       meta: { success: 'The scan has been cancelled', failure: 'Failed to cancel the scan' },
     }),
   );
-  if (!isUnderWay(scan) || !can('update', 'Scan')) return null;
+  if (useLock('schedule') || !isUnderWay(scan) || !can('update', 'Scan')) return null;
 
   async function ask(): Promise<void> {
     const question = { title: `Stop scanning ${scan.rootAsset.value}?`, body: 'What it has found so far stays.' };

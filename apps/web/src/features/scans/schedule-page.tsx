@@ -22,7 +22,7 @@ interface Values {
   rollingSweep: Policy['rollingSweep'] | typeof INHERIT;
 }
 
-function ScheduleForm({ policy: { own, inherited }, isLocked, save, submit }: PolicyFormProps): ReactNode {
+export function ScheduleForm({ policy: { own, inherited }, isLocked, save, submit }: PolicyFormProps): ReactNode {
   const zonesId = useId();
   const [quietHours, setQuietHours] = useState(own.quietHours ?? null);
   const form = useForm<Values>({
@@ -94,6 +94,7 @@ export default function SchedulePage(): ReactNode {
       <PolicyCard
         title="Scan schedule"
         description="A field that is left empty uses the default."
+        lock="schedule"
         form={ScheduleForm}
       />
     </ScansPage>

@@ -9,6 +9,7 @@ import { formatDate } from '../../ui/format.ts';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { RelativeTime } from '../../ui/text.tsx';
 import { AssetName } from '../../widgets/asset-name.tsx';
+import { useLock } from '../../widgets/locks.tsx';
 import type { Technology } from './cells.tsx';
 import { type Sighting, StateVersionDialog } from './state-version-dialog.tsx';
 
@@ -55,7 +56,8 @@ export function SightingsTable({ technology }: { technology: Technology }): Reac
   const can = useCan();
   const [stating, setStating] = useState<Sighting>();
   const query = useQuery(trpc.technologies.sightings.queryOptions({ id, page: paging.page, size: paging.size }, LIST));
-  const mayState = can('update', 'Issue') && query.data?.data.some(({ canBeStated }) => canBeStated);
+  const mayState =
+    !useLock('rules') && can('update', 'Issue') && query.data?.data.some(({ canBeStated }) => canBeStated);
   return (
     <>
       <DataTable

@@ -83,6 +83,8 @@ const THEIR_WORDS = new Set([
   'approvedBy',
   'authorisedBy',
   'contractReference',
+  'externalId',
+  'endDate',
   'nameExact',
   'nameIncludes',
   'nameStartsWith',

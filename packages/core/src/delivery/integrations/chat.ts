@@ -34,11 +34,12 @@ function slackAppOf({
 
 const callbackOf = (settings: Settings): string => consoleLink(settings, '/integrations/slack/oauth/callback');
 
+export const chatChannelOf = ({ settings }: Connection['row']): string =>
+  z.object({ channel: z.string() }).parse(settings).channel;
+
 export async function getChat(context: TenantContext, chat: Chat): Promise<ChatSettings | null> {
   const connection = await connectionOf(context, chat);
-  return connection
-    ? { ...connection.origin, ...z.object({ channel: z.string() }).parse(connection.row.settings) }
-    : null;
+  return connection ? { ...connection.origin, channel: chatChannelOf(connection.row) } : null;
 }
 
 const testMessage = ({ runtime, tenantId, tenantName }: NamedPlace): ChatMessage => ({

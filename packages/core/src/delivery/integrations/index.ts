@@ -1,9 +1,16 @@
-export { connectSlack, connectTeams, getChat, postToChat, slackSignInUrl, testChat } from './chat.ts';
-export { checkRecipients, getNotifyConfig, resetNotifyConfig, saveNotifyConfig } from './notify-config.ts';
+export { chatChannelOf, connectSlack, connectTeams, getChat, postToChat, slackSignInUrl, testChat } from './chat.ts';
+export {
+  checkRecipients,
+  getNotifyConfig,
+  providerNotifyConfig,
+  resetNotifyConfig,
+  saveNotifyConfig,
+} from './notify-config.ts';
 export {
   asUserError,
   type Connection,
   connectionOf,
+  connectionsOf,
   removeOwn,
   saveOwn,
   secretOf,

@@ -1,3 +1,4 @@
+import { isProvider } from '@foreshore/ledger/policy';
 import { inTenant, type TenantContext } from '@foreshore/runtime';
 import { givenIn } from '@foreshore/shared/collections';
 import { invalid } from '@foreshore/shared/errors';
@@ -7,7 +8,8 @@ import {
   notifySettings,
   type NotifySettings,
 } from '@foreshore/shared/schemas/notifications';
-import { connectionOf, removeOwn, saveOwn } from './store.ts';
+import { z } from 'zod';
+import { type Connection, connectionOf, connectionsOf, removeOwn, saveOwn } from './store.ts';
 
 const BUILT_IN: NotifySettings = {
   enabled: true,
@@ -20,11 +22,33 @@ const BUILT_IN: NotifySettings = {
   recipients: [],
 };
 
+const authorship = z.object({ isByCustomer: z.boolean().optional() });
+
+function settingsIn(stored: Connection | undefined, channel: Channel): NotifySettings {
+  const settings = { ...BUILT_IN, ...notifySettings.partial().parse(stored?.row.settings ?? {}) };
+  return { ...settings, scanner: settings.scanner && channel === 'email' };
+}
+
 export async function getNotifyConfig(context: TenantContext, channel: Channel): Promise<NotifyConfig> {
   const stored = await connectionOf(context, `notify-${channel}`);
-  const settings = { ...BUILT_IN, ...notifySettings.partial().parse(stored?.row.settings ?? {}) };
   const origin = stored?.origin ?? { id: null, isInherited: false, isShared: false, problem: null };
-  return { ...settings, ...origin, channel, scanner: settings.scanner && channel === 'email' };
+  return { ...settingsIn(stored, channel), ...origin, channel };
+}
+
+/**
+ * What the provider hears of a tenant, whatever the tenant sets for itself. `isOverridden` says that the tenant has
+ * settings that one of its own people saved.
+ */
+export async function providerNotifyConfig(
+  context: TenantContext,
+  channel: Channel,
+): Promise<NotifySettings & { isOverridden: boolean }> {
+  const stored = await connectionsOf(context, `notify-${channel}`);
+  const shared = stored.find(({ origin }) => origin.isInherited);
+  const isOverridden = stored.some(
+    ({ row, origin }) => !origin.isInherited && authorship.parse(row.settings).isByCustomer,
+  );
+  return { ...settingsIn(shared, channel), isOverridden };
 }
 
 /** Anyone can sign up, so a tenant that nobody has approved must not be able to mail strangers. */
@@ -49,7 +73,8 @@ export async function saveNotifyConfig(
 ): Promise<NotifyConfig> {
   if (change.recipients) await checkRecipients(context, change.recipients);
   const settings = notifySettings.parse({ ...(await getNotifyConfig(context, channel)), ...givenIn(change) });
-  await saveOwn(context, `notify-${channel}`, { settings });
+  const isByCustomer = !(await inTenant(context, isProvider));
+  await saveOwn(context, `notify-${channel}`, { settings: { ...settings, isByCustomer } });
   return getNotifyConfig(context, channel);
 }
 

@@ -8,11 +8,13 @@ const ITEMS_EACH = 10;
 
 export type Digest = Omit<ChatMessage, 'footer'>;
 
-function isWanted(notice: Notice, settings: NotifySettings): boolean {
+export function isWanted(notice: Notice, settings: NotifySettings): boolean {
+  if (!settings.enabled) return false;
   const { type, issue, asset, isOfFirstScan } = notice;
   const floor = RATING_FLOOR[settings.minVulnRating];
   switch (type) {
     case 'issue.kev':
+    case 'approval.answered':
     case 'certificate.expiring':
       return settings.vulns;
     case 'issue.opened':
@@ -44,17 +46,9 @@ function isWanted(notice: Notice, settings: NotifySettings): boolean {
 const labelOf = ({ issue }: Notice): string | undefined =>
   issue && `${issue.rating.charAt(0).toUpperCase()}${issue.rating.slice(1)}${issue.isKev ? ', KEV' : ''}`;
 
-/** All that a channel wants of a burst, as one message that names its customer. Undefined when it wants none. */
-export function digestOf(
-  notices: Notice[],
-  settings: NotifySettings,
-  customer: string,
-  linkTo: (path: string) => string,
-): Digest | undefined {
-  const byType = groupBy(
-    notices.filter((notice) => settings.enabled && isWanted(notice, settings)),
-    ({ type }) => type,
-  );
+/** Some notices as one message that names its customer. Undefined when there are none. */
+export function digestOf(notices: Notice[], customer: string, linkTo: (path: string) => string): Digest | undefined {
+  const byType = groupBy(notices, ({ type }) => type);
   const groups = (Object.keys(NOTICE_TYPES) as NoticeType[]).flatMap((type) => {
     const group = byType.get(type);
     return group ? [{ heading: `${NOTICE_TYPES[type]} (${group.length.toLocaleString('en')})`, group }] : [];

@@ -1,10 +1,11 @@
 import type { TenantDb } from '@foreshore/db';
 import { inTenant, type TenantContext, type Runtime } from '@foreshore/runtime';
 import { chunks, groupBy } from '@foreshore/shared/collections';
-import { channel, type NotifyConfig } from '@foreshore/shared/schemas/notifications';
-import { getChat, getNotifyConfig, webhooksOf } from '../integrations/index.ts';
+import { channel } from '@foreshore/shared/schemas/notifications';
+import { webhooksOf } from '../integrations/index.ts';
 import { consoleLink } from '../mail/index.ts';
 import { getTracker } from '../tickets/index.ts';
+import { audiencesOf } from './audiences.ts';
 import { digestOf } from './digest.ts';
 import type { Message, Outgoing } from './message.ts';
 import type { Notice } from './notice.ts';
@@ -16,24 +17,6 @@ const ITEMS_PER_WEBHOOK = 500;
 
 type Composer = (db: TenantDb, notices: Notice[]) => Outgoing[] | Promise<Outgoing[]>;
 
-async function mailRecipients(context: TenantContext, { recipients }: NotifyConfig): Promise<string[]> {
-  if (recipients.length > 0) return recipients;
-  const admins = await inTenant(
-    context,
-    (db) => db.$queryRaw<{ email: string; isMaster: boolean; isStaff: boolean }[]>`
-      SELECT email_of(user_id) AS email, is_master AS "isMaster", is_staff AS "isStaff" FROM memberships
-      WHERE tenant_id = ${db.tenantId}::uuid AND approved AND role = 'admin' AND NOT awaits_invitation(user_id)`,
-  );
-  const masters = admins.filter(({ isMaster }) => isMaster);
-  return (masters.length > 0 ? masters : admins.filter(({ isStaff }) => isStaff)).map(({ email }) => email);
-}
-
-async function recipientsOf(context: TenantContext, config: NotifyConfig): Promise<string[]> {
-  if (config.channel === 'email') return mailRecipients(context, config);
-  const chat = await getChat(context, config.channel);
-  return chat && !chat.problem ? [chat.channel] : [];
-}
-
 /** One for each place that the tenant's news goes to. They are read first, since they take connections of their own. */
 async function composersFor(context: TenantContext): Promise<Composer[]> {
   const { runtime, tenantId } = context;
@@ -44,17 +27,12 @@ async function composersFor(context: TenantContext): Promise<Composer[]> {
   const composers: Composer[] = [];
 
   for (const name of channel.options) {
-    const config = await getNotifyConfig(context, name);
-    const recipients = await recipientsOf(context, config);
-    composers.push((_, notices) => {
-      const digest = digestOf(notices, config, tenant.name, linkTo);
-      return digest
-        ? recipients.map((recipient) => ({
-            title: digest.title,
-            message: { channel: name, recipient, digest } as Message,
-          }))
-        : [];
-    });
+    for (const { wants, ...address } of await audiencesOf(context, name)) {
+      composers.push((_, notices) => {
+        const digest = digestOf(notices.filter(wants), tenant.name, linkTo);
+        return digest ? [{ title: digest.title, message: { channel: name, ...address, digest } as Message }] : [];
+      });
+    }
   }
 
   for (const { row, host, events } of (await webhooksOf(context)).filter(({ origin }) => !origin.problem)) {

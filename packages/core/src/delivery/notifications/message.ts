@@ -5,7 +5,7 @@ import { messageOf } from '@foreshore/shared/errors';
 import type { Outcome } from '@foreshore/shared/schemas/outcome';
 import { storable, truncate } from '@foreshore/shared/text';
 import { trialEndOf, redactorOf } from '../../commerce/index.ts';
-import { type Connection, connectionOf, postToChat, sendWebhook, shutOut, webhooksOf } from '../integrations/index.ts';
+import { type Connection, connectionsOf, postToChat, sendWebhook, shutOut, webhooksOf } from '../integrations/index.ts';
 import { type Mail, type MailBlock, type MailRecord, PATIENCE, sendMail } from '../mail/index.ts';
 import { commentOnTicket, openAutomaticTicket } from '../tickets/index.ts';
 import type { Digest } from './digest.ts';
@@ -25,7 +25,7 @@ export type Message = { recipient: string } & (
   | { channel: 'email'; report: MailedReport }
   | { channel: 'email'; ticketMail: Pick<Mail, 'subject' | 'blocks' | 'headers'> }
   | { channel: 'email'; digest: Digest }
-  | { channel: 'slack' | 'teams'; digest: Digest }
+  | { channel: 'slack' | 'teams'; digest: Digest; connectionId?: string }
   | { channel: 'webhook'; webhookId: string; payload: object }
   | { channel: 'ticket'; ticketId: string; passages: Passage[] }
   | { channel: 'ticket'; actionId: string }
@@ -102,8 +102,9 @@ async function post(
     const webhook = (await webhooksOf(context)).find(({ row }) => row.id === message.webhookId);
     return through(context, webhook, (connection) => sendWebhook(context, connection, id, message.payload));
   }
-  const { channel, digest } = message;
-  return through(context, await connectionOf(context, channel), (connection) =>
+  const { channel, digest, connectionId } = message;
+  const chat = (await connectionsOf(context, channel)).find(({ row }) => row.id === (connectionId ?? row.id));
+  return through(context, chat, (connection) =>
     postToChat(context, channel, connection, { ...digest, footer: `Message ${id}` }),
   );
 }

@@ -6,6 +6,7 @@ import type { EventAction } from '@foreshore/shared/events';
 import { hostLabel } from '@foreshore/shared/hostnames';
 import type { NoticeType } from '@foreshore/shared/schemas/notifications';
 import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
+import { describeEvent } from '../../triage/issues/describe.ts';
 import type { Notice } from './notice.ts';
 import { scanNotices } from './scan-notices.ts';
 import { threatNotices } from './threat-notices.ts';
@@ -20,6 +21,12 @@ const TYPES: Partial<Record<EventAction, NoticeType>> = {
   'issue-withdrawn': 'issue.withdrawn',
   'issue-joined-kev': 'issue.kev',
   'issue-overdue': 'issue.overdue',
+  'issue-approval-requested': 'approval.requested',
+  'issue-approval-given': 'approval.answered',
+  'issue-approval-declined': 'approval.answered',
+  'issue-rule-waiting': 'approval.requested',
+  'issue-rule-approved': 'approval.answered',
+  'issue-rule-declined': 'approval.answered',
   'asset-discovered': 'asset.discovered',
   'asset-gone': 'asset.gone',
   'root-asset-proof-missing': 'root.unproved',
@@ -84,6 +91,20 @@ function typeOf({ action, data, issue }: TakenEvent): NoticeType | undefined {
   return isNews && issue?.alertId === EXPIRING_CERTIFICATE ? 'certificate.expiring' : TYPES[action];
 }
 
+/** About one issue on `host`, or about a standing rule. */
+function approvalNotice(type: NoticeType, { action, data, issue }: TakenEvent, host?: string): Notice {
+  const pathOfAnswer = issue ? `/issues/all/${issue.id}` : '/issues/rules';
+  const detail = describeEvent({ action, data });
+  return {
+    type,
+    text: issue ? `${issue.name} on ${host}` : 'A standing rule',
+    detail,
+    path: type === 'approval.requested' ? '/portfolio/approvals' : pathOfAnswer,
+    isOfFirstScan: false,
+    issue: issue ?? undefined,
+  };
+}
+
 /** What has been undone since, or silenced by a rule, is no news. */
 function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): Notice[] {
   const { asset, issue, isOfFirstScan, data } = event;
@@ -94,6 +115,8 @@ function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): No
     const detail = 'Its root assets are not scanned until an agent there is back.';
     return [{ type, text: data.name ?? '', detail, path: '/management/locations', isOfFirstScan: false }];
   }
+  if (type?.startsWith('approval.'))
+    return [approvalNotice(type, event, asset ? hostLabel(asset, namesOf(asset.id)) : undefined)];
   if (!type || !asset) return [];
   if (type === 'root.unproved') {
     const detail =

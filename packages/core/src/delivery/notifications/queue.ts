@@ -3,8 +3,10 @@ import type { Jobs } from '@foreshore/runtime';
 import { deliverJob } from '@foreshore/shared/jobs/notifications';
 import type { Outgoing } from './message.ts';
 
+/** Nothing is sent for an archived tenant. */
 export async function queueDeliveries(db: TenantDb, jobs: Jobs, outgoing: Outgoing[]): Promise<void> {
   const { tenantId } = db;
+  if (outgoing.length === 0 || !(await db.tenant.count({ where: { id: tenantId, archivedAt: null } }))) return;
   const queued = await db.delivery.createManyAndReturn({
     data: outgoing.map(({ title, message }) => ({
       tenantId,

@@ -13,4 +13,5 @@ export {
   requireReport,
 } from './reports.ts';
 export { generateRun, listRuns, outputOf, pdfOf, sendRun, startDueRuns, startRun } from './runs.ts';
+export { nextSending } from './schedule.ts';
 export { verdictOf } from './verdict.ts';

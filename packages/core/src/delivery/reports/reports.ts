@@ -1,5 +1,5 @@
 import { Prisma, type Report, type TenantDb } from '@foreshore/db';
-import { conflict, invalid, notFound } from '@foreshore/shared/errors';
+import { conflict, forbidden, invalid, notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import {
@@ -51,6 +51,7 @@ async function viewOf(db: TenantDb, report: Report): Promise<ReportView> {
     drafts: await db.reportRun.count({
       where: { tenantId: db.tenantId, reportId: report.id, isHeld: true, endedAt: { not: null } },
     }),
+    isFromTier: report.tierItemId !== null,
     updated: report.updatedAt,
   };
 }
@@ -99,12 +100,20 @@ export async function createReport(
   return viewOf(db, await db.report.create({ data: { tenantId, ...fields, ...scheduleColumns(schedule) } }));
 }
 
+/** The provider's own schedule is changed where it was set, or it would be put back. */
+async function changeableReport(db: TenantDb, id: string): Promise<Report> {
+  const report = await requireReport(db, id);
+  if (report.tierItemId)
+    throw forbidden("The provider schedules this report, on the tier or in the customer's record.");
+  return report;
+}
+
 export async function changeReport(
   db: TenantDb,
   { id, schedule, ...fields }: z.output<typeof reportChange>,
 ): Promise<ReportView> {
   const data = { ...fields, ...(schedule !== undefined && scheduleColumns(schedule)), updatedAt: new Date() };
-  const report = await requireReport(db, id);
+  const report = await changeableReport(db, id);
   checkFilter(report.type, fields.params);
   // Saving leaves the next sending as it is, or it could skip one that is due or bring back one that has just gone.
   const saved = reportSchedule.nullable().parse(report.schedule);
@@ -114,6 +123,6 @@ export async function changeReport(
 }
 
 export async function removeReport(db: TenantDb, id: string): Promise<void> {
-  const { count } = await db.report.deleteMany({ where: { tenantId: db.tenantId, id } });
-  if (count === 0) throw notFound('Report');
+  await changeableReport(db, id);
+  await db.report.deleteMany({ where: { tenantId: db.tenantId, id } });
 }

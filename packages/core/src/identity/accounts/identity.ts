@@ -2,7 +2,7 @@ import { sql, type Sql } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import type { Runtime } from '@foreshore/runtime';
 import type { Credential } from '@foreshore/shared/abilities';
-import { notFound } from '@foreshore/shared/errors';
+import { forbidden, notFound } from '@foreshore/shared/errors';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 
 type Membership = Identity['tenants'][number] & {
@@ -49,6 +49,21 @@ const MISSING_CONNECTION = sql`(
   WHERE r.tenant_id = m.tenant_id AND r.is_required AND NOT m.is_staff AND c.is_required IS NOT TRUE
   ORDER BY r.created_at LIMIT 1)`;
 
+/** All the tenants of user `u` are archived. The provider's own people keep their logins. */
+const HAS_ONLY_ARCHIVED = sql`NOT u.is_operator AND NOT EXISTS (SELECT FROM staff WHERE user_id = u.id) AND (
+  SELECT bool_and(t.archived_at IS NOT NULL) FROM memberships m JOIN tenants t ON t.id = m.tenant_id WHERE m.user_id = u.id) IS TRUE`;
+
+const isArchived = (tenantId: Sql): Sql =>
+  sql`EXISTS (SELECT FROM tenants WHERE id = ${tenantId} AND archived_at IS NOT NULL)`;
+
+/** Refuses a login to someone whose tenants are all archived, or who comes through the provider of one that is. */
+export async function refuseArchived({ database }: Runtime, userId: string, throughTenantId?: string): Promise<void> {
+  const rows = await systemDb(database).$queryRaw<unknown[]>`
+    SELECT id FROM users u WHERE id = ${userId}::uuid AND (${HAS_ONLY_ARCHIVED} OR ${isArchived(sql`${throughTenantId ?? null}::uuid`)})`;
+  if (rows.length > 0)
+    throw forbidden("Your company's service has ended, so this login no longer works. Ask your provider.");
+}
+
 /**
  * Who bears a login or an API key, read afresh for every call and so in one query. `steps` is a WITH list that gives a table
  * `bearer (user_id, credential, only_tenant_id, connection_id, api_key)`, which is empty for a credential that is not valid.
@@ -67,9 +82,14 @@ export async function identifyBearer(
            (SELECT coalesce(json_agg(json_build_object(
                      'id', t.id, 'name', t.name, 'role', m.role, 'isMaster', m.is_master OR m.is_staff, 'isStaff', m.is_staff,
                      'isTrial', t.kind = 'trial', 'isExpired', t.plan_expired_at IS NOT NULL,
+                     'locks', CASE WHEN m.is_staff OR tier.id IS NULL THEN '{}' ELSE tier.locks END,
+                     'approvalFrom', CASE WHEN NOT m.is_staff THEN tier.approval_from END,
                      'missingConnectionId', ${MISSING_CONNECTION}) ORDER BY m.created_at, t.id), '[]')
-            FROM memberships m JOIN tenants t ON t.id = m.tenant_id WHERE ${IS_OPENED}) AS memberships
-    FROM bearer b JOIN users u ON u.id = b.user_id LEFT JOIN sso_connections c ON c.id = b.connection_id`;
+            FROM memberships m JOIN tenants t ON t.id = m.tenant_id
+            LEFT JOIN customer_records record ON record.tenant_id = t.id LEFT JOIN tiers tier ON tier.id = record.tier_id
+            WHERE t.archived_at IS NULL AND ${IS_OPENED}) AS memberships
+    FROM bearer b JOIN users u ON u.id = b.user_id LEFT JOIN sso_connections c ON c.id = b.connection_id
+    WHERE NOT (${HAS_ONLY_ARCHIVED}) AND NOT ${isArchived(sql`b.only_tenant_id`)}`;
   return row && identityOf(row, tenantId);
 }
 

@@ -8,7 +8,7 @@ import { domainOfEmail } from '@foreshore/shared/values/names';
 import { z } from 'zod';
 import { proposalOf } from '../../commerce/index.ts';
 import { accountKey } from './api-keys.ts';
-import { identify } from './identity.ts';
+import { identify, refuseArchived } from './identity.ts';
 import { limitKeyOf, LIMITS, type Visitor } from './limits.ts';
 import { isPassword } from './passwords.ts';
 import { pendingSignUp } from './pending-sign-up.ts';
@@ -58,6 +58,7 @@ export async function admit(
   user: User,
   { code, spend, through }: { code?: string; spend?: () => Promise<unknown>; through?: Through } = {},
 ): Promise<Login> {
+  await refuseArchived(runtime, user.id, through?.tenantId);
   if (user.twoFactorEnabledAt) {
     if (!code) return loginOf(runtime, user, null, through);
     await requireCode(runtime, user, code, limitKeyOf(user.id, through?.tenantId));

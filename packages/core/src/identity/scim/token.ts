@@ -33,7 +33,7 @@ export const revokeScimToken = (context: TenantContext): Promise<void> =>
 
 export async function tenantOfScimToken(runtime: Runtime, token: string): Promise<string> {
   const [found] = await systemDb(runtime.database).scimToken.updateManyAndReturn({
-    where: { secretDigest: digestOf(token) },
+    where: { secretDigest: digestOf(token), tenant: { archivedAt: null } },
     data: { lastUsedAt: new Date() },
   });
   if (!found) throw new UserError('UNAUTHORIZED', "Send the tenant's SCIM token as a bearer token.");

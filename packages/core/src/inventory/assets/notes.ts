@@ -1,7 +1,8 @@
-import { lockInventory, sql, type TenantDb } from '@foreshore/db';
+import { type IssueRule, lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { reviewIssuesOn } from '@foreshore/ledger/issues';
+import { isProvider, tierOf } from '@foreshore/ledger/policy';
 import { recordEvents } from '@foreshore/runtime/events';
-import { invalid } from '@foreshore/shared/errors';
+import { forbidden, invalid } from '@foreshore/shared/errors';
 import { exactly } from '@foreshore/shared/query/kinds';
 import { type AssetSelection, MAX_TAGS } from '@foreshore/shared/schemas/assets';
 import { matches } from '../../query/conditions.ts';
@@ -12,6 +13,19 @@ export interface TagChange {
   tags?: string[];
   addTags?: string[];
   removeTags?: string[];
+}
+
+/** A tag decides which rules cover an asset, so the customer cannot move one that a locked or approved rule matches. */
+async function reservedTags(db: TenantDb): Promise<string[]> {
+  const tier = await tierOf(db);
+  if (!tier || (await isProvider(db))) return [];
+  const rules = await db.issueRule.findMany({ where: { tenantId: db.tenantId, tag: { not: null } } });
+  const isReserved = ({ action, isApproved, expiresAt }: IssueRule): boolean =>
+    (expiresAt === null || expiresAt > new Date()) &&
+    (tier.locks.includes('rules') ||
+      (tier.locks.includes('dueDates') && action === 'rerate') ||
+      (tier.approvalFrom !== null && isApproved));
+  return rules.filter(isReserved).flatMap(({ tag }) => tag ?? []);
 }
 
 export async function changeTags(
@@ -27,6 +41,14 @@ export async function changeTags(
       FROM unnest(coalesce(${change.tags ?? null}::text[], tags) || ${change.addTags ?? []}::text[]) WITH ORDINALITY given (name, place)
       WHERE NOT ${matches(sql`name`, (change.removeTags ?? []).map(exactly))} ORDER BY lower(name), place
     ) kept ORDER BY name)`;
+  for (const tag of await reservedTags(db)) {
+    const isAmong = (names: Sql): Sql =>
+      sql`EXISTS (SELECT FROM unnest(${names}) one WHERE lower(one) = lower(${tag}))`;
+    const moved = await db.$queryRaw<unknown[]>`
+      SELECT id FROM assets WHERE ${among(db, assets)} AND ${isAmong(sql`tags`)} <> ${isAmong(wanted)} LIMIT 1`;
+    if (moved.length > 0)
+      throw forbidden(`A standing rule matches the tag ${tag}, so only your provider can add or remove it.`);
+  }
   const changed = await db.$queryRaw<{ id: string; value: string; tags: string[] }[]>`
     UPDATE assets SET tags = ${wanted} WHERE ${among(db, assets)} AND tags <> ${wanted} RETURNING id, value, tags`;
   const crowded = changed.find(({ tags }) => tags.length > MAX_TAGS);

@@ -1,4 +1,5 @@
 import { type Exclusion, likeEscaped, lockInventory, type TenantDb } from '@foreshore/db';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, invalid, notFound } from '@foreshore/shared/errors';
@@ -61,6 +62,7 @@ export async function addExclusion(
   if (kind === 'name' && text.trim().startsWith('*.'))
     throw invalid('value', `To exclude every name under ${value}, exclude it as a subtree.`);
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'scope');
   if (await db.exclusion.count({ where: { tenantId, kind, value } })) throw conflict(`${value} is excluded already.`);
   if ((await db.exclusion.count({ where: { tenantId } })) >= MAX_EXCLUSIONS)
     throw conflict(`There can be at most ${plural(MAX_EXCLUSIONS, 'exclusion')}. Use subtrees and ranges.`);
@@ -74,6 +76,7 @@ export async function addExclusion(
 export async function removeExclusion(tenantDb: TenantDb, id: string): Promise<ExclusionView> {
   const where = { tenantId: tenantDb.tenantId, id };
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'scope');
   const exclusion = await db.exclusion.findUnique({ where });
   if (!exclusion) throw notFound('Exclusion');
   const removed = (await describer(db))(exclusion);

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { lockInventory, rowsOf, type LockedDb, type TenantDb } from '@foreshore/db';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, UserError } from '@foreshore/shared/errors';
@@ -92,6 +93,9 @@ export async function addRoot(
   const db = await lockInventory(tenantDb);
   const standing = (await standingsOf(db, [key], insideOf)).get(identityOf(key));
   if (standing?.kind === 'root') throw conflict(`${key.value} is a root asset already.`);
+
+  // As a root of its own it would wait for verification, and so stop being scanned.
+  if (standing && isSeparate) await requireUnlocked(db, 'scope');
 
   const reply = (id: string | undefined, more?: string): { id: string; notes: string[] } => {
     if (!id) throw new Error('The asset was not written');

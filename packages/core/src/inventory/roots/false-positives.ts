@@ -1,4 +1,5 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import type { Jobs } from '@foreshore/runtime';
 import { recordEvents } from '@foreshore/runtime/events';
@@ -36,6 +37,7 @@ export async function setFalsePositive(
   isMarked: boolean,
 ): Promise<AssetChange> {
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'scope');
   const { tenantId } = db;
   const aimed = aimedAt({ isFalsePositive: !isMarked }, selection);
   const { assets: selected, skipped } = await selectAssets(db, aimed, isMarked ? cannotBeMarked : cannotBeUnmarked);

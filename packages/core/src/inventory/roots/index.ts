@@ -14,3 +14,4 @@ export {
   verifyRoot,
   withdrawVerification,
 } from './verification.ts';
+export { approveOnRecord, authorityOnRecord } from './approval.ts';

@@ -32,7 +32,11 @@ const REMARKS: Remark[] = [
   },
   { text: 'not verified', holds: (root) => !isVerified(root) },
   { text: 'waiting for a plan', holds: (root) => isVerified(root) && lacksPlan(root) },
-  { text: 'with scanning turned off', holds: (root) => isVerified(root) && !isOn(root) && !lacksPlan(root) },
+  { text: 'stopped because the contract has ended', holds: (root) => root.isContractEnded },
+  {
+    text: 'with scanning turned off',
+    holds: (root) => isVerified(root) && !isOn(root) && !lacksPlan(root) && !root.isContractEnded,
+  },
   { text: 'limited to web checks until your account is approved', holds: (root) => root.access === 'web' },
 ];
 

@@ -18,6 +18,7 @@ export interface RootFacts extends Omit<Progress, 'status' | 'percent' | 'note'>
   isDeleting: boolean;
   isBeyondLimit: boolean;
   isPlanExpired: boolean;
+  isContractEnded: boolean;
   verificationStatus: VerificationStatus;
   problem: string | null;
   /** Why the last sync of a cloud account read nothing. */
@@ -42,6 +43,7 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
            a.created_at AS "assetAddedAt", r.deleting_since IS NOT NULL AS "isDeleting",
            ${IS_BEYOND_LIMIT} AS "isBeyondLimit",
            (SELECT plan_expired_at IS NOT NULL FROM tenants WHERE id = r.tenant_id) AS "isPlanExpired",
+           (SELECT contract_ended_at IS NOT NULL FROM tenants WHERE id = r.tenant_id) AS "isContractEnded",
            r.verification_status AS "verificationStatus", r.verification_problem AS problem,
            r.grace_ends_at AS "graceEndsAt", r.scan_enabled_at AS "scanEnabledAt", r.next_scan_at AS "nextScanAt",
            (SELECT problem FROM cloud_accounts WHERE tenant_id = r.tenant_id AND asset_id = r.asset_id) AS "cloudProblem",
@@ -100,6 +102,7 @@ function noteOf(root: RootFacts, status: ScanningStatus): string | null {
     return root.problem ?? (root.type === 'domain' ? 'Prove that you own it.' : 'An operator has to approve it.');
   if (root.graceEndsAt)
     return `${root.problem} Scanning stops on ${root.graceEndsAt.toISOString().slice(0, 10)} unless the proof returns.`;
+  if (root.isContractEnded) return 'The contract has ended.';
   if (root.isPlanExpired) return 'Scanning resumes when you choose a plan.';
   if (root.isBeyondLimit) return 'The plan has no room for it.';
   if (status === 'scan_disabled') return root.isExcluded ? 'An exclusion covers it.' : null;

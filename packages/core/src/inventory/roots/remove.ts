@@ -1,6 +1,7 @@
 import { type LockedDb, lockInventory, type TenantDb } from '@foreshore/db';
 import { recordAuthorities } from '@foreshore/ledger/authority';
 import { isOwn, type ReachChange } from '@foreshore/ledger/graph';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy, cancelScans, wakeEngine } from '@foreshore/ledger/schedule';
 import type { Jobs } from '@foreshore/runtime';
 import { recordEvents } from '@foreshore/runtime/events';
@@ -17,6 +18,7 @@ export async function requestRemoval(
   mayRemoveClouds = true,
 ): Promise<AssetChange> {
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'scope');
   const { tenantId } = db;
   const aimed = aimedAt({ isRoot: true }, selection);
   const { assets: roots, skipped } = await selectAssets(db, aimed, ({ isRoot, type, value }) => {
@@ -29,7 +31,7 @@ export async function requestRemoval(
     data: { deletingSince: new Date(), nextScanAt: null, recheckAt: null },
   });
   await db.$executeRaw`UPDATE assets SET access = 'none' WHERE ${among(db, roots)}`;
-  await recordAuthorities(db, 'The root was removed.');
+  if (roots.length > 0) await recordAuthorities(db, 'The root was removed.');
   await cancelScans(db, { rootAssetId: { in: idsOf(roots) } });
   await recordEvents(
     db,

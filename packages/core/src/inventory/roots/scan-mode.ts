@@ -1,4 +1,5 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import type { ScanMode } from '@foreshore/shared/graph';
@@ -17,6 +18,7 @@ export async function setScanMode(
   scanMode: ScanMode,
 ): Promise<AssetChange> {
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'scope');
   const { assets: selected, skipped } = await selectAssets(db, selection, hasNoMode);
   const assets = selected.filter((asset) => asset.scanMode !== scanMode);
   if (assets.length === 0) return { changedIds: [], skipped };
@@ -45,6 +47,7 @@ export async function setGlobalScanConfig(
 ): Promise<GlobalScanConfig> {
   const db = await lockInventory(tenantDb);
   const from = await getGlobalScanConfig(db);
+  if (change.scanMode && change.scanMode !== from.scanMode) await requireUnlocked(db, 'scope');
   await db.tenant.update({ where: { id: db.tenantId }, data: change });
   const to = await getGlobalScanConfig(db);
   if (from.scanMode !== to.scanMode || from.pace !== to.pace)

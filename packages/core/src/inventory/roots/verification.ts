@@ -39,8 +39,9 @@ export async function grantVerification(
     db,
     roots.map(({ assetId }) => ({ action: 'root-asset-verified', assetId, data: { method, ...approval } })),
   );
+  if (roots.length === 0) return 0;
   await recordAuthorities(db, 'A later verification took its place.');
-  if (roots.length > 0) await applyScanPolicy(db, { assetIds: roots.map(({ assetId }) => assetId) });
+  await applyScanPolicy(db, { assetIds: roots.map(({ assetId }) => assetId) });
   return roots.length;
 }
 
@@ -69,8 +70,9 @@ export async function withdrawVerification(
       data: { problem },
     })),
   );
+  if (roots.length === 0) return 0;
   await recordAuthorities(db, problem);
-  if (roots.length > 0) await applyScanPolicy(db, { assetIds: roots.map(({ assetId }) => assetId) });
+  await applyScanPolicy(db, { assetIds: roots.map(({ assetId }) => assetId) });
   return roots.length;
 }
 

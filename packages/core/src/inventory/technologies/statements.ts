@@ -1,4 +1,5 @@
 import { type LockedDb, lockInventory, type Technology, type TenantDb } from '@foreshore/db';
+import { requireUnlocked } from '@foreshore/ledger/policy';
 import { SIGHTED, stateVersion, withdrawStatement } from '@foreshore/ledger/technologies';
 import { entryNamed, isInexact, spansOf } from '@foreshore/scanner/technologies';
 import { conflict, invalid, notFound } from '@foreshore/shared/errors';
@@ -37,6 +38,7 @@ function versionIn(typed: string, name: string): string {
 /** Returns the id of the technology that the asset is then taken to run. */
 export async function stateVersionOn(tenantDb: TenantDb, input: OnAsset & { version: string }): Promise<string> {
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'rules');
   const { isSeen, version: seen, ...product } = await sighted(db, input);
   if (isSeen && !isInexact(seen)) throw conflict(`A scan has read version ${seen} from ${product.name} itself.`);
   const version = versionIn(input.version, product.name);
@@ -46,6 +48,7 @@ export async function stateVersionOn(tenantDb: TenantDb, input: OnAsset & { vers
 
 export async function withdrawVersionOn(tenantDb: TenantDb, input: OnAsset): Promise<void> {
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'rules');
   const { name } = await sighted(db, input);
   if (!(await withdrawStatement(db, { assetId: input.assetID, name }))) throw notFound('Statement');
 }

@@ -15,7 +15,7 @@ import type {
 import { filterOf } from '@foreshore/shared/schemas/selection';
 import { minutes } from '@foreshore/shared/time';
 import { approvalOf } from '../../inventory/assets/index.ts';
-import { grantVerification, withdrawVerification } from '../../inventory/roots/index.ts';
+import { approveOnRecord, authorityOnRecord, withdrawVerification } from '../../inventory/roots/index.ts';
 
 /** An expiry this near gets a job for its very moment. A sweep each minute finds those that have come near. */
 export const EXPIRY_HORIZON = minutes(2);
@@ -33,6 +33,7 @@ function whereOf(filter: OperatorRootFilter): Prisma.RootWhereInput {
     verificationStatus: filter.rootVerificationStatus && { in: filter.rootVerificationStatus },
     ...(filter.isVerified !== undefined && { verifiedAt: filter.isVerified ? { not: null } : null }),
     asset: {
+      tenant: { archivedAt: null },
       type: filter.assetType && { in: filter.assetType },
       ...(filter.valueIncludes && { OR: [{ value: text }, { tenant: { name: text } }] }),
     },
@@ -45,7 +46,7 @@ export async function listAllRoots({ database }: Runtime, query: OperatorRootQue
   const { field, direction } = parseOrder(query.orderBy);
   const roots = await systemDb(database).root.findMany({
     where,
-    include: { asset: { include: { tenant: true } } },
+    include: { asset: { include: { tenant: { include: { record: true } } } } },
     orderBy: [{ asset: { [field]: direction } }, { assetId: direction }],
     skip: offsetOf(query),
     take: query.size,
@@ -56,24 +57,26 @@ export async function listAllRoots({ database }: Runtime, query: OperatorRootQue
     rootVerificationStatus: root.verificationStatus,
     method: root.verificationMethod,
     approval: approvalOf(root),
+    onRecord: authorityOnRecord(root, asset.tenant.record),
   }));
   return toPage(rows, query, await systemDb(database).root.count({ where }));
 }
 
-/** Changes the selected roots a tenant at a time, so that each audit log names the operator. */
+async function whereSelected({ database }: Runtime, selection: OperatorRootSelection): Promise<Prisma.RootWhereInput> {
+  const { ids } = selection;
+  const where = { ...whereOf(filterOf(selection) ?? {}), assetId: { in: ids, notIn: selection.exceptIds } };
+  if (ids && (await systemDb(database).root.count({ where })) < unique(ids).length) throw notFound('Root asset');
+  return where;
+}
+
+/** Changes roots a tenant at a time, so that each audit log names the operator. */
 async function inEachTenant(
   { database }: Runtime,
   operator: Operator,
-  selection: OperatorRootSelection,
+  where: Prisma.RootWhereInput,
   change: (db: LockedDb, where: Prisma.RootWhereInput) => Promise<number>,
 ): Promise<number> {
-  const { ids } = selection;
-  const roots = await systemDb(database).root.findMany({
-    where: { ...whereOf(filterOf(selection) ?? {}), assetId: { in: ids, notIn: selection.exceptIds } },
-    select: { tenantId: true, assetId: true },
-  });
-  if (ids && roots.length < unique(ids).length) throw notFound('Root asset');
-
+  const roots = await systemDb(database).root.findMany({ where, select: { tenantId: true, assetId: true } });
   let changed = 0;
   for (const [tenantId, group] of groupBy(roots, (root) => root.tenantId)) {
     const work = async (db: TenantDb): Promise<number> =>
@@ -89,26 +92,39 @@ export async function scheduleExpiry(jobs: Jobs, tenantId: string, expiresAt: Da
     await jobs.enqueue(expireApprovalsJob, { tenantId }, { delay, key: `${tenantId}-${expiresAt.getTime()}` });
 }
 
+async function requireAuthorisers({ database }: Runtime, where: Prisma.RootWhereInput): Promise<void> {
+  const hasNone = { authorisedBy: null, asset: { NOT: { tenant: { record: { authorisedBy: { not: null } } } } } };
+  const root = await systemDb(database).root.findFirst({
+    where: { AND: [where, hasNone] },
+    include: { asset: { include: { tenant: true } } },
+  });
+  if (root)
+    throw invalid(
+      'authorisedBy',
+      `Say who authorised scanning. Nobody is on record for ${root.asset.value} (${root.asset.tenant.name}).`,
+    );
+}
+
 /** The approval takes the place of any earlier one, and of a proof by DNS or file. */
-export function approveRoots(
+export async function approveRoots(
   runtime: Runtime,
   operator: Operator,
   { authorisedBy, contractReference, expiresAt, ...selection }: OperatorRootSelection & Authorisation,
 ): Promise<number> {
   if (expiresAt && expiresAt <= new Date()) throw invalid('expiresAt', 'The expiry must be in the future.');
-  const approval = {
-    approvedBy: operator.email,
-    authorisedBy,
-    contractReference: contractReference || null,
-    expiresAt: expiresAt ?? null,
-  };
-  return inEachTenant(runtime, operator, selection, (db, where) => {
+  const selected = await whereSelected(runtime, selection);
+  if (!authorisedBy) await requireAuthorisers(runtime, selected);
+  return inEachTenant(runtime, operator, selected, (db, where) => {
     if (expiresAt) db.afterCommit(() => scheduleExpiry(runtime.jobs, db.tenantId, expiresAt));
-    return grantVerification(db, where, 'operator', approval);
+    return approveOnRecord(db, where, { approvedBy: operator.email, authorisedBy, contractReference, expiresAt });
   });
 }
 
-export const revokeRoots = (runtime: Runtime, operator: Operator, selection: OperatorRootSelection): Promise<number> =>
-  inEachTenant(runtime, operator, selection, (db, where) =>
+export const revokeRoots = async (
+  runtime: Runtime,
+  operator: Operator,
+  selection: OperatorRootSelection,
+): Promise<number> =>
+  inEachTenant(runtime, operator, await whereSelected(runtime, selection), (db, where) =>
     withdrawVerification(db, where, 'An operator withdrew its verification.'),
   );

@@ -6,6 +6,7 @@ import { recordEvents } from '@foreshore/runtime/events';
 import { notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
 import type { tenantChange, tenantQuery, TenantSummary, Usage } from '@foreshore/shared/schemas/operator';
+import { dayOf } from '@foreshore/shared/time';
 import type { z } from 'zod';
 import { admitStaffOfAll } from '../../providers/portfolio/index.ts';
 
@@ -27,11 +28,16 @@ async function summariesOf(db: SystemDb, tenants: Tenant[]): Promise<TenantSumma
 export async function tenantSummaryOf(
   { database }: Runtime,
   id: string,
-): Promise<TenantSummary & { isScanningPaused: boolean }> {
+): Promise<TenantSummary & { isScanningPaused: boolean; endDate: string | null }> {
   const db = systemDb(database);
   const [summary] = await summariesOf(db, await db.tenant.findMany({ where: { id } }));
   if (!summary) throw notFound('Tenant');
-  return { ...summary, isScanningPaused: summary.pausedAt !== null || (await db.instancePause.count()) > 0 };
+  const record = await db.customerRecord.findUnique({ where: { tenantId: id } });
+  return {
+    ...summary,
+    endDate: dayOf(record?.endDate),
+    isScanningPaused: summary.pausedAt !== null || (await db.instancePause.count()) > 0,
+  };
 }
 
 export async function listTenants(

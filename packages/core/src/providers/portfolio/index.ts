@@ -1,5 +1,3 @@
-export { readCustomerRows } from './customer-sheet.ts';
-export { addCustomer, importCustomers } from './customers.ts';
 export { listDrafts } from './drafts.ts';
 export { countExposures, findExposures } from './exposure.ts';
 export { listCustomers } from './overview.ts';

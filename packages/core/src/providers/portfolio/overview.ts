@@ -20,7 +20,16 @@ export async function listCustomers(
   query: z.output<typeof customerQuery>,
 ): Promise<Page<Customer>> {
   const wanted = query.nameIncludes?.toLowerCase() ?? '';
-  const tenants = tenantsFor(caller, 'view', 'Statistics').filter(({ name }) => name.toLowerCase().includes(wanted));
+  const db = systemDb(database);
+  const { tierID, externalId } = query;
+  const recorded =
+    (tierID ?? externalId)
+      ? await db.customerRecord.findMany({ where: { externalId, tierId: tierID && { in: tierID } } })
+      : undefined;
+  const only = recorded?.map(({ tenantId }) => tenantId);
+  const tenants = tenantsFor(caller, 'view', 'Statistics', only).filter(({ name }) =>
+    name.toLowerCase().includes(wanted),
+  );
   if (tenants.length === 0) return slicePage([], query);
 
   const counts = acrossTenants(
@@ -31,14 +40,14 @@ export async function listCustomers(
              (${issueCount({ tenantId }, { isOverdue: true })}) AS overdue
       FROM ${countedIssues({ tenantId }, { status: ['open'] })}`,
   );
-  const db = systemDb(database);
   const counted = db.$queryRaw<Omit<Customer, 'coverage' | 'hosts' | 'grade' | 'gradeSummary'>[]>`
-    SELECT c.*, t.name, scanning.*,
+    SELECT c.*, t.name, scanning.*, record.external_id AS "externalId", to_char(record.end_date, 'YYYY-MM-DD') AS "endDate",
+           (SELECT json_build_object('id', id, 'name', name) FROM tiers WHERE id = record.tier_id) AS tier,
            ARRAY(
              SELECT coalesce(sum(count) FILTER (WHERE status = 'open'), 0)::int FROM daily_issue_counts
              WHERE tenant_id = c.id AND day >= current_date - ${TREND_DAYS}::int AND day < current_date GROUP BY day ORDER BY day
            ) || c.open AS trend
-    FROM (${counts}) c JOIN tenants t USING (id),
+    FROM (${counts}) c JOIN tenants t USING (id) LEFT JOIN customer_records record ON record.tenant_id = c.id,
     LATERAL (
       SELECT count(*)::int AS roots, count(*) FILTER (WHERE a.access = 'none')::int AS "rootsNotScanned",
              max(last.ended_at) AS "lastScanAt"

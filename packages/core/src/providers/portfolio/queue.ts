@@ -87,12 +87,15 @@ export async function changeQueued(
   const byTenant = selection.ids && (await idsByTenant(runtime, tenantIds, selection.ids));
 
   let changed = 0;
+  let waiting = 0;
   const objections: string[][] = [];
   for (const { id, name } of tenants.filter((tenant) => byTenant?.has(tenant.id) ?? true)) {
     const own = { ids: byTenant?.get(id), filter, exceptIds: selection.exceptIds };
     if (writable.has(id)) {
       const wanted = { status, note, isShared, acceptedUntil, ...own };
-      changed += (await runtime.database.inTenant(id, (db) => setIssueStatus(db, wanted), caller.id)).changed;
+      const result = await runtime.database.inTenant(id, (db) => setIssueStatus(db, wanted), caller.id);
+      changed += result.changed;
+      waiting += result.awaitingApproval ?? 0;
     } else {
       const issues = await runtime.database.inTenant(
         id,
@@ -101,5 +104,5 @@ export async function changeQueued(
       objections.push(issues.map(() => `You may not change the issues of ${name}.`));
     }
   }
-  return toBulkResult(changed, objections.flat());
+  return { ...toBulkResult(changed, objections.flat()), awaitingApproval: waiting || undefined };
 }

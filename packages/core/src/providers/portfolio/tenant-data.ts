@@ -1,7 +1,8 @@
-import { json, lockInventory, Prisma, sql } from '@foreshore/db';
+import { json, lockInventory, Prisma, sql, type Transaction } from '@foreshore/db';
 import { asTenant, inSystem, systemDb } from '@foreshore/db/system';
+import { locksOf } from '@foreshore/ledger/policy';
 import { type Runtime, VERSION } from '@foreshore/runtime';
-import { conflict, invalid, notFound } from '@foreshore/shared/errors';
+import { conflict, forbidden, invalid, notFound } from '@foreshore/shared/errors';
 import { recordOperatorEvent } from '../../identity/accounts/index.ts';
 
 const BATCH = 1000;
@@ -68,7 +69,34 @@ export async function* exportTenant(runtime: Runtime, tenantId: string): AsyncGe
   yield line({ rows: count });
 }
 
-/** Deletes a tenant with all that it holds. Its people keep their logins. The name must be given, as a safeguard. */
+export async function requireNoSubscription(db: Transaction, tenantId: string): Promise<void> {
+  if (await db.subscription.count({ where: { tenantId, isApproved: true, cancelledAt: null } }))
+    throw conflict('Cancel the subscription first, or it would go on being charged.');
+}
+
+/**
+ * Deletes a tenant with all that it holds, if it still meets `condition` once it is locked. Its people keep their logins,
+ * and the record of who authorised its scans stays.
+ */
+export async function eraseTenant(
+  db: Transaction,
+  actorId: string | null,
+  tenantId: string,
+  condition: Prisma.TenantWhereInput = {},
+): Promise<void> {
+  await asTenant(db, { tenantId, actorId }, lockInventory);
+  const tenant = await db.tenant.findFirst({ where: { ...condition, id: tenantId } });
+  if (!tenant) return;
+  await requireNoSubscription(db, tenantId);
+  await db.scanAuthority.updateMany({
+    where: { tenantId, endedAt: null },
+    data: { endedAt: new Date(), endReason: 'The tenant was deleted.' },
+  });
+  await db.tenant.delete({ where: { id: tenantId } });
+  await recordOperatorEvent(db, actorId, 'tenant-deleted', { name: tenant.name, tenantId });
+}
+
+/** The name must be given, as a safeguard. */
 export async function deleteTenant(
   { database }: Runtime,
   actorId: string,
@@ -79,14 +107,8 @@ export async function deleteTenant(
     const tenant = await db.tenant.findUnique({ where: { id: tenantId } });
     if (!tenant) throw notFound('Tenant');
     if (tenant.name !== name.trim()) throw invalid('name', "That is not the tenant's name.");
-    await asTenant(db, { tenantId, actorId }, lockInventory);
-    if (await db.subscription.count({ where: { tenantId, isApproved: true, cancelledAt: null } }))
-      throw conflict('Cancel the subscription first, or it would go on being charged.');
-    await db.scanAuthority.updateMany({
-      where: { tenantId, endedAt: null },
-      data: { endedAt: new Date(), endReason: 'The tenant was deleted.' },
-    });
-    await db.tenant.delete({ where: { id: tenantId } });
-    await recordOperatorEvent(db, actorId, 'tenant-deleted', { name: tenant.name, tenantId });
+    if ((await asTenant(db, { tenantId, actorId }, locksOf)).length > 0)
+      throw forbidden('Your provider has locked some settings, so only they can delete this tenant.');
+    await eraseTenant(db, actorId, tenantId);
   });
 }

@@ -27,6 +27,11 @@ function statusText({ to = 'open', until }: EventData): string {
   return until ? `${text} until ${until.slice(0, 10)} ${until.slice(11, 16)} UTC` : text;
 }
 
+function requestText({ to = 'accepted', until }: EventData): string {
+  const text = `Asked the provider to mark it as ${ISSUE_STATUSES[to].toLowerCase()}`;
+  return until ? `${text} until ${until.slice(0, 10)}` : text;
+}
+
 function linkText({ relation: kind = 'linksTo', value = '', isGone }: EventData): string {
   const other = kind === 'presents' ? `the certificate ${value.slice(0, 8)}` : value;
   return `${isGone ? 'No longer' : 'Now'} ${RELATIONS[kind].label} ${other}`;
@@ -39,6 +44,7 @@ const TEXTS: Partial<Record<string, (data: EventData) => string>> = {
   'issue-closed': () => 'Closed',
   'issue-withdrawn': () => 'Withdrawn',
   'issue-status-changed': statusText,
+  'issue-approval-requested': requestText,
   'issue-note-changed': () => 'Comments removed',
   'issue-commented': () => 'Comment written',
   'issue-assigned': ({ assignee }) => (assignee ? `Assigned to ${assignee}` : 'Unassigned'),

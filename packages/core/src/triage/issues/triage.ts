@@ -2,7 +2,7 @@ import { type LockedDb, lockInventory, sql, type Sql, type TenantDb } from '@for
 import { assign, decide } from '@foreshore/ledger/issues';
 import { invalid } from '@foreshore/shared/errors';
 import type { Decision, IssueChange, IssueSelection } from '@foreshore/shared/schemas/issues';
-import { filterOf } from '@foreshore/shared/schemas/selection';
+import { type BulkResult, filterOf } from '@foreshore/shared/schemas/selection';
 import { clearComments, commentOn } from '../comments/write.ts';
 import { issueCondition } from './filter.ts';
 import { listAssignees, type Person } from './people.ts';
@@ -48,13 +48,14 @@ function checkExpiry({ status, acceptedUntil }: IssueChange): void {
 export async function setIssueStatus(
   db: TenantDb,
   wanted: IssueSelection & Omit<IssueChange, 'assigneeId'> & { status: Decision },
-): Promise<{ changed: number }> {
+): Promise<BulkResult> {
   checkExpiry(wanted);
   const locked = await lockInventory(db);
   // The note comes first, since a filter may no longer match once the status has changed.
   const noted = await writeNote(locked, selected(db, wanted), wanted);
   const choice = { status: wanted.status, acceptedUntil: wanted.acceptedUntil };
-  return { changed: Math.max(noted, await decide(locked, selected(db, wanted), choice)) };
+  const { changed, awaitingApproval } = await decide(locked, selected(db, wanted), choice);
+  return { changed: Math.max(noted - (awaitingApproval ?? 0), changed), awaitingApproval };
 }
 
 export async function assignIssues(

@@ -10,7 +10,10 @@ import { LATEST_COMMENT } from '../comments/read.ts';
 import { definitionView } from './definition.ts';
 import { peopleBy } from './people.ts';
 
-type Row = Pick<IssueView, 'id' | 'note' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable' | 'sources'> &
+type Row = Pick<
+  IssueView,
+  'id' | 'note' | 'isNew' | 'isOverdue' | 'isPossiblyFixed' | 'isUnreachable' | 'sources' | 'requestedStatus'
+> &
   Pick<Issue, 'definitionId' | 'location' | 'status' | 'confidence' | 'score' | 'isKev' | 'software' | 'assigneeId'> &
   Pick<Issue, 'dueAt' | 'acceptedUntil' | 'jiraIssueUrl' | 'createdAt' | 'lastSeenAt' | 'closedAt'> & {
     ticketKey: string | null;
@@ -31,6 +34,7 @@ export async function issueViews(db: TenantDb, ids: string[]): Promise<IssueView
            (SELECT key FROM tickets WHERE tenant_id = i.tenant_id AND url = i.jira_issue_url LIMIT 1) AS "ticketKey",
            ${IS_NEW} AS "isNew", ${IS_OVERDUE} AS "isOverdue", ${isPossiblyFixed()} AS "isPossiblyFixed",
            ${isUnreachable(tenantId, sql`ARRAY(SELECT asset_id FROM shown)`)} AS "isUnreachable", ${SOURCES} AS sources,
+           (SELECT status FROM risk_requests WHERE tenant_id = i.tenant_id AND issue_id = i.id AND i.closed_at IS NULL) AS "requestedStatus",
            (SELECT json_build_object(
                      'id', a.id, 'type', a.type, 'value', a.value, 'tags', coalesce(a.tags, '{}'), 'standing', a.standing,
                      'location', ${ASSET_LOCATION},

@@ -1,6 +1,7 @@
 import type { IssueRule, TenantDb } from '@foreshore/db';
+import { waitingRules } from '@foreshore/ledger/issues';
 import { notFound } from '@foreshore/shared/errors';
-import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
+import { type Page, type Paging, slicePage } from '@foreshore/shared/schemas/common';
 import type { RuleView } from '@foreshore/shared/schemas/rules';
 import { issueCondition, peopleBy } from '../issues/index.ts';
 
@@ -19,8 +20,11 @@ async function ruleViews(db: TenantDb, rules: IssueRule[]): Promise<RuleView[]> 
     db,
     rules.map(({ createdBy }) => createdBy),
   );
+  const waiting = await waitingRules(db);
   return rules.map((rule) => ({
     ...rule,
+    isFromTier: rule.tierItemId !== null,
+    withheldCount: waiting.get(rule.id) ?? 0,
     alertId: rule.definitionId,
     name: definitions.find(({ id }) => id === rule.definitionId)?.name ?? null,
     asset: assets.find(({ id }) => id === rule.assetId) ?? null,
@@ -30,12 +34,15 @@ async function ruleViews(db: TenantDb, rules: IssueRule[]): Promise<RuleView[]> 
   }));
 }
 
-/** Newest first, which is their order of precedence. */
+/** In their order of precedence: the tenant's own, newest first, then its tier's. */
 export async function listRules(db: TenantDb, paging: Paging): Promise<Page<RuleView>> {
-  const where = { tenantId: db.tenantId };
   const orderBy = [{ createdAt: 'desc' } as const, { id: 'asc' } as const];
-  const rules = await db.issueRule.findMany({ where, orderBy, skip: offsetOf(paging), take: paging.size });
-  return toPage(await ruleViews(db, rules), paging, await db.issueRule.count({ where }));
+  const rules = await db.issueRule.findMany({ where: { tenantId: db.tenantId }, orderBy });
+  const page = slicePage(
+    rules.toSorted((one, other) => Number(one.tierItemId !== null) - Number(other.tierItemId !== null)),
+    paging,
+  );
+  return { ...page, data: await ruleViews(db, page.data) };
 }
 
 export async function getRule(db: TenantDb, id: string): Promise<RuleView> {

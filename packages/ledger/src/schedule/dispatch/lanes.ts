@@ -25,8 +25,15 @@ export interface Offer {
 
 export const after = (duration: number): Sql => sql`now() + ${duration} * interval '1 millisecond'`;
 
+/** No task runs between the end of a contract and the job that cancels its scans. */
+const PAUSED_TENANTS = sql`
+  SELECT id FROM tenants WHERE paused_at IS NOT NULL
+  UNION ALL
+  SELECT tenant_id FROM customer_records JOIN tenants ON id = tenant_id
+  WHERE end_date < (now() AT TIME ZONE 'UTC')::date AND contract_ended_at IS NULL`;
+
 export const isPaused = (tenantId: Sql): Sql =>
-  sql`(EXISTS (SELECT FROM instance_pause) OR ${tenantId} IN (SELECT id FROM tenants WHERE paused_at IS NOT NULL))`;
+  sql`(EXISTS (SELECT FROM instance_pause) OR ${tenantId} IN (${PAUSED_TENANTS}))`;
 
 /** The locations that have agents, and for how many more lanes those have slots. */
 export const ROOM_AT_LOCATIONS = sql`

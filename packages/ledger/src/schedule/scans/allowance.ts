@@ -19,13 +19,14 @@ export async function rootsWithScansLeft(db: TenantDb, rootIds: string[]): Promi
   return rootIds.filter((id) => !used.some(({ rootAssetId }) => rootAssetId === id));
 }
 
-/** Says why, where it is the plan that keeps an asset from being scanned on request. */
+/** Says why, where it is the plan or the contract that keeps an asset from being scanned on request. */
 export async function requirePlanFor(
   db: TenantDb,
   { id, value }: { id: string; value: string },
   isRepeat: boolean,
 ): Promise<void> {
-  const { scansOnce, planExpiredAt } = await tenantOf(db);
+  const { scansOnce, planExpiredAt, contractEndedAt } = await tenantOf(db);
+  if (contractEndedAt) throw forbidden('The contract has ended. Scanning resumes when the provider extends it.');
   if (planExpiredAt) throw forbidden('The subscription has expired. Choose a plan to scan again.');
   if (await db.assetBeyondLimit.count({ where: { tenantId: db.tenantId, assetId: id } }))
     throw forbidden(`The plan has no room for ${value}. Choose a larger one.`);

@@ -3,7 +3,7 @@ import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, notFound } from '@foreshore/shared/errors';
 import type { newScan, ScanView } from '@foreshore/shared/schemas/scans';
 import type { z } from 'zod';
-import { isQuietNow } from '../../policy/index.ts';
+import { isQuietNow, requireUnlocked } from '../../policy/index.ts';
 import { PRIORITY, wakeEngine } from '../due.ts';
 import { requirePlanFor, rootsWithScansLeft } from './allowance.ts';
 import { getScan } from './read.ts';
@@ -71,6 +71,7 @@ export async function requestScan(
 
 export async function cancelScan(tenantDb: TenantDb, id: string): Promise<ScanView> {
   const db = await lockInventory(tenantDb);
+  await requireUnlocked(db, 'schedule');
   await cancelScans(db, { id });
   const scan = await getScan(db, id);
   if (scan.state !== 'cancelled') throw conflict('The scan has already ended.');

@@ -11,6 +11,7 @@ import { DrawerLoader, DrawerPage } from '../../../ui/drawer/index.ts';
 import { Loading } from '../../../ui/states.tsx';
 import { Mono } from '../../../ui/text.tsx';
 import { ASSET_KINDS, assetPath, nameOf } from '../../../widgets/asset-types.ts';
+import { useLock } from '../../../widgets/locks.tsx';
 import { useFalsePositive } from '../false-positive.ts';
 import { AssetSummary } from './asset-summary.tsx';
 
@@ -24,7 +25,14 @@ function Actions({ asset }: { asset: Asset }): ReactNode {
   const can = useCan();
   const set = useFalsePositive('set');
   const unset = useFalsePositive('unset');
-  if (!can('update', 'Asset') || asset.isRoot || asset.isRootCandidate || asset.isDependency || asset.locked)
+  if (
+    useLock('scope') ||
+    !can('update', 'Asset') ||
+    asset.isRoot ||
+    asset.isRootCandidate ||
+    asset.isDependency ||
+    asset.locked
+  )
     return null;
   const target = { ids: [asset.id] };
   return (

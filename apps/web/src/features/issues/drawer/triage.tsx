@@ -7,12 +7,14 @@ import { KeyValues } from '../../../ui/key-values.tsx';
 import { Row, Section } from '../../../ui/layout.tsx';
 import { Link as RouterLink } from '../../../ui/link.tsx';
 import { Muted } from '../../../ui/text.tsx';
+import { useLock } from '../../../widgets/locks.tsx';
 import { Assign } from '../assign.tsx';
 import { RuleModal } from '../rules/rule-modal.tsx';
 import type { IssueDetail } from './retest.tsx';
 
 export function Triage({ issue }: { issue: IssueDetail }): ReactNode {
   const mayEdit = useCan()('update', 'Issue');
+  const isLocked = useLock('rules');
   const [isMakingRule, setIsMakingRule] = useState(false);
   const { id, assignee, dueAt, rules } = issue;
 
@@ -23,7 +25,7 @@ export function Triage({ issue }: { issue: IssueDetail }): ReactNode {
   );
 
   return (
-    <Section title="Triage" actions={mayEdit && actions}>
+    <Section title="Triage" actions={mayEdit && !isLocked && actions}>
       <KeyValues
         items={{
           Assignee: mayEdit ? (

@@ -13,6 +13,7 @@ import { Row } from '../../../ui/layout.tsx';
 import { Modal } from '../../../ui/modal.tsx';
 import { Muted } from '../../../ui/text.tsx';
 import { useDebounced } from '../../../ui/use-debounced.ts';
+import { useLock } from '../../../widgets/locks.tsx';
 import { numberOrNull } from '../../../widgets/policy-card.tsx';
 import { AssetSearch } from '../asset-search.tsx';
 import { endOf, ExpiryInput } from '../expiry-input.tsx';
@@ -21,9 +22,11 @@ export type Rule = Output<'rules', 'add'>;
 
 type Values = Pick<Rule, 'action'> & Record<'score' | 'reason' | 'alertId' | 'tag' | 'assetId' | 'expiresAt', string>;
 
+const { rerate: _rerate, ...STATUS_ACTIONS } = RULE_ACTIONS;
+
 const meta = { success: 'The rule has been saved', failure: false as const };
 
-function CheckInput(): ReactNode {
+export function CheckOrCveInput(): ReactNode {
   const id = useId();
   const { field, fieldState } = useController<Values, 'alertId'>({ name: 'alertId' });
   const nameIncludes = useDebounced(field.value.slice(0, 255), 200);
@@ -78,6 +81,7 @@ export function RuleModal({ rule, onClose }: { rule: Partial<Rule>; onClose: () 
       expiresAt: rule.expiresAt ? dayOf(rule.expiresAt) : '',
     },
   });
+  const isScoreLocked = useLock('dueDates');
   const isRerating = useWatch({ control: form.control, name: 'action' }) === 'rerate';
   const add = useMutation(trpc.rules.add.mutationOptions({ meta, onSuccess: onClose }));
   const replace = useMutation(trpc.rules.replace.mutationOptions({ meta, onSuccess: onClose }));
@@ -110,13 +114,13 @@ export function RuleModal({ rule, onClose }: { rule: Partial<Rule>; onClose: () 
       <Form id={formId} form={form} onSubmit={submit}>
         <Muted>It covers every issue, present or future, that meets all the conditions you give.</Muted>
         <TextInput name="reason" label="Reason" inputProps={{ maxLength: MAX_REASON_LENGTH }} />
-        <CheckInput />
+        <CheckOrCveInput />
         <Row sx={{ alignItems: 'start', gap: 1.5 }}>
           <SubtreeInput />
           <TextInput name="tag" label="Asset tag" placeholder="Any" />
         </Row>
         <Row sx={{ alignItems: 'start', gap: 1.5 }}>
-          <SelectInput name="action" label="Then" options={RULE_ACTIONS} />
+          <SelectInput name="action" label="Then" options={isScoreLocked ? STATUS_ACTIONS : RULE_ACTIONS} />
           {isRerating && (
             <TextInput name="score" label="New score" type="number" inputProps={{ min: 0, max: 10, step: 0.1 }} />
           )}

@@ -14,6 +14,7 @@ import { Form, TextInput } from '../../../ui/form.tsx';
 import { Card, Row } from '../../../ui/layout.tsx';
 import { Link } from '../../../ui/link.tsx';
 import { LocationInput, SERVER } from '../../../widgets/location.tsx';
+import { useLock } from '../../../widgets/locks.tsx';
 import { ADD_PATH, type RootKind } from './kinds.ts';
 
 interface Values {
@@ -34,6 +35,7 @@ export function RootForm({ kind }: { kind: RootKind }): ReactNode {
   const can = useCan();
   const navigate = useNavigate();
   const form = useForm({ resolver: zodResolver(schemaOf(kind)), defaultValues: { value: '', locationId: SERVER } });
+  const isLocked = useLock('scope');
   const add = useMutation(
     trpc.roots.add.mutationOptions({
       meta: { failure: false },
@@ -71,7 +73,11 @@ export function RootForm({ kind }: { kind: RootKind }): ReactNode {
             </AlertTitle>
             {member.notes.join(' ')} As a separate root, it would not be scanned until it is verified itself.
             <Row sx={{ mt: 1 }}>
-              <Button size="small" onClick={() => add.mutate({ ...where, value: member.value, isSeparate: true })}>
+              <Button
+                size="small"
+                disabled={isLocked}
+                onClick={() => add.mutate({ ...where, value: member.value, isSeparate: true })}
+              >
                 Make it a separate root
               </Button>
             </Row>

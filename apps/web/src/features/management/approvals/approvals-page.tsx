@@ -36,6 +36,9 @@ const text = (value: string | null | undefined): ReactNode =>
   value ? <span title={value}>{value}</span> : <Unknown />;
 const isVerified = (root: Root): boolean => root.rootVerificationStatus === 'verified';
 
+/** For a root that waits: what an approval will record. */
+const authorityOf = (root: Root): Root['onRecord'] | null => (isVerified(root) ? root.approval : root.onRecord);
+
 const COLUMNS: Column<Root>[] = [
   { header: 'Root asset', sort: 'value', cell: (root) => <AssetName asset={root} /> },
   {
@@ -57,8 +60,8 @@ const COLUMNS: Column<Root>[] = [
         <Badge tone="warning">Not verified</Badge>
       ),
   },
-  { header: 'Authorised by', width: 150, cell: ({ approval }) => text(approval?.authorisedBy) },
-  { header: 'Contract', width: 110, cell: ({ approval }) => text(approval?.contractReference) },
+  { header: 'Authorised by', width: 150, cell: (root) => text(authorityOf(root)?.authorisedBy) },
+  { header: 'Contract', width: 110, cell: (root) => text(authorityOf(root)?.contractReference) },
   { header: 'Expiry', width: 116, cell: ({ approval }) => text(approval?.expiresAt && formatDate(approval.expiresAt)) },
   { header: 'Operator', width: 170, isOptional: true, cell: ({ approval }) => text(approval?.approvedBy) },
   { header: 'Added', sort: '-createdAt', width: 124, cell: ({ createdAt }) => <RelativeTime value={createdAt} /> },

@@ -21,6 +21,7 @@ interface Props {
 }
 
 const schema = authorisation.extend({
+  authorisedBy: z.string().transform((name) => name.trim() || undefined),
   expiresAt: z.string().transform((day) => (day ? new Date(`${day}T23:59:59`).getTime() / 1000 : undefined)),
 });
 
@@ -41,7 +42,11 @@ export function ApproveModal({ target, what, onClose, onDone }: Props): ReactNod
         You vouch that the owner allows scanning, which then starts unless it is turned off. The customer's audit log
         records this under your name.
       </Typography>
-      <TextInput name="authorisedBy" label="Authorised by" hint="The person on the owner's side, and their role." />
+      <TextInput
+        name="authorisedBy"
+        label="Authorised by"
+        hint="The person on the owner's side. Leave it empty to record, for each root, the one on record for it."
+      />
       <TextInput name="contractReference" label="Contract reference (optional)" />
       <TextInput name="expiresAt" type="date" label="Last day (optional)" hint="Scanning stops when that day ends." />
     </FormModal>

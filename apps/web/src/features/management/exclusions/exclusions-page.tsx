@@ -14,6 +14,7 @@ import { EmptyState } from '../../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
 import { Mono, RelativeTime, Unknown } from '../../../ui/text.tsx';
 import { useViewParams } from '../../../ui/view-params.tsx';
+import { LockNotice, useLock } from '../../../widgets/locks.tsx';
 import { ManagementPage } from '../management-page.tsx';
 import { ExclusionModal, KIND_NAMES } from './exclusion-modal.tsx';
 
@@ -56,11 +57,13 @@ function Lift({ exclusion: { id, value } }: { exclusion: Exclusion }): ReactNode
 
 export default function ExclusionsPage(): ReactNode {
   const can = useCan();
+  const isLocked = useLock('scope');
   const [isAdding, setAdding] = useState(false);
   const filter = { valueIncludes: useViewParams().text('valueIncludes') };
   const paging = usePaging({ orderBy: '-createdAt', columns: COLUMNS });
   return (
     <ManagementPage description="What must never be scanned, whichever root asset leads to it.">
+      <LockNotice lock="scope" />
       <DataTable
         label="Exclusions"
         columns={COLUMNS}
@@ -68,13 +71,14 @@ export default function ExclusionsPage(): ReactNode {
         paging={paging}
         filters={<SearchFilter name="valueIncludes" label="Search exclusions" />}
         actions={
+          !isLocked &&
           can('add', 'ScanMode') && (
             <Button size="small" startIcon={<Plus />} onClick={() => setAdding(true)}>
               Add exclusion
             </Button>
           )
         }
-        rowActions={(exclusion) => can('delete', 'ScanMode') && <Lift exclusion={exclusion} />}
+        rowActions={(exclusion) => !isLocked && can('delete', 'ScanMode') && <Lift exclusion={exclusion} />}
         onExport={() => downloadCsv('/exclusions', { ...filter, orderBy: paging.orderBy })}
         empty={
           <EmptyState icon={Ban} title="Nothing is excluded">

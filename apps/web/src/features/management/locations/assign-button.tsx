@@ -6,6 +6,7 @@ import { trpc } from '../../../api/client.ts';
 import type { Asset } from '../../../api/types.ts';
 import { FormModal } from '../../../ui/form-modal.tsx';
 import { LocationInput, SERVER } from '../../../widgets/location.tsx';
+import { useLock } from '../../../widgets/locks.tsx';
 
 function AssignModal({ root, onClose }: { root: Asset; onClose: () => void }): ReactNode {
   const form = useForm({ defaultValues: { locationId: root.location?.id ?? SERVER } });
@@ -39,9 +40,10 @@ function AssignModal({ root, onClose }: { root: Asset; onClose: () => void }): R
 export default function AssignButton({ asset }: { asset: Asset }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const hasLocations = Boolean(useQuery(trpc.locations.list.queryOptions()).data?.length);
+  const isLocked = useLock('scope') && asset.rootVerificationStatus === 'verified';
   return (
     <>
-      {hasLocations && !asset.locked && (
+      {hasLocations && !asset.locked && !isLocked && (
         <Button size="small" onClick={() => setOpen(true)}>
           Change location
         </Button>

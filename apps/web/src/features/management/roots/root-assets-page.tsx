@@ -14,6 +14,7 @@ import { useDrawer } from '../../../ui/drawer/index.ts';
 import { ChoiceFilter, SearchFilter } from '../../../ui/filters/index.ts';
 import { DataTable, type Selection, usePaging, targetOf } from '../../../ui/table/index.ts';
 import { useViewParams } from '../../../ui/view-params.tsx';
+import { LockNotice, useLock } from '../../../widgets/locks.tsx';
 import { NothingYet } from '../../../widgets/nothing-yet.tsx';
 import { SCANNER_TOASTS, scanModeActions } from '../../../widgets/scan-mode.tsx';
 import { SCAN_TIMING } from '../../../widgets/scan-timing.ts';
@@ -74,6 +75,7 @@ function useRefreshWhile(isRemoving: boolean): void {
 
 export default function RootAssetsPage(): ReactNode {
   const can = useCan();
+  const isLocked = useLock('scope');
   const { isDemo } = useSession();
   const drawer = useDrawer();
   const params = useViewParams();
@@ -99,6 +101,7 @@ export default function RootAssetsPage(): ReactNode {
   return (
     <ManagementPage description={overall && [OVERALL_STATES[overall.state], ...overall.notes].join(' · ')}>
       {can('add', 'RootAsset') && <Banner roots={roots} progress={progress} />}
+      <LockNotice lock="scope" />
       <DataTable
         label="Root assets"
         columns={rootColumns(progress).filter(({ sort }) => !isDemo || sort !== 'scanMode')}
@@ -112,7 +115,9 @@ export default function RootAssetsPage(): ReactNode {
           </>
         }
         bulkActions={
-          can('update', 'RootAsset') && ((selection) => <BulkActions selection={selection} filter={filter} />)
+          !isLocked &&
+          can('update', 'RootAsset') &&
+          ((selection) => <BulkActions selection={selection} filter={filter} />)
         }
         rowActions={({ id, value, locked }) =>
           can('update', 'RootAsset') &&
@@ -122,12 +127,13 @@ export default function RootAssetsPage(): ReactNode {
               label={`Actions for ${value}`}
               actions={[
                 { label: 'Details', onClick: () => drawer.open('asset', id) },
-                can('delete', 'RootAsset') && {
-                  heading: 'Danger zone',
-                  label: 'Remove root asset',
-                  isDangerous: true,
-                  onClick: () => remove({ ids: [id] }, value),
-                },
+                !isLocked &&
+                  can('delete', 'RootAsset') && {
+                    heading: 'Danger zone',
+                    label: 'Remove root asset',
+                    isDangerous: true,
+                    onClick: () => remove({ ids: [id] }, value),
+                  },
               ]}
             />
           )

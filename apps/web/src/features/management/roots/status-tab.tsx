@@ -11,6 +11,7 @@ import { Row, Section } from '../../../ui/layout.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { Muted } from '../../../ui/text.tsx';
 import { VerificationBadge } from '../../../widgets/asset-status.tsx';
+import { useLock } from '../../../widgets/locks.tsx';
 import { verifiedBy } from '../approvals/methods.ts';
 import { PROGRESS_POLLING, ProgressSummary } from './progress.tsx';
 import { REMOVAL_WARNING, useRemoveRoots } from './remove.ts';
@@ -39,6 +40,7 @@ function Ownership({ asset }: { asset: Asset }): ReactNode {
 
 export default function StatusTab({ asset }: { asset: Asset }): ReactNode {
   const can = useCan();
+  const isLocked = useLock('scope');
   const remove = useRemoveRoots(useDrawer().close);
   const query = useQuery(trpc.roots.progress.queryOptions({ id: asset.id }, PROGRESS_POLLING));
   return (
@@ -65,7 +67,7 @@ export default function StatusTab({ asset }: { asset: Asset }): ReactNode {
       <Section title="Ownership">
         <Ownership asset={asset} />
       </Section>
-      {can('delete', 'RootAsset') && !asset.locked && (
+      {!isLocked && can('delete', 'RootAsset') && !asset.locked && (
         <Section title="Danger zone">
           <Row sx={{ gap: 3, justifyContent: 'space-between' }}>
             <Typography color="textSecondary">{REMOVAL_WARNING}</Typography>

@@ -1,0 +1,91 @@
+import { json, type LockedDb, sql, type Sql, type TenantDb } from '@foreshore/db';
+import type { EventAction } from '@foreshore/shared/events';
+import { approvalFloorOf, isProvider } from '../policy/index.ts';
+import type { Choice } from './derive.ts';
+import { reconcile } from './reconcile.ts';
+import { activeRules } from './rule-conditions.ts';
+
+/** Writes the history of the issues whose ids a statement returns as `issue_id`. */
+function withEvents(db: LockedDb, change: Sql, action: EventAction, data: object): Promise<number> {
+  const tenant = sql`${db.tenantId}::uuid`;
+  return db.$executeRaw`
+    WITH changed AS (${change})
+    INSERT INTO events (tenant_id, actor_id, action, asset_id, asset_value, issue_id, data)
+    SELECT ${tenant}, ${db.actorId}::uuid, ${action}, a.id, a.value, i.id, jsonb_strip_nulls(${json(data)})
+    FROM changed JOIN issues i ON i.tenant_id = ${tenant} AND i.id = changed.issue_id
+    JOIN assets a ON a.tenant_id = ${tenant} AND a.id = i.asset_id`;
+}
+
+/** The issues `i` on which a choice must wait. Repeating or shortening what holds already asks for nothing new. */
+async function mustWait(db: LockedDb, { status, acceptedUntil }: Choice): Promise<Sql | undefined> {
+  if (status !== 'accepted' && status !== 'fp') return undefined;
+  const floor = await approvalFloorOf(db);
+  if (floor === undefined || (await isProvider(db))) return undefined;
+  const until = acceptedUntil === undefined ? sql`now()` : sql`coalesce(${acceptedUntil}::timestamptz, 'infinity')`;
+  const holds = sql`i.decision = ${status}::issue_status AND ${until} <= coalesce(i.accepted_until, 'infinity')`;
+  return sql`i.score >= ${floor} AND (${holds}) IS NOT TRUE`;
+}
+
+/**
+ * A person's choice of status for the issues that meet a condition on `issues i`. Where the tier wants the provider's
+ * approval, it is stored as a request and the issue stays as it is. Any other choice takes the place of a request.
+ */
+export async function decide(
+  db: LockedDb,
+  where: Sql,
+  choice: Choice,
+): Promise<{ changed: number; awaitingApproval?: number }> {
+  const { status, acceptedUntil = null } = choice;
+  const waits = await mustWait(db, choice);
+  const decided = waits ? sql`(${where}) AND NOT (${waits})` : where;
+  const tenant = sql`${db.tenantId}::uuid`;
+  await db.$executeRaw`
+    DELETE FROM risk_requests request WHERE request.tenant_id = ${tenant}
+      AND EXISTS (SELECT FROM issues i WHERE i.tenant_id = ${tenant} AND i.id = request.issue_id AND (${decided}))`;
+
+  const request = (condition: Sql): Sql => sql`
+    INSERT INTO risk_requests (tenant_id, issue_id, status, accepted_until, requested_by)
+    SELECT ${tenant}, i.id, ${status}::issue_status, ${acceptedUntil}::timestamptz, ${db.actorId}::uuid
+    FROM issues i WHERE i.tenant_id = ${tenant} AND (${where}) AND ${condition}
+    ON CONFLICT (tenant_id, issue_id) DO UPDATE
+    SET status = excluded.status, accepted_until = excluded.accepted_until, requested_by = excluded.requested_by,
+        created_at = excluded.created_at
+    RETURNING issue_id`;
+  const waiting =
+    waits && (await withEvents(db, request(waits), 'issue-approval-requested', { to: status, until: acceptedUntil }));
+  const changed = await reconcile(db, { where: decided }, choice);
+  return waiting ? { changed, awaitingApproval: waiting } : { changed };
+}
+
+/** The provider's answer to the requests on some issues. Returns how many there were. */
+export async function answerRequests(
+  db: LockedDb,
+  issueIds: string[],
+  { isApproved, reason }: { isApproved: boolean; reason?: string },
+): Promise<number> {
+  const chosen = sql`tenant_id = ${db.tenantId}::uuid AND issue_id = ANY(${issueIds}::uuid[])`;
+  const alike = await db.$queryRaw<(Choice & { ids: string[] })[]>`
+    SELECT status, accepted_until AS "acceptedUntil", array_agg(issue_id::text) AS ids FROM risk_requests
+    WHERE ${chosen} GROUP BY 1, 2`;
+  const count = await withEvents(
+    db,
+    sql`DELETE FROM risk_requests WHERE ${chosen} RETURNING issue_id`,
+    isApproved ? 'issue-approval-given' : 'issue-approval-declined',
+    { reason: reason || null },
+  );
+  for (const { ids, ...choice } of isApproved ? alike : [])
+    await reconcile(db, { where: sql`i.id = ANY(${ids}::uuid[])` }, choice);
+  return count;
+}
+
+/** How many open issues each of the customer's rules would cover if it were approved, by the rule's id. */
+export async function waitingRules(db: TenantDb): Promise<Map<string, number>> {
+  const counts = new Map<string, number>();
+  for (const { id, withheld } of await activeRules(db)) {
+    if (!withheld) continue;
+    const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+      SELECT count(*)::int FROM issues i WHERE i.tenant_id = ${db.tenantId}::uuid AND i.status = 'open' AND ${withheld}`;
+    counts.set(id, count);
+  }
+  return counts;
+}

@@ -1,0 +1,2 @@
+-- The note of a request is a comment on its issue.
+ALTER TABLE "risk_requests" DROP COLUMN "note";
