@@ -30,6 +30,7 @@ const ANSWERS = {
   'port:20-30 first_seen:2020-03-04': [FTP],
   'port:>25 || first_seen:>1y': [WEB, '192.0.2.2:443', FTP, RDP],
   'name:mail.acme.example': [FTP, MAIL, 'mail.acme.example'],
+  'name:198.51.100.5': ['198.51.100.5'],
   'name:*.acme.example type:certificate': ['cert-www'],
   'https://Portal.acme.example:8443/login?next=/': ['cert-www'],
   münchen: [MUNICH, RDP],
@@ -107,6 +108,9 @@ test('queries find what they say, in assets, issues and the portfolio', async ({
     customers: [{ count: 1 }, { count: 1 }],
     notChecked: { unknownVersions: 1, customers: 2 },
   });
+  const cve = { title: '', description: '', isRejected: false, modifiedAt: new Date(), rules: {} };
+  await product.db.cve.create({ data: { ...cve, id: 'CVE-2023-42115', products: ['exim:exim'] } });
+  expect((await tenant.get(withQuery('/search/summary', 'cve:CVE-2023-42115'))).notChecked.unknownVersions).toBe(1);
   const { total, checked } = await tenant.get('/coverage/hosts');
   const own = await tenant.get(withQuery('/search/summary', 'product:exim version:* OR country:de OR product:exmi'));
   expect(own.notChecked.hosts).toMatchObject({ total, checked });

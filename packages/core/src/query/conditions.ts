@@ -33,20 +33,23 @@ function inEitherCase(character: string): string {
   return /[!-/:-@[-`{-~]/.test(character) ? `\\${character}` : character;
 }
 
-/** Under the locale of the private Postgres, ILIKE knows the cases of ASCII only. Other patterns spell out both. */
-export function matches(column: Sql, patterns: Pattern[]): Sql {
-  const simple = patterns.filter(isAscii).map((parts) => parts.map(likeEscaped).join('%'));
+/**
+ * Under the locale of the private Postgres, ILIKE knows the cases of ASCII only, so other patterns spell out both. A column
+ * that `isLowerCase` needs no ILIKE, which is slow.
+ */
+export function matches(column: Sql, patterns: Pattern[], { isLowerCase = false } = {}): Sql {
+  const simple = patterns.filter(isAscii).map((parts) => parts.map(likeEscaped).join('%').toLowerCase());
   const spelt = patterns
     .filter((pattern) => !isAscii(pattern))
     .map((parts) => `^${parts.map((part) => Array.from(part, inEitherCase).join('')).join('.*')}$`);
   return or(
-    simple.length > 0 && sql`${column} ILIKE ANY(${simple}::text[])`,
+    simple.length > 0 && sql`${column} ${isLowerCase ? sql`LIKE` : sql`ILIKE`} ANY(${simple}::text[])`,
     spelt.length > 0 && sql`${column} ~ ANY(${spelt}::text[])`,
   );
 }
 
-export const anyMatches = (array: Sql, patterns: Pattern[]): Sql =>
-  sql`EXISTS (SELECT FROM unnest(${array}) item WHERE ${matches(sql`item`, patterns)})`;
+export const anyMatches = (array: Sql, patterns: Pattern[], options?: { isLowerCase: boolean }): Sql =>
+  sql`EXISTS (SELECT FROM unnest(${array}) item WHERE ${matches(sql`item`, patterns, options)})`;
 
 /** The array hides how many rows there are, so Postgres takes them to be few: it hashes them, or starts from them. */
 export const few = (rows: Sql): Sql => sql`SELECT unnest(ARRAY(${rows}))`;
@@ -54,12 +57,20 @@ export const few = (rows: Sql): Sql => sql`SELECT unnest(ARRAY(${rows}))`;
 /** IS TRUE rules out a join. The rows are then hashed once, where two joins of unknown size could take quadratic time. */
 export const isIn = (column: Sql, rows: Sql): Sql => sql`(${column} IN (${few(rows)})) IS TRUE`;
 
-const linked = (tenant: TenantKey, relations: Relation[], [near, far]: [Sql, Sql], ids: Sql): Sql => sql`
-  SELECT ${far} FROM links
-  WHERE tenant_id = ${tenant}::uuid AND relation = ANY(${relations}::text[]) AND ${IS_LIVE} AND ${isIn(near, ids)}`;
+/** Up to so many assets, looking up the links of each is quicker than one pass over all the tenant's. */
+const FEW_ASSETS = 10_000;
 
 /** A port that has closed still belongs to its address. */
 const IS_LIVE = sql`(gone_at IS NULL OR relation = 'listensOn')`;
+
+function linked(tenant: TenantKey, relations: Relation[], [near, far]: [Sql, Sql], ids: Sql): Sql {
+  const ends = sql`SELECT ${far} FROM links WHERE tenant_id = ${tenant}::uuid AND relation = ANY(${relations}::text[]) AND ${IS_LIVE}`;
+  const areFew = sql`(SELECT count(*) <= ${FEW_ASSETS} FROM starts)`;
+  return sql`(
+    WITH starts AS MATERIALIZED (SELECT DISTINCT id FROM (${ids}) given (id))
+    SELECT link.* FROM starts, LATERAL (${ends} AND ${near} = starts.id OFFSET 0) link WHERE ${areFew}
+    UNION ALL ${ends} AND NOT ${areFew} AND ${isIn(near, sql`TABLE starts`)})`;
+}
 
 /** A query for what some assets link to. */
 export const linkedFrom = (tenant: TenantKey, relations: Relation[], ids: Sql): Sql =>
@@ -69,11 +80,9 @@ export const linkedFrom = (tenant: TenantKey, relations: Relation[], ids: Sql): 
 export const linkedTo = (tenant: TenantKey, relations: Relation[], ids: Sql): Sql =>
   linked(tenant, relations, [sql`to_id`, sql`from_id`], ids);
 
-/** A query for some assets and what `more` gives for them. They are worked out once, and if there are none, `more` is not run. */
+/** A query for some assets and what `more` gives for them. They are worked out once. */
 export function together(ids: Sql, ...more: ((ids: Sql) => Sql)[]): Sql {
-  const further = more.map(
-    (step) => sql`UNION ALL SELECT * FROM (${step(sql`TABLE first`)}) more WHERE EXISTS (TABLE first)`,
-  );
+  const further = more.map((step) => sql`UNION ALL ${step(sql`TABLE first`)}`);
   return sql`WITH first AS MATERIALIZED (${ids}) TABLE first ${Prisma.join(further, ' ')}`;
 }
 

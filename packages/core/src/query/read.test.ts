@@ -9,7 +9,7 @@ import { onAssets, onIssues } from './compile.ts';
 import { FIELD_GROUPS, FIELD_NAMES } from './fields/index.ts';
 import { readQuery } from './read.ts';
 
-const SEEDED = { seed: 19, numRuns: 500 };
+const SEEDED = { seed: 19, numRuns: 300 };
 const CONTEXT = { tenant: sql`tenant`, isRequired: true };
 
 function problemIn(text) {

@@ -10,6 +10,17 @@ const builds = (tenant: TenantKey): Sql => sql`
   FROM technologies t JOIN builds b ON b.tenant_id = ${tenant}::uuid AND b.technology_id = t.id, unnest(ARRAY[false, true]) is_hidden
   WHERE t.tenant_id = ${tenant}::uuid`;
 
+/** A certificate that is served for a name is linked to the name. The port is the target of the task that saw it. */
+const portsServing = (tenant: TenantKey, certificateIds: Sql): Sql => sql`
+  SELECT port.id FROM (${certificateIds}) served (id),
+    LATERAL (
+      SELECT task_id FROM links
+      WHERE tenant_id = ${tenant}::uuid AND to_id = served.id AND relation = 'presents' AND gone_at IS NULL OFFSET 0) l,
+    LATERAL (SELECT target, inside_of FROM tasks WHERE tenant_id = ${tenant}::uuid AND id = l.task_id OFFSET 0) t,
+    LATERAL (
+      SELECT id FROM assets
+      WHERE tenant_id = ${tenant}::uuid AND value = t.target AND type = 'port' AND inside_of = t.inside_of OFFSET 0) port`;
+
 /** For each subject, a query for the ids of the assets that have one that meets a condition. */
 export const ASSETS_WITH: Record<RelatedSubject, (tenant: TenantKey, condition: Sql) => Sql> = {
   issue: (tenant, condition) =>
@@ -24,7 +35,9 @@ export const ASSETS_WITH: Record<RelatedSubject, (tenant: TenantKey, condition: 
     SELECT unnest(array_remove(ARRAY[p.asset_id, p.port_id], NULL)) FROM web_pages p WHERE p.tenant_id = ${tenant}::uuid AND (${condition})`,
 
   certificate: (tenant, condition) =>
-    together(sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND (${condition})`, (ids) =>
-      linkedTo(tenant, ['presents'], ids),
+    together(
+      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND (${condition})`,
+      (ids) => linkedTo(tenant, ['presents'], ids),
+      (ids) => portsServing(tenant, ids),
     ),
 };

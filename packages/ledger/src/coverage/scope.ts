@@ -1,4 +1,4 @@
-import { and, likeEscaped, sql, type Sql } from '@foreshore/db';
+import { and, sql, type Sql, valueLike } from '@foreshore/db';
 import type { CoverageFilter } from '@foreshore/shared/schemas/coverage';
 
 /** The assets that a question about coverage is limited to. */
@@ -18,6 +18,6 @@ export const inScope = ({ assetID, rootAssetID, assetValueIncludes, among }: Cov
   and(
     !!assetID?.length && sql`a.id = ANY(${assetID}::uuid[])`,
     !!rootAssetID?.length && sql`a.root_asset_id = ANY(${rootAssetID}::uuid[])`,
-    assetValueIncludes && sql`a.value ILIKE ${`%${likeEscaped(assetValueIncludes)}%`}`,
+    assetValueIncludes && valueLike(assetValueIncludes),
     among && sql`a.id IN (${hashed(among)})`,
   );

@@ -24,6 +24,7 @@ export function tagsOf({ tags, standing, root }: Tagged): Tag[] {
 /** The tags in use, then the system's. */
 export async function listTags(db: TenantDb): Promise<Tag[]> {
   const used = await db.$queryRaw<{ name: string }[]>`
-    SELECT DISTINCT unnest(tags) AS name FROM assets WHERE tenant_id = ${db.tenantId}::uuid AND tags <> '{}' ORDER BY name`;
+    SELECT min(name) AS name FROM assets, unnest(tags) name
+    WHERE tenant_id = ${db.tenantId}::uuid AND tags <> '{}' GROUP BY lower(name) ORDER BY lower(name)`;
   return [...used.map(({ name }) => asTag(name, false)), ...SYSTEM_TAGS.map((name) => asTag(name, true))];
 }

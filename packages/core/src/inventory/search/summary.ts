@@ -1,14 +1,17 @@
 import { sql, type Sql, type Transaction } from '@foreshore/db';
 import { countHosts } from '@foreshore/ledger/coverage';
+import { CATALOGUE } from '@foreshore/scanner/technologies';
 import { unique } from '@foreshore/shared/collections';
-import { leavesOf } from '@foreshore/shared/query/tree';
+import { exactly } from '@foreshore/shared/query/kinds';
+import { allOf, anyOf, leavesOf, replaceLeaves } from '@foreshore/shared/query/tree';
 import type { TenantRef } from '@foreshore/shared/schemas/portfolio';
 import type { SearchSummary } from '@foreshore/shared/schemas/search';
+import { onAssets } from '../../query/compile.ts';
+import { assetsWhere } from '../../query/conditions.ts';
 import type { Query } from '../../query/field.ts';
 import { FIELDS } from '../../query/fields/index.ts';
 import { readQuery } from '../../query/read.ts';
 import { inEach } from '../../query/tenants.ts';
-import { assetCondition } from '../assets/filter.ts';
 import { countMatches, facetsOf } from './facets.ts';
 
 type HostCounts = SearchSummary['notChecked']['hosts'];
@@ -34,11 +37,29 @@ async function hostsFor(db: Transaction, tenantIds: string[], query: Query): Pro
   return tenantIds.map((id) => (onPorts(id).checked < inGeneral(id).checked ? onPorts(id) : inGeneral(id)));
 }
 
-async function countUnknownVersions(db: Transaction, tenantIds: string[], query: string): Promise<number> {
-  const undecided = inEach(tenantIds, (tenantId): Sql => {
-    const matching = (matchesUnknown: boolean): Sql =>
-      sql`SELECT a.id FROM assets a WHERE ${assetCondition({ tenantId }, { query }, { matchesUnknown })}`;
-    return sql`${matching(true)} EXCEPT ${matching(false)}`;
+/** A product that hides its version has no issue for a CVE, so the query is widened to take those of the CVE's products. */
+async function withUnversionedProducts(db: Transaction, query: Query): Promise<Query> {
+  const ids = FIELDS.cve.valuesIn(query).map((parts) => parts.join('*'));
+  const cves =
+    ids.length > 0 ? await db.cve.findMany({ where: { id: { in: ids } }, select: { id: true, products: true } }) : [];
+  return replaceLeaves(query, (leaf) => {
+    const test: Query = { is: 'leaf', leaf };
+    const asked = FIELDS.cve.valuesIn(test).flat();
+    const cpes = new Set(cves.filter(({ id }) => asked.includes(id)).flatMap(({ products }) => products));
+    const patterns = CATALOGUE.filter((product) => product.cpes.some((cpe) => cpes.has(cpe))).map(({ name }) =>
+      exactly(name),
+    );
+    return anyOf(test, patterns.length > 0 && allOf(FIELDS.product.is({ patterns }), FIELDS.version.is('unknown')));
+  });
+}
+
+async function countUnknownVersions(db: Transaction, tenantIds: string[], query: Query): Promise<number> {
+  const wider = await withUnversionedProducts(db, query);
+  if (FIELDS.version.valuesIn(wider).length === 0) return 0;
+  const undecided = inEach(tenantIds, (tenant): Sql => {
+    const matching = (asked: Query, matchesUnknown: boolean): Sql =>
+      assetsWhere(tenant, onAssets(asked, { tenant, isRequired: true, matchesUnknown }));
+    return sql`${matching(wider, true)} EXCEPT ${matching(query, false)}`;
   });
   const [row] = await db.$queryRaw<{ count: number }[]>`SELECT count(*)::int FROM ${undecided}`;
   return row?.count ?? 0;
@@ -63,7 +84,7 @@ export async function summariseSearch(db: Transaction, tenants: TenantRef[], tex
     notChecked: {
       hosts: { total: totalOf('total'), checked: totalOf('checked'), partlyChecked: totalOf('partlyChecked') },
       customers: hosts.filter(({ total, checked }) => total === 0 || checked < total).length,
-      unknownVersions: FIELDS.version.valuesIn(query).length > 0 ? await countUnknownVersions(db, tenantIds, text) : 0,
+      unknownVersions: await countUnknownVersions(db, tenantIds, query),
     },
     warnings: unique(leavesOf(query).flatMap(({ doubts }) => doubts)).map((message) => ({ message })),
   };

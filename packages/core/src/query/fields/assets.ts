@@ -19,16 +19,19 @@ const withPorts = (tenant: TenantKey, hosts: Sql): Sql =>
   together(assetsWhere(tenant, hosts), (ids) => portsOf(tenant, ids));
 
 function answersTo(tenant: TenantKey, patterns: Pattern[]): Sql {
-  const isNamed = sql`a.type = 'domain' AND ${matches(sql`a.value`, patterns)}`;
+  const isNamed = sql`a.type = 'domain' AND ${matches(sql`a.value`, patterns, { isLowerCase: true })}`;
   return or(
     isNamed,
     sql`a.type = 'port' AND ${isIn(sql`a.id`, withPorts(tenant, isNamed))}`,
     sql`a.type = 'ssl' AND ${isIn(
       sql`a.id`,
-      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND ${anyMatches(sql`c.names`, patterns)}`,
+      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND ${anyMatches(sql`c.names`, patterns, { isLowerCase: true })}`,
     )}`,
   );
 }
+
+/** People call an address a name too. */
+const isOfAddresses = (parts: Pattern): boolean => /^(?:\d+\.[\d.:/]*|.*:.*:.*)$/.test(parts.join(''));
 
 const rootIs = (state: Sql): Sql =>
   sql`a.is_root AND EXISTS (SELECT FROM roots r WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.id AND ${state})`;
@@ -64,7 +67,8 @@ export const ASSET_FIELDS = {
     example: '*.acme.example',
     subject,
     kind: hostName,
-    where: (patterns, { tenant }) => answersTo(tenant, patterns),
+    where: (patterns, { tenant }) =>
+      or(answersTo(tenant, patterns), matches(sql`a.value`, patterns.filter(isOfAddresses))),
   }),
   value: defineField({
     about: "The asset's own value, as lists show it",
