@@ -88,7 +88,8 @@ function take(known: Known, row: CustomerRow): CustomerImport['rows'] {
   const id = named(caller.tenants, name)[0]?.id;
   const stored = records.find(({ tenantId }) => tenantId === id);
   const plan = plans.get(name.toLowerCase()) ?? { name, id, stored, details: {}, roots: [] };
-  const [tier] = named(tiers, row.details.tier ?? '');
+  const typed = row.details.tier ?? '';
+  const [tier] = [typed, typed.normalize('NFKC').replace(/\.$/, '')].flatMap((spelling) => named(tiers, spelling));
   const details = { ...row.details, ...(tier && { tier: tier.name }) };
   const problem = customerProblem(known, row) ?? row.problem ?? detailsProblem(known, plan, details) ?? null;
 

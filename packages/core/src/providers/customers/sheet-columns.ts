@@ -80,6 +80,12 @@ function readScanSchedule(cell: string): Reading<number> {
 const readText = (value: string): Reading<string> =>
   value.length <= 200 ? { value } : { problem: 'is longer than 200 characters.' };
 
+/** A name in this column can start a scan, so a note that says that nobody has agreed must not pass for one. */
+const readAuthoriser = (cell: string): Reading<string> =>
+  /^(no|none|nobody|yes|true|false|x|unknown|pending.*|(a?waiting|not|tb[acd]) .*|tba)$/i.test(cell)
+    ? { problem: 'names nobody. Give the person who allowed scanning, or leave it empty.' }
+    : readText(cell);
+
 /** Addresses as a mail program lists them: `Lee, Ann <ann@example.com>; bo@example.com`. */
 function readContacts(cell: string): Reading<Contact[]> {
   const parts = cell.slice(0, 10_000).split(/([^\s<>()[\],;:|"]+@[^\s<>()[\],;:|"/]*)/);
@@ -122,6 +128,7 @@ export function detailColumns(headings: Map<number, string>, data: Row[]): Detai
   const endDates = used.find(({ field }) => field === 'endDate');
   const readers: Partial<Record<Field, (cell: string) => Reading<unknown>>> = {
     endDate: dateReader(endDates ? cellsOf(endDates.column) : []),
+    authorisedBy: readAuthoriser,
     reportEvery: readReportSchedule,
     rescanDays: readScanSchedule,
   };

@@ -71,3 +71,9 @@ test('any text in a detail gives a value or a problem', async () => {
     { seed: 1, numRuns: 200 },
   );
 });
+
+test('a note in place of an authoriser does not pass for one', async () => {
+  const cells = ['Pending', 'not yet', 'No', 'Noor Ali'];
+  const { rows } = await read('Customer,Root,Authorised by', ...cells.map((cell) => `A,a.example,${cell}`));
+  expect(rows.map(({ problem }) => /names nobody/.test(problem))).toEqual([true, true, true, false]);
+});

@@ -69,7 +69,7 @@ export function AlertsCard({ tier, save }: TierProps): ReactNode {
   return (
     <ItemList
       title="Alerts"
-      description="Mailed beside the customer's own, which cannot turn them off."
+      description="Mailed beside the customer's own alerts. The customer cannot turn these off."
       noun="alert"
       items={tier.alerts}
       describe={(alert) => {
