@@ -31,7 +31,7 @@ function* exportOf(): Iterable<Uint8Array> {
   yield Buffer.from('</Report></NessusClientData_v2>');
 }
 
-await withLoneApi(async (call) => {
+await withLoneApi(async (call, megabytesInUse) => {
   const { id } = await call<{ id: string }>(
     'POST',
     '/assets',
@@ -39,6 +39,9 @@ await withLoneApi(async (call) => {
   );
   await call('PUT', `/assets/${id}`, JSON.stringify({ scanMode: 'disabled' }));
   await call('POST', '/operator/roots/approve', JSON.stringify({ ids: [id], authorisedBy: 'The benchmark' }));
+
+  for (let count = 0; count < 50; count++) await call('GET', '/assets?isRoot=true');
+  report('memory of the API before the upload', megabytesInUse(), 'MB');
 
   const waits: number[] = [];
   const done = new AbortController();

@@ -40,7 +40,7 @@ async function signUp(runtime: Runtime): Promise<string> {
 }
 
 /** Runs the built API in a process of its own, with no worker, so that the memory which it reports is the API's alone. */
-export async function withLoneApi(work: (call: Call) => Promise<void>): Promise<void> {
+export async function withLoneApi(work: (call: Call, megabytesInUse: () => number) => Promise<void>): Promise<void> {
   execFileSync(process.execPath, ['build.mjs'], { cwd: 'apps/cli' });
   await withInstallation(async ({ runtime }) => {
     const key = await signUp(runtime);
@@ -50,6 +50,7 @@ export async function withLoneApi(work: (call: Call) => Promise<void>): Promise<
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     const lines = createInterface({ input: api.stdout })[Symbol.asyncIterator]();
+    const megabytesInUse = (): number => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(api.pid)])) / 1024;
     async function printed(pattern: RegExp): Promise<string> {
       for (let line = await lines.next(); !line.done; line = await lines.next()) {
         const [found] = pattern.exec(line.value) ?? [];
@@ -59,7 +60,7 @@ export async function withLoneApi(work: (call: Call) => Promise<void>): Promise<
     }
 
     try {
-      await work(callerOf(await printed(/http:\S+/), key));
+      await work(callerOf(await printed(/http:\S+/), key), megabytesInUse);
     } finally {
       api.kill();
     }

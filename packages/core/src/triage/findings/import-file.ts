@@ -13,11 +13,12 @@ import {
 import { storableJson } from '@foreshore/shared/text';
 import split from 'split2';
 import { type Coverage, whenCovered } from './coverage.ts';
+import { garbageLimiter } from './garbage.ts';
 import { type Bytes, lastLookAt, readScanFile, type ScanFile, type SpooledFinding } from './read-file.ts';
 import { closeMissing, type Handles, type Loading, recordFindings, recordHosts, type Sighted } from './steps.ts';
 import { createTally } from './tally.ts';
 
-const FINDINGS_IN_STEP = 500;
+const FINDINGS_IN_STEP = 250;
 const HOSTS_IN_STEP = 200;
 
 interface Context {
@@ -118,12 +119,14 @@ async function load(
     inTenant(async (db) => work({ db, locked: dryRun ? undefined : await lockInventory(db) }));
 
   const tally = createTally();
+  const limitGarbage = garbageLimiter();
   for (const hosts of chunks(loading.file.hosts, HOSTS_IN_STEP))
     tally.add(await step((handles) => recordHosts(handles, loading, hosts)));
   for await (const findings of batchesIn(spool)) {
     const outcome = await step((handles) => recordFindings(handles, loading, findings));
     for (const place of outcome.places) loading.reported.add(place);
     tally.add(outcome);
+    await limitGarbage();
   }
   const coveredAt = whenCovered(coverage);
   let after: Sighted | undefined;
@@ -131,6 +134,7 @@ async function load(
     const { rows, last } = await step((handles) => closeMissing(handles, loading, coveredAt, after));
     tally.add({ rows });
     after = last;
+    await limitGarbage();
   } while (after);
 
   const { source } = loading;
