@@ -77,6 +77,7 @@ export async function archiveCustomer(
     if (await system.integration.count({ where: { tenantId, isShared: true } }))
       throw conflict('Other tenants inherit its integrations. Stop sharing them first.');
     await system.queuedMail.deleteMany({ where: { forTenant: tenantId } });
+    await system.personalNotice.deleteMany({ where: { tenantId } });
     return inCustomer(system, caller.id, tenantId, async (db) => {
       const addresses = unique(recipients ?? (await usualRecipients(db)));
       const tenant = await db.tenant.update({ where: { id: tenantId }, data: { archivedAt: new Date(), purgeAt } });
