@@ -1,4 +1,4 @@
-import { createNetwork, isPublicAddress, type Transport } from '@foreshore/network';
+import { createNetwork, requireSafeServer, type Transport } from '@foreshore/network';
 import { SetupError } from '@foreshore/shared/errors';
 import { AGENT_PATH } from '@foreshore/shared/scanning/agent';
 
@@ -24,17 +24,6 @@ interface Envelope<Reply> {
   error?: { code?: string; message?: string };
 }
 
-/** Plain HTTP shows the token and the findings to the network, so it is for a server on the same private one. */
-async function requireSafeUrl(transport: Transport, { url, proxy }: ServerAccess): Promise<void> {
-  const { protocol, hostname } = new URL(url);
-  if (protocol === 'https:') return;
-  const isNear = !proxy && !(await transport.lookup(hostname.replaceAll(/[[\]]/g, ''))).some(isPublicAddress);
-  if (!isNear)
-    throw new SetupError(
-      'FORESHORE_URL must start with https://, unless the server is on a private network and reached without a proxy.',
-    );
-}
-
 export function connectToServer(transport: Transport, access: ServerAccess): Server {
   const { url, token, proxy, version } = access;
   const network = createNetwork(transport, {
@@ -45,7 +34,7 @@ export function connectToServer(transport: Transport, access: ServerAccess): Ser
   });
 
   async function post<Reply>(route: string, body: object, signal: AbortSignal): Promise<Reply> {
-    if (route === 'hello') await requireSafeUrl(transport, access);
+    if (route === 'hello') await requireSafeServer(transport, url, proxy);
     const response = await network.fetchData(`${url.replace(/\/+$/, '')}${AGENT_PATH}/${route}`, {
       method: 'POST',
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },

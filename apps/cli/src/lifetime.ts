@@ -52,7 +52,7 @@ export const untilDoneOrStopped = (work: (lifetime: Lifetime, signal: AbortSigna
 export async function exitAfter(work: () => Promise<unknown>): Promise<never> {
   try {
     await work();
-    process.exit(0);
+    process.exit();
   } catch (error) {
     console.error(error instanceof SetupError || error instanceof UserError ? error.message : error);
     process.exit(1);

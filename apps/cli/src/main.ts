@@ -1,5 +1,6 @@
 import { program } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { scanCommand, searchCommand } from './client/commands.ts';
 import { exitAfter } from './lifetime.ts';
 
 const WRONG_USAGE = 2;
@@ -63,6 +64,9 @@ program
   .description('check the database, the network, the feeds, the browser and mail')
   .option('--ask <url>', "a service that replies with the caller's address, to learn the public one")
   .action(from(() => import('./doctor/index.ts'), 'runDoctor'));
+
+scanCommand(program).action(from(() => import('./client/scan.ts'), 'runScan'));
+searchCommand(program).action(from(() => import('./client/search.ts'), 'runSearch'));
 
 const key = program.command('key').description('change the encryption key, while Foreshore is stopped');
 key

@@ -24,3 +24,4 @@ export { systemTransport, type Transport } from './transport.ts';
 export { DESCRIPTORS_FOR_FULL_SPEED, descriptorLimit } from './socket-budget.ts';
 export { sourceAddressOf } from './source-address.ts';
 export { isPublicAddress } from './guard.ts';
+export { requireSafeServer } from './own-server.ts';

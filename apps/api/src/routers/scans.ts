@@ -1,13 +1,14 @@
-import { cancelScan, getScan, listScans, requestScan, scanActivity, scanSchedule } from '@foreshore/ledger/schedule';
+import { startScan } from '@foreshore/core/inventory/roots';
+import { cancelScan, gapsOfScan, getScan, listScans, scanActivity, scanSchedule } from '@foreshore/ledger/schedule';
 import { byId, pageOf } from '@foreshore/shared/schemas/common';
 import * as schemas from '@foreshore/shared/schemas/scans';
 import { permitted } from '../procedures.ts';
 
 export const start = permitted('add', 'Scan')
-  .meta({ rest: 'POST /scans', summary: 'Scan a root asset now' })
+  .meta({ rest: 'POST /scans', summary: 'Scan a root asset, or one host, now' })
   .input(schemas.newScan)
   .output(schemas.scan)
-  .mutation(({ ctx, input }) => requestScan(ctx.db, input));
+  .mutation(({ ctx, input }) => startScan(ctx.db, input));
 
 export const list = permitted('view', 'Scan')
   .meta({ rest: 'GET /scans', summary: 'List scans, newest first' })
@@ -26,6 +27,12 @@ export const activity = permitted('view', 'Scan')
   .input(byId)
   .output(schemas.scanActivity)
   .query(({ ctx, input }) => scanActivity(ctx.db, input.id));
+
+export const gaps = permitted('view', 'Scan')
+  .meta({ rest: 'GET /scans/{id}/gaps', summary: "The first 1,000 of a scan's hosts that are not checked in full" })
+  .input(byId)
+  .output(schemas.scanGap.array())
+  .query(({ ctx, input }) => gapsOfScan(ctx.db, input.id));
 
 export const cancel = permitted('update', 'Scan')
   .meta({ rest: 'POST /scans/{id}/cancel', summary: 'Cancel a scan. What it has found so far stays' })

@@ -43,7 +43,7 @@ const TENANT_HAS_NO_ADDRESS = sql`NOT EXISTS (
 
 const LAST_ENDING = sql`(
   SELECT state FROM scans WHERE tenant_id = a.tenant_id AND root_asset_id = a.id AND state IN ('completed', 'failed')
-  ORDER BY created_at DESC LIMIT 1)`;
+    AND coalesce(host, a.value) = a.value ORDER BY created_at DESC LIMIT 1)`;
 
 const ROOT_GAP = sql`
   CASE WHEN ${LAST_ENDING} IS NULL THEN 'pending'

@@ -77,7 +77,8 @@ export const taskGaps = (tenants: Sql, concern: Concern, among: Sql): Sql => sql
       AND (t.site IS NULL OR NOT EXISTS (
         SELECT FROM assets WHERE tenant_id = t.tenant_id AND value IN (t.target, t.address) AND inside_of = t.inside_of AND NOT is_exposed))
       AND NOT (is_part AND t.due_at IS NULL AND t.missed_at IS NOT NULL AND EXISTS (
-        SELECT FROM scans WHERE tenant_id = t.tenant_id AND root_asset_id = a.root_asset_id AND scans.state = 'completed' AND started_at > t.tried_at))
+        SELECT FROM scans WHERE tenant_id = t.tenant_id AND root_asset_id = a.root_asset_id AND scans.state = 'completed'
+          AND scans.host IS NULL AND started_at > t.tried_at))
     ${concern === 'issues' ? sql`UNION ALL ${heldMatches(tenants, among)}` : sql``}
   ) gaps
   ORDER BY host_id, is_whole DESC, array_position('{blocked,refused,failed,pending,partial}'::text[], state), probe, target, reason`;

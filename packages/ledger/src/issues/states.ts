@@ -31,7 +31,7 @@ export const isPossiblyFixed = (): Sql =>
 /** When the last completed scan of each root began. */
 export const lastScans = (tenantId: TenantKey): Sql => sql`
   SELECT root_asset_id, max(started_at) AS started_at FROM scans
-  WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' GROUP BY root_asset_id`;
+  WHERE tenant_id = ${tenantId}::uuid AND state = 'completed' AND host IS NULL GROUP BY root_asset_id`;
 
 /**
  * True of every one of `tasks t` that is not simply checked, and of a few that are. It is the condition of an index, and

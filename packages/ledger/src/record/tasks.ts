@@ -42,7 +42,7 @@ function settleItems(db: TenantDb, results: Result[]): Promise<(RunningScan & { 
       FROM ${rowsOf(final, { taskId: 'uuid', hasGap: 'bool' })}, tasks t, scans s
       WHERE i.tenant_id = ${tenantId}::uuid AND i.task_id = "taskId" AND NOT i.is_settled
         AND t.id = "taskId" AND s.id = i.scan_id AND t.started_at >= s.started_at
-      RETURNING s.id, s.root_asset_id AS "rootAssetId", s.all_ports AS "allPorts", s.started_at AS "startedAt", "taskId", "hasGap"
+      RETURNING s.id, s.root_asset_id AS "rootAssetId", s.host, s.all_ports AS "allPorts", s.started_at AS "startedAt", "taskId", "hasGap"
     ), counted AS (
       UPDATE scans s SET settled = s.settled + c.tasks, unchecked = s.unchecked + c.gaps
       FROM (SELECT id, count(*) AS tasks, count(*) FILTER (WHERE "hasGap") AS gaps FROM settled GROUP BY id) c

@@ -19,3 +19,4 @@ export { accessNeeded } from './tasks/placements.ts';
 export { planFollowOn, withoutIdleFollowers } from './tasks/follow-on.ts';
 export { withUnfinishedFollowers } from './tasks/unfinished.ts';
 export { DEFAULT_TIMING, MAX_ATTEMPTS, type Timing } from './timing.ts';
+export { gapsOfScan, queueHostScan } from './scans/host.ts';

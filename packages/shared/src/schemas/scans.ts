@@ -1,12 +1,27 @@
 import { z } from 'zod';
 import { assetRef } from './assets.ts';
 import { anyOf, id, paging, timestamp } from './common.ts';
+import { hostGap } from './coverage.ts';
 
 export const SCAN_STATES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
 
 const ports = z.enum(['top', 'all']);
 
-export const newScan = z.object({ rootAssetId: id, ports: ports.default('top') });
+export const newScan = z.object({
+  rootAssetId: id.optional(),
+  host: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe('In place of `rootAssetId`: one name or address under a verified root.'),
+  ports: ports.default('top'),
+});
+export type NewScan = z.output<typeof newScan>;
+
+export const scanGap = hostGap.pick({ value: true, cause: true, reason: true });
+export type ScanGap = z.output<typeof scanGap>;
 
 export const scanQuery = paging.extend({ rootAssetID: id.optional(), state: anyOf(z.enum(SCAN_STATES)) });
 
@@ -20,6 +35,7 @@ export const scan = z.object({
   id,
   rootAssetId: id,
   rootAsset: assetRef,
+  host: z.string().nullable().describe('Set if it covers only this name or address.'),
   ports,
   isScheduled: z.boolean().describe('The schedule started it, not a person.'),
   isPaused: z.boolean().describe('Quiet hours are holding it back.'),

@@ -10,7 +10,7 @@ import { useDrawer } from '../../ui/drawer/index.ts';
 import { ChoiceFilter } from '../../ui/filters/index.ts';
 import { capitalised, formatCount } from '../../ui/format.ts';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
-import { RelativeTime, Unknown } from '../../ui/text.tsx';
+import { Muted, RelativeTime, Unknown } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { AssetName } from '../../widgets/asset-name.tsx';
 import { NothingYet } from '../../widgets/nothing-yet.tsx';
@@ -19,7 +19,10 @@ import { durationOf, Progress, ScanState } from './scan-parts.tsx';
 import { ScansPage } from './scans-page.tsx';
 
 const COLUMNS: Column<Scan>[] = [
-  { header: 'Root asset', cell: ({ rootAsset }) => <AssetName asset={rootAsset} /> },
+  {
+    header: 'Root asset',
+    cell: ({ rootAsset, host }) => <AssetName asset={rootAsset}>{host && <Muted>only {host}</Muted>}</AssetName>,
+  },
   { header: 'State', width: 108, cell: (scan) => <ScanState scan={scan} /> },
   {
     header: 'Progress',

@@ -84,7 +84,7 @@ export default function ScanDrawer({ id }: { id: string }): ReactNode {
       {(scan) => (
         <DrawerPage
           kind="Scan"
-          title={`Scan of ${scan.rootAsset.value}`}
+          title={`Scan of ${scan.host ?? scan.rootAsset.value}`}
           link={`/scans/history/${id}`}
           actions={<CancelScan scan={scan} />}
           summary={

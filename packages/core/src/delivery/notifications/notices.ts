@@ -65,7 +65,7 @@ function takeEvents(db: TenantDb): Promise<TakenEvent[]> {
         AND id IN (SELECT id FROM events WHERE tenant_id = ${tenant} AND NOT is_dispatched ORDER BY id LIMIT ${MAX_EVENTS} FOR UPDATE SKIP LOCKED)
       RETURNING *
     ), first_scans AS (
-      SELECT root_asset_id, min(ended_at) AS ended_at FROM scans WHERE tenant_id = ${tenant} AND state = 'completed' GROUP BY 1
+      SELECT root_asset_id, min(ended_at) AS ended_at FROM scans WHERE tenant_id = ${tenant} AND state = 'completed' AND host IS NULL GROUP BY 1
     )
     SELECT e.action, e.data, coalesce(e.created_at <= f.ended_at, true) AS "isOfFirstScan",
       CASE WHEN a.id IS NOT NULL THEN json_strip_nulls(

@@ -34,11 +34,11 @@ export async function scanNotices(
   action: 'scan-started' | 'scan-completed',
 ): Promise<Notice[]> {
   const { tenantId } = db;
-  const scan = await db.scan.findFirst({ where: { tenantId, id: scanId }, include: { rootAsset: true } });
+  const scan = await db.scan.findFirst({ where: { tenantId, id: scanId, host: null }, include: { rootAsset: true } });
   if (!scan) return [];
   const { id, type: assetType, value } = scan.rootAsset;
   const earlier = await db.scan.findMany({
-    where: { tenantId, rootAssetId: id, state: 'completed', createdAt: { lt: scan.createdAt } },
+    where: { tenantId, rootAssetId: id, state: 'completed', host: null, createdAt: { lt: scan.createdAt } },
     orderBy: { createdAt: 'desc' },
     take: STREAK,
   });

@@ -15,3 +15,4 @@ export {
   withdrawVerification,
 } from './verification.ts';
 export { approveOnRecord, authorityOnRecord } from './approval.ts';
+export { startScan } from './start-scan.ts';

@@ -14,13 +14,12 @@ export interface Provenance {
   detail?: string;
 }
 
-/** Adds assets to the roots that they lie within, and has those roots scanned. The members are distinct. */
-export async function addMembers(
+/** Adds assets to the roots that they lie within. The members are distinct. */
+export async function storeMembers(
   db: LockedDb,
   members: Member[],
   { method, detail }: Provenance = { method: 'manual' },
 ): Promise<AssetRef[]> {
-  if (members.length === 0) return [];
   const { tenantId } = db;
   const added = await db.$queryRaw<AssetRef[]>`
     WITH wanted AS (
@@ -43,7 +42,14 @@ export async function addMembers(
     db,
     added.map(({ id }) => ({ action: 'asset-added', assetId: id })),
   );
+  return added;
+}
 
+/** The same, and has those roots scanned. */
+export async function addMembers(db: LockedDb, members: Member[], provenance?: Provenance): Promise<AssetRef[]> {
+  if (members.length === 0) return [];
+  const { tenantId } = db;
+  const added = await storeMembers(db, members, provenance);
   const rootIds = unique(members.map(({ rootId }) => rootId));
   const scanned = await db.asset.findMany({ where: { tenantId, id: { in: rootIds }, access: { not: 'none' } } });
   await queueScans(

@@ -59,7 +59,8 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
            (SELECT min(first_found_at) FROM issue_tallies x WHERE ${ofRoot}) AS "vulnsFoundAt"
     FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
     LEFT JOIN LATERAL (
-      SELECT ended_at, total, unchecked FROM scans x WHERE ${ofRoot} AND state = 'completed' ORDER BY created_at DESC LIMIT 1
+      SELECT ended_at, total, unchecked FROM scans x WHERE ${ofRoot} AND state = 'completed' AND host IS NULL
+      ORDER BY created_at DESC LIMIT 1
     ) latest ON true
     WHERE r.tenant_id = ${db.tenantId}::uuid ${ids ? sql`AND r.asset_id = ANY(${ids}::uuid[])` : sql``}
     ORDER BY a.value`;

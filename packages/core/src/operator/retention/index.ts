@@ -18,7 +18,7 @@ export async function pruneScanHistory(db: Transaction): Promise<void> {
     DELETE FROM scans WHERE ended_at < ${limit} AND id NOT IN (
       (SELECT DISTINCT ON (root_asset_id) id FROM scans ORDER BY root_asset_id, started_at)
       UNION ALL
-      (SELECT DISTINCT ON (root_asset_id) id FROM scans WHERE state = 'completed' ORDER BY root_asset_id, started_at DESC))`;
+      (SELECT DISTINCT ON (root_asset_id) id FROM scans WHERE state = 'completed' AND host IS NULL ORDER BY root_asset_id, started_at DESC))`;
   await db.$executeRaw`
     DELETE FROM events e USING tenants t
     WHERE e.tenant_id = t.id AND e.created_at < ${limit} AND e.action IN ('scan-started', 'scan-completed') AND e.actor_id IS NULL`;

@@ -53,7 +53,7 @@ export async function listCustomers(
              max(last.ended_at) AS "lastScanAt"
       FROM roots r JOIN assets a ON a.tenant_id = r.tenant_id AND a.id = r.asset_id
       LEFT JOIN LATERAL (
-        SELECT ended_at FROM scans WHERE tenant_id = r.tenant_id AND root_asset_id = r.asset_id AND state = 'completed'
+        SELECT ended_at FROM scans WHERE tenant_id = r.tenant_id AND root_asset_id = r.asset_id AND state = 'completed' AND host IS NULL
         ORDER BY created_at DESC LIMIT 1) last ON true
       WHERE r.tenant_id = c.id) scanning
     ORDER BY lower(t.name), c.id`;

@@ -38,7 +38,7 @@ const retiredHosts = (inScope: Sql): Sql => sql`
 const staleRoots = (inScope: Sql): Sql => sql`
   SELECT count(*)::int FROM roots r
   WHERE r.tenant_id = n.id AND ${ago(days(STALE_AFTER_DAYS))} > (
-      SELECT ended_at FROM scans WHERE tenant_id = r.tenant_id AND root_asset_id = r.asset_id AND state = 'completed'
+      SELECT ended_at FROM scans WHERE tenant_id = r.tenant_id AND root_asset_id = r.asset_id AND state = 'completed' AND host IS NULL
       ORDER BY created_at DESC LIMIT 1)
     AND EXISTS (SELECT FROM assets a WHERE a.root_asset_id = r.asset_id AND a.access <> 'none' AND a.tenant_id = n.id AND ${inScope})`;
 

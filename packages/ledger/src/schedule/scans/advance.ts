@@ -1,4 +1,4 @@
-import { type Database, databaseProblemIn, type LockedDb, lockInventory, sql } from '@foreshore/db';
+import { type Database, databaseProblemIn, type LockedDb, lockInventory, type Scan, sql } from '@foreshore/db';
 import { recordEvents } from '@foreshore/runtime/events';
 import type { Probe } from '@foreshore/scanner';
 import { seconds } from '@foreshore/shared/time';
@@ -17,12 +17,10 @@ async function begin(db: LockedDb, probes: readonly Probe[], scanId: string): Pr
   const [scan] = await db.$queryRaw<[RunningScan]>`
     UPDATE scans SET state = 'running', started_at = clock_timestamp(), problem = NULL
     WHERE tenant_id = ${db.tenantId}::uuid AND id = ${scanId}::uuid
-    RETURNING id, root_asset_id AS "rootAssetId", all_ports AS "allPorts", started_at AS "startedAt"`;
+    RETURNING id, root_asset_id AS "rootAssetId", host, all_ports AS "allPorts", started_at AS "startedAt"`;
   await recordScans(db, [scan.id]);
-  const seeds = await assetsWhere(
-    db,
-    sql`root_asset_id = ${scan.rootAssetId}::uuid AND (is_root OR type = 'domain') AND NOT ${isIssued(db)}`,
-  );
+  const isSeed = scan.host ? sql`value = ${scan.host}` : sql`(is_root OR type = 'domain') AND NOT ${isIssued(db)}`;
+  const seeds = await assetsWhere(db, sql`root_asset_id = ${scan.rootAssetId}::uuid AND ${isSeed}`);
   const roots = new Set(seeds.filter(({ isRoot }) => isRoot).map(({ id }) => id));
   await schedule(db, tasksForAssets(probes, seeds, roots), scan);
   await countAuthorisedScan(db, scan.rootAssetId, scan.startedAt);
@@ -32,11 +30,11 @@ async function begin(db: LockedDb, probes: readonly Probe[], scanId: string): Pr
 /** Completes the scans that owe nothing. */
 export async function completeScans(db: LockedDb): Promise<void> {
   const { tenantId } = db;
-  const completed = await db.$queryRaw<{ id: string; rootAssetId: string; total: number; unchecked: number }[]>`
+  const completed = await db.$queryRaw<Pick<Scan, 'id' | 'rootAssetId' | 'host' | 'total' | 'unchecked'>[]>`
     UPDATE scans s SET state = 'completed', ended_at = clock_timestamp(), total = settled
     WHERE tenant_id = ${tenantId}::uuid AND ended_at IS NULL AND state = 'running'
       AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)
-    RETURNING id, root_asset_id AS "rootAssetId", total, unchecked`;
+    RETURNING id, root_asset_id AS "rootAssetId", host, total, unchecked`;
   if (completed.length === 0) return;
 
   for (const { id, rootAssetId, total, unchecked } of completed) {
@@ -53,7 +51,8 @@ export async function completeScans(db: LockedDb): Promise<void> {
     db,
     completed.map(({ id }) => id),
   );
-  await recordHosts(db, completed);
+  const ofRoots = completed.filter(({ host }) => host === null);
+  if (ofRoots.length > 0) await recordHosts(db, ofRoots);
 }
 
 /** Says on the scan why it has not started. After a few tries it has failed, and the root's next scan is tried as usual. */

@@ -1,8 +1,7 @@
 import { lockInventory, type Prisma, type Scan, type LockedDb, type TenantDb } from '@foreshore/db';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, notFound } from '@foreshore/shared/errors';
-import type { newScan, ScanView } from '@foreshore/shared/schemas/scans';
-import type { z } from 'zod';
+import type { ScanView } from '@foreshore/shared/schemas/scans';
 import { isQuietNow, requireUnlocked } from '../../policy/index.ts';
 import { PRIORITY, wakeEngine } from '../due.ts';
 import { requirePlanFor, rootsWithScansLeft } from './allowance.ts';
@@ -19,7 +18,7 @@ export async function queueScans(
   { allPorts = false, isScheduled = false } = {},
 ): Promise<void> {
   if (rootAssetIds.length === 0) return;
-  const kind = { tenantId: db.tenantId, allPorts, isScheduled };
+  const kind = { tenantId: db.tenantId, allPorts, isScheduled, host: null };
   const waiting = await db.scan.findMany({ where: { ...kind, rootAssetId: { in: rootAssetIds }, state: 'queued' } });
   const covered = new Set(waiting.map(({ rootAssetId }) => rootAssetId));
   const allowed = await rootsWithScansLeft(db, rootAssetIds);
@@ -33,7 +32,7 @@ export async function queueScans(
 export async function queueScan(db: LockedDb, rootAssetId: string, allPorts = false): Promise<Scan> {
   await queueScans(db, [rootAssetId], { allPorts });
   return db.scan.findFirstOrThrow({
-    where: { tenantId: db.tenantId, rootAssetId, allPorts, isScheduled: false, state: 'queued' },
+    where: { tenantId: db.tenantId, rootAssetId, allPorts, isScheduled: false, host: null, state: 'queued' },
   });
 }
 
@@ -42,7 +41,11 @@ export async function queueDueScans(tenantDb: TenantDb): Promise<void> {
   if (await isQuietNow(tenantDb)) return;
   const db = await lockInventory(tenantDb);
   const due = await db.root.findMany({
-    where: { tenantId: db.tenantId, nextScanAt: { lte: new Date() }, asset: { scans: { none: { endedAt: null } } } },
+    where: {
+      tenantId: db.tenantId,
+      nextScanAt: { lte: new Date() },
+      asset: { scans: { none: { endedAt: null, host: null } } },
+    },
   });
   await queueScans(
     db,
@@ -53,7 +56,7 @@ export async function queueDueScans(tenantDb: TenantDb): Promise<void> {
 
 export async function requestScan(
   tenantDb: TenantDb,
-  { rootAssetId, ports }: z.output<typeof newScan>,
+  { rootAssetId, ports }: { rootAssetId: string; ports: ScanView['ports'] },
 ): Promise<ScanView> {
   const { tenantId } = tenantDb;
   const db = await lockInventory(tenantDb);
@@ -62,7 +65,7 @@ export async function requestScan(
   if (!root.verifiedAt) throw conflict(`Verify that you own ${root.asset.value} before scanning it.`);
   await requirePlanFor(db, root.asset, (await rootsWithScansLeft(db, [rootAssetId])).length === 0);
   if (root.asset.access === 'none') throw conflict(`Scanning is turned off for ${root.asset.value}.`);
-  if ((await db.scan.count({ where: { tenantId, rootAssetId, endedAt: null } })) >= MAX_UNFINISHED_SCANS) {
+  if ((await db.scan.count({ where: { tenantId, rootAssetId, host: null, endedAt: null } })) >= MAX_UNFINISHED_SCANS) {
     throw conflict(`${root.asset.value} has ${MAX_UNFINISHED_SCANS} scans under way. Wait for one to end.`);
   }
   const { id } = await queueScan(db, rootAssetId, ports === 'all');

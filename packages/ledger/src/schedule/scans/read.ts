@@ -11,7 +11,7 @@ type Row = Omit<Scan, 'tenantId' | 'failedStarts'> & Pick<ScanView, 'rootAsset' 
 
 /** Of `scans s`. */
 const COLUMNS = sql`
-  s.id, s.root_asset_id AS "rootAssetId", s.all_ports AS "allPorts", s.is_scheduled AS "isScheduled", s.state, s.total, s.settled,
+  s.id, s.root_asset_id AS "rootAssetId", s.host, s.all_ports AS "allPorts", s.is_scheduled AS "isScheduled", s.state, s.total, s.settled,
   s.unchecked, s.problem, s.created_at AS "createdAt", s.started_at AS "startedAt", s.ended_at AS "endedAt",
   (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
    WHERE tenant_id = s.tenant_id AND id = s.root_asset_id) AS "rootAsset", ${SCAN_SOURCES} AS sources,

@@ -4,7 +4,7 @@ import { COMMON_PORTS, PORT_COUNT } from '@foreshore/shared/ports';
 import { judgedHosts } from '../../coverage/hosts.ts';
 import { SCAN_SOURCES } from '../dispatch/sources.ts';
 
-// What an attestation is made from.
+// What an attestation is made from. It counts scans of whole roots.
 
 const MAX_HOSTNAMES = 20;
 
@@ -23,7 +23,8 @@ export async function recordScans(db: LockedDb, scanIds: string[]): Promise<void
     FROM scans s JOIN assets a ON a.tenant_id = s.tenant_id AND a.id = s.root_asset_id
     LEFT JOIN roots r ON r.tenant_id = s.tenant_id AND r.asset_id = s.root_asset_id
     LEFT JOIN customer_records c ON c.tenant_id = s.tenant_id
-    WHERE s.tenant_id = ${db.tenantId}::uuid AND s.id = ANY(${scanIds}::uuid[]) AND (s.started_at IS NOT NULL OR s.state = 'failed')
+    WHERE s.tenant_id = ${db.tenantId}::uuid AND s.id = ANY(${scanIds}::uuid[]) AND s.host IS NULL
+      AND (s.started_at IS NOT NULL OR s.state = 'failed')
     ON CONFLICT (id) DO UPDATE SET state = excluded.state, problem = excluded.problem, sources = excluded.sources, ended_at = excluded.ended_at`;
 }
 

@@ -5,7 +5,7 @@ import { policyOf } from '../../policy/index.ts';
 export async function planRescans(db: TenantDb, rootAssetIds?: string[]): Promise<void> {
   const { rescanDays, rescanTime, timeZone } = await policyOf(db);
   const isRepeated = sql`${rescanDays}::int > 0 AND (SELECT NOT scans_once FROM tenants WHERE id = r.tenant_id)`;
-  const last = sql`(SELECT max(created_at) FROM scans WHERE tenant_id = r.tenant_id AND root_asset_id = r.asset_id)`;
+  const last = sql`(SELECT max(created_at) FROM scans WHERE tenant_id = r.tenant_id AND root_asset_id = r.asset_id AND host IS NULL)`;
   const next =
     rescanTime === 'any'
       ? sql`${last} + ${rescanDays}::int * interval '24 hours'`

@@ -9,6 +9,7 @@ const TASKS_AT_ONCE = 5000;
 export interface RunningScan {
   id: string;
   rootAssetId: string;
+  host: string | null;
   allPorts: boolean;
   startedAt: Date;
 }

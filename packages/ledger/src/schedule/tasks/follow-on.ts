@@ -48,9 +48,9 @@ export async function planFollowOn(
   // An address that is a root has scans of its own, which a range around it does not repeat.
   const isReached = sql`id = ANY(${reachedIds}::uuid[]) AND NOT (is_root AND id = ANY(${spannedIds}::uuid[]))`;
   const reached = reachedIds.length > 0 ? await assetsWhere(db, isReached) : [];
-  // Another root's names have that root's scans; this one only gives the new ones a first look.
-  const isOthers = ({ type, rootAssetId }: PlannedAsset): boolean =>
-    type === 'domain' && rootAssetId !== scan?.rootAssetId;
+  // Names of another root, or beside the one host that is scanned, have scans of their own. The new ones get a first look.
+  const isOthers = ({ type, value, rootAssetId }: PlannedAsset): boolean =>
+    type === 'domain' && (rootAssetId !== scan?.rootAssetId || (scan.host !== null && value !== scan.host));
   const confirmed = new Set(nameIds);
   const sites = await sitesOf(db, { nameIds, portIds, since: scan?.startedAt ?? new Date(0) });
   const siteProbes = probes.filter(({ accepts, after }) => accepts === 'site' && !after);
