@@ -3,6 +3,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
 import { openPool } from './connection.ts';
 import { type Prisma, PrismaClient } from './generated/client.ts';
+import { keepPlans } from './kept-plans.ts';
 import { listen } from './listen.ts';
 import { createTransactor } from './lock-waits.ts';
 import { originOf } from './origin.ts';
@@ -60,6 +61,7 @@ const clientOn = (pool: pg.Pool): PrismaClient =>
 
 export function openDatabase(url: string): Database {
   const tenantPool = openPool(url, 10, { role: TENANT_ROLE, statement_timeout: String(LONGEST_TRANSACTION) });
+  tenantPool.on('connect', keepPlans);
   const systemPool = openPool(url, 6, {});
   const tenant = clientOn(tenantPool);
   const system = clientOn(systemPool);

@@ -1,4 +1,5 @@
 import type { TenantDb, Transaction } from './database.ts';
+import { USE_GENERIC_PLANS } from './kept-plans.ts';
 import { LockIsBusy } from './lock-waits.ts';
 
 declare const holdsLock: unique symbol;
@@ -23,10 +24,10 @@ export async function takeLock(db: Transaction, name: string): Promise<void> {
 /**
  * For the rest of a transaction that looks up many rows by key. Postgres expects one row of a tenant that its statistics
  * have not seen yet. Any index that begins with the tenant then seems as good as the right one, and each lookup may read
- * all the tenant's rows. A generic plan is for an average tenant.
+ * all the tenant's rows. A generic plan is for an average tenant, and is kept for the next transaction.
  */
 export async function planForAnyTenant(db: TenantDb): Promise<void> {
-  await db.$executeRaw`SELECT set_config('plan_cache_mode', 'force_generic_plan', true)`;
+  await db.$executeRawUnsafe(USE_GENERIC_PLANS);
 }
 
 /**

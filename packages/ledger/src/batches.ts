@@ -1,10 +1,14 @@
-import { performance } from 'node:perf_hooks';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { seconds } from '@foreshore/shared/time';
+import { LRUCache } from 'lru-cache';
 
-/** A batch costs much the same however small it is. So a worker that is this busy lets the next one fill for a moment. */
-const BUSY = 0.95;
-const LONGEST_PAUSE = seconds(0.2);
+/**
+ * A small batch costs nearly as much as a large one. So once a key has used up a head start, the next batch is left to
+ * fill for this many times as long as the last one took.
+ */
+const REST = 3;
+const HEAD_START = seconds(3);
+const LONGEST_PAUSE = seconds(0.25);
 
 interface Waiting<Item, Answer> {
   item: Item;
@@ -25,6 +29,15 @@ interface Batching<Item, Answer> {
 /** Items that arrive while a batch is under way go into the next, so batches grow with the load and nothing waits without it. */
 export function inBatches<Item, Answer>(batching: Batching<Item, Answer>): (item: Item) => Promise<Answer> {
   const queues = new Map<string, Waiting<Item, Answer>[]>();
+  const restedAt = new LRUCache<string, number>({ max: 1000 });
+
+  function pauseAfter(key: string, began: number): number {
+    const now = performance.now();
+    const rested = Math.max(restedAt.get(key) ?? 0, began) + (REST + 1) * (now - began);
+    const pause = Math.min(rested - now - HEAD_START, LONGEST_PAUSE);
+    restedAt.set(key, now + HEAD_START + pause);
+    return pause;
+  }
 
   async function answer(batch: Waiting<Item, Answer>[]): Promise<void> {
     try {
@@ -44,10 +57,10 @@ export function inBatches<Item, Answer>(batching: Batching<Item, Answer>): (item
     queues.set(key, queue);
     await nextTurn();
     while (queue.length > 0) {
-      const before = performance.eventLoopUtilization();
-      await answer(queue.splice(0, batching.most));
-      const { utilization, active } = performance.eventLoopUtilization(before);
-      if (utilization > BUSY && queue.length < batching.most) await sleep(Math.min(active, LONGEST_PAUSE));
+      const [began, batch] = [performance.now(), queue.splice(0, batching.most)];
+      await answer(batch);
+      const pause = pauseAfter(key, began);
+      if (pause > 0 && Math.max(batch.length, queue.length) < batching.most / 2) await sleep(pause);
     }
     queues.delete(key);
   }

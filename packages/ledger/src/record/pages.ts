@@ -29,7 +29,7 @@ export async function recordPages(db: LockedDb, results: Result[]): Promise<void
     hasLogin: 'bool',
   });
   await db.$executeRaw`
-    INSERT INTO web_pages (tenant_id, task_id, asset_id, port_id, url, status, title, headers, has_login)
+    INSERT INTO web_pages AS p (tenant_id, task_id, asset_id, port_id, url, status, title, headers, has_login)
     SELECT ${db.tenantId}::uuid, "taskId", "assetId",
            (SELECT id FROM assets WHERE tenant_id = ${db.tenantId}::uuid AND value = given.target AND type = 'port'
               AND inside_of = (SELECT inside_of FROM assets WHERE tenant_id = ${db.tenantId}::uuid AND id = "assetId")),
@@ -37,5 +37,7 @@ export async function recordPages(db: LockedDb, results: Result[]): Promise<void
     FROM ${given}
     ON CONFLICT (tenant_id, task_id) DO UPDATE
     SET port_id = excluded.port_id, url = excluded.url, status = excluded.status, title = excluded.title,
-        headers = excluded.headers, has_login = excluded.has_login`;
+        headers = excluded.headers, has_login = excluded.has_login
+    WHERE (p.port_id, p.url, p.status, p.title, p.headers, p.has_login)
+      IS DISTINCT FROM (excluded.port_id, excluded.url, excluded.status, excluded.title, excluded.headers, excluded.has_login)`;
 }

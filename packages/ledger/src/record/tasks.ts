@@ -22,9 +22,9 @@ async function storeObservations(db: TenantDb, results: Result[]): Promise<void>
     .map(({ task, seen }) => ({ id: task.id, seen }));
   if (observed.length === 0) return;
   await db.$executeRaw`
-    INSERT INTO observations (tenant_id, task_id, data)
+    INSERT INTO observations AS o (tenant_id, task_id, data)
     SELECT ${db.tenantId}::uuid, id, coalesce(seen, 'null') FROM ${rowsOf(observed, { id: 'uuid', seen: 'jsonb' })}
-    ON CONFLICT (tenant_id, task_id) DO UPDATE SET data = excluded.data`;
+    ON CONFLICT (tenant_id, task_id) DO UPDATE SET data = excluded.data WHERE o.data <> excluded.data`;
 }
 
 /** Only an observation begun after a scan started settles what that scan owes. */
