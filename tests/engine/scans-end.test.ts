@@ -20,6 +20,30 @@ const test = base.extend({
   },
 });
 
+test('a probe that waits for another starts when that one has ended on the same subject', async ({ start }) => {
+  const steps = [];
+  const otherName = gate();
+  const first = probe('first', {
+    async observe({ asset }) {
+      if (asset.value === NAMES[0]) await otherName.opened;
+      steps.push(`first ${asset.value}`);
+    },
+  });
+  const second = probe('second', {
+    waitsFor: first,
+    observe: async ({ asset }) => steps.push(`second ${asset.value}`),
+  });
+  const { tenant } = await start({ catalogue: catalogueWith(NAMES, [second, first]) });
+
+  const scanned = tenant.scan();
+  await expect.poll(() => steps, { timeout: 30_000 }).toContain(`second ${NAMES[1]}`);
+  otherName.open();
+  await scanned;
+
+  for (const name of NAMES)
+    expect(steps.filter((step) => step.endsWith(name))).toEqual([`first ${name}`, `second ${name}`]);
+});
+
 test('a scan ends whatever its probes do, and says what it could not check', async ({ start }) => {
   const calls = { throws: 0, hangs: 0, quota: 0, flaky: 0 };
   const onRoot = (id, observe, parts = {}) =>

@@ -48,6 +48,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
     /** Runs it despite `when` for as long as it has open issues, which could otherwise never close. */
     untilClean?: boolean;
   };
+  /** It does not start while this probe is due on the same subject. */
+  waitsFor?: Source<S, unknown>;
   /** Splits the work on one asset into parts, each of a few seconds. */
   targets?: readonly string[];
   /** It decides whether a name exists. Every other probe waits for that. */

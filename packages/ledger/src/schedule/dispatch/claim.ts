@@ -54,14 +54,22 @@ export function claimTasks(db: TenantDb, probes: readonly Probe[], wishes: Wish[
   const { tenantId } = db;
   const widths = Object.fromEntries(probes.map(({ id, concurrency = DEFAULT_CONCURRENCY }) => [id, concurrency]));
   const follows = Object.fromEntries(probes.map(({ id, after }) => [id, after?.probe.id]));
+  const waitsFor = Object.fromEntries(probes.map((probe) => [probe.id, probe.waitsFor?.id]));
   return db.$queryRaw`
     WITH chosen AS (
       SELECT mix.id, given.holder FROM ${rowsOf(wishes, { lane: 'text', locationId: 'uuid', holder: 'uuid', room: 'int', running: 'jsonb' })}, LATERAL (
         SELECT id FROM (
           SELECT *, row_number() OVER (PARTITION BY probe ORDER BY priority, due_at) AS nth FROM (
-            SELECT id, probe, priority, due_at FROM tasks
-            WHERE tenant_id = ${tenantId}::uuid AND lane = given.lane AND due_at <= now() AND holder IS DISTINCT FROM given.holder
-              AND location_id IS NOT DISTINCT FROM "locationId" AND ${IS_NOT_HELD_BACK}
+            SELECT id, probe, priority, due_at FROM (
+              SELECT * FROM tasks
+              WHERE tenant_id = ${tenantId}::uuid AND lane = given.lane AND due_at <= now() AND holder IS DISTINCT FROM given.holder
+                AND location_id IS NOT DISTINCT FROM "locationId" AND ${IS_NOT_HELD_BACK}) own
+            WHERE NOT ${json(waitsFor)} ? probe OR NOT EXISTS (
+              SELECT FROM tasks
+              WHERE tenant_id = own.tenant_id AND asset_id = own.asset_id AND target = own.target
+                AND probe = ${json(waitsFor)} ->> own.probe
+                AND (due_at <= now() AND lane = own.lane AND location_id IS NOT DISTINCT FROM own.location_id) IS TRUE
+                AND ${IS_NOT_HELD_BACK} OFFSET 0)
             ORDER BY priority, due_at LIMIT ${LOOKAHEAD}) next) ranked
         WHERE nth <= coalesce((${json(widths)} -> probe)::int, 1) - coalesce((running -> probe)::int, 0)
         ORDER BY priority, due_at LIMIT room) mix

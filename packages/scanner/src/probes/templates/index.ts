@@ -4,6 +4,7 @@ import type { KnownFor, TemplateProgress } from '@foreshore/shared/scanning/know
 import { minutes, seconds } from '@foreshore/shared/time';
 import type { Verdict } from '../../check.ts';
 import { defineSiteProbe } from '../../probe.ts';
+import { productVersions } from '../../technologies/versions/product-versions.ts';
 import { createAsker, isFailure } from '../web/ask.ts';
 import { type HomePage, homePage } from '../web/home-page.ts';
 import { randomPath } from '../web/site-paths.ts';
@@ -27,6 +28,7 @@ export const communityTemplates = defineSiteProbe<TemplateRun, KnownFor<'communi
   id: 'community-templates',
   title: 'Community templates',
   after: { probe: homePage },
+  waitsFor: productVersions,
   concurrency: 2,
   timeout: minutes(15),
   findsWhenBlocked: true,

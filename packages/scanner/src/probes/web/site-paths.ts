@@ -8,7 +8,7 @@ import { minutes } from '@foreshore/shared/time';
 import { type Exchange, masked } from '../../evidence/capture.ts';
 import { defineSiteProbe, type Probe, type Source } from '../../probe.ts';
 import { technologiesOnPaths } from '../../technologies/on-paths.ts';
-import { type AskedVersions, factsOfVersions } from '../../technologies/versions/product-versions.ts';
+import { type AskedVersions, factsOfVersions, productVersions } from '../../technologies/versions/product-versions.ts';
 import { type Ask, createAsker, type Failure, isFailure, troubleWith } from './ask.ts';
 import { pathOf, urlsOf } from './elements.ts';
 import { answerTo, HOME, MISSING, type PathAnswer, type PathQuestion, type PathResponse } from './forms.ts';
@@ -105,6 +105,7 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
     id: sitePaths.id,
     title: 'Exposed files, panels and debug pages',
     after: { probe: homePage },
+    waitsFor: productVersions,
     concurrency: 4,
     // A dead site is given up on in seconds. This leaves room for the gentle pace, which all of an address's sites share.
     timeout: minutes(5),

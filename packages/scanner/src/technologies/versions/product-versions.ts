@@ -41,7 +41,7 @@ export const factsOfVersions = ({ found, problems }: AskedVersions, isComplete =
   ...problems.map(gap),
 ];
 
-/** It has a task of its own, so that a site too slow for all the general paths is still asked for its version. */
+/** It goes before the general paths, since a site may be too slow for all of those, or block whoever asks for them. */
 export const productVersions = defineSiteProbe<AskedVersions, undefined, HomePage>({
   id: 'product-versions',
   title: 'Versions of recognised products',
