@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { codeOf } from '@foreshore/shared/errors';
 
 const TICKS_PER_SECOND = 100;
 
@@ -24,7 +25,7 @@ const withChildren = (pid: string): number =>
 export const workerOf = (product: string): string =>
   childrenOf(product).find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').endsWith('\0worker\0')) ?? '';
 
-export function processorTimeOf(product: string): ProcessorTime {
+function readTimes(product: string): ProcessorTime {
   const worker = workerOf(product);
   const [inAll, inApi, inWorker] = [withChildren(product), secondsIn(`/proc/${product}`, 2), withChildren(worker)];
   const inMainThread = secondsIn(`/proc/${worker}/task/${worker}`, 2);
@@ -34,4 +35,14 @@ export function processorTimeOf(product: string): ProcessorTime {
     Postgres: inAll - inApi - inWorker,
     'the API': inApi,
   };
+}
+
+/** A process of Postgres may end while it is being read. Its time then goes to its parent, so all are read again. */
+export function processorTimeOf(product: string, tries = 10): ProcessorTime {
+  try {
+    return readTimes(product);
+  } catch (error) {
+    if (tries > 1 && ['ENOENT', 'ESRCH'].includes(codeOf(error) ?? '')) return processorTimeOf(product, tries - 1);
+    throw error;
+  }
 }

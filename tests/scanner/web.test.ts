@@ -43,7 +43,9 @@ test('the paths of the product that a site runs are asked before the general one
 
 test('a site that is slow but answers is asked everything, until its time is up', async () => {
   // Each reply says that it took 0.7 s.
-  const network = { http: async () => ({ status: 404, sentAt: new Date(Date.now() - 700).toISOString() }) };
+  const network = {
+    http: async () => ({ status: 404, headers: {}, sentAt: new Date(Date.now() - 700).toISOString() }),
+  };
   const answered = async (limits) => {
     const ask = createAsker(network, 'http://acme.example', limits);
     const replies = await Promise.all(Array.from({ length: 200 }, (_, index) => ask(`/${index}`)));

@@ -9,9 +9,9 @@ function setUp() {
     now: () => now,
     sleep: (duration) => Promise.resolve(void (now += duration)),
   });
-  async function secondsFor(count, kind, pace) {
+  async function secondsFor(count, kind, pace, together = 1) {
     const began = now;
-    for (let turn = 0; turn < count; turn++) await pacer.turn(kind, pace);
+    for (let turn = 0; turn < count; turn += together) await pacer.turn(kind, pace, undefined, together);
     return Math.round((now - began) / 1000);
   }
   return { pacer, secondsFor, wait: (duration) => (now += duration) };
@@ -24,6 +24,10 @@ test.each([
   ['normal', 'requests', 500],
 ])('at pace %s, ten seconds hold this many %s: %i', async (pace, kind, count) => {
   expect(await setUp().secondsFor(count, kind, pace)).toBe(10);
+});
+
+test('requests that go together wait for the turn of the last', async () => {
+  expect(await setUp().secondsFor(500, 'requests', 'normal', 250)).toBe(10);
 });
 
 test('the fast pace never waits', async () => {

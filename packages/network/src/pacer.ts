@@ -13,8 +13,8 @@ type Kind = 'connections' | 'requests';
 
 /** Holds one address to its pace. */
 export interface Pacer {
-  /** Waits for the next turn to open a connection or send a request. */
-  turn(kind: Kind, pace: Pace, signal?: AbortSignal): Promise<void>;
+  /** Waits for the next turn to open a connection or send a request, or for the last of `count` turns. */
+  turn(kind: Kind, pace: Pace, signal?: AbortSignal, count?: number): Promise<void>;
   /** Halves the rate, and holds everything back for `pause`. The rate doubles again every ten quiet seconds. */
   backOff(pause?: number): void;
 }
@@ -23,12 +23,13 @@ export function createPacer(moments: AddressMoments, clock = realClock): Pacer {
   const halvingsAt = (now: number): number => Math.max(0, Math.ceil((moments.slowUntil.read() - now) / RECOVERY));
 
   return {
-    async turn(kind, pace, signal) {
+    async turn(kind, pace, signal, count = 1) {
       const now = clock.now();
       const halvings = halvingsAt(now);
       // A host that has asked for less gets less, even at the pace that has no cap.
       const rate = PACE_LIMITS[halvings > 0 && pace === 'fast' ? 'normal' : pace][kind] / 2 ** halvings;
-      const wait = moments[kind].advance(now, seconds(1) / rate) - now;
+      const gap = seconds(1) / rate;
+      const wait = moments[kind].advance(now, count * gap) + (count - 1) * gap - now;
       if (wait > BURST) await clock.sleep(wait, signal);
     },
 

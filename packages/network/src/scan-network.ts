@@ -17,6 +17,7 @@ import {
   type HttpClient,
   type HttpResponse,
   type HttpVersion,
+  type PipelinedClient,
   portOf,
 } from './http/client.ts';
 import { type Connections, createConnections, type Loan } from './http/connections.ts';
@@ -29,6 +30,7 @@ import type { Transport } from './transport.ts';
 import type { Turnstile } from './turnstile.ts';
 
 const WEB_PORTS = new Set([80, 443]);
+const MOST_PIPELINED = 8;
 
 /** Printers print whatever these ports are sent. */
 export const isPrinterPort = (port: number): boolean => port >= 9100 && port <= 9107;
@@ -68,6 +70,9 @@ export interface ScanNetwork {
   isSignedByTrustedRoot: (certificate: X509Certificate) => boolean;
   /** Requests to the target, by its name or its address. */
   http: HttpClient;
+  pipelined: PipelinedClient;
+  /** How many requests may be pipelined, so that they are no great burst at this pace. */
+  mostPipelined: number;
   /** Tells the pacer that the target is losing packets. */
   backOff(): void;
   /** For hosts that a scanned host or a registry names, such as a CRL's or a WHOIS server. Never for scanning, so TLS is verified. */
@@ -247,7 +252,8 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       return Object.assign(converse(socket), { socket });
     },
 
-    http: createHttpClient({
+    mostPipelined: pace === 'gentle' ? 1 : MOST_PIPELINED,
+    ...createHttpClient({
       userAgent,
       borrow: lender(
         connections,
@@ -255,14 +261,14 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
         () => requireTarget(grant).address,
         (plain, host, version) => secure(plain, { host, ALPNProtocols: [version], ignoresTrust: true }),
       ),
-      async beforeRequest(url, { method, isDocumentedRead }) {
+      async beforeRequest(url, { method, isDocumentedRead }, count) {
         const { address, name, ports: allowed } = requireTarget(grant, portOf(url));
         refuseWritesToPrinters(portOf(url));
         const host = hostOf(url);
         if (host !== name && (host !== address || allowed === 'web'))
           throw new Forbidden(`${host} is not being scanned here`);
         if (method === 'POST' && !isDocumentedRead) throw new Forbidden('A scan only reads');
-        await pacerOf(address).turn('requests', pace, signal);
+        await pacerOf(address).turn('requests', pace, signal, count);
         await turnstile(tenantId, 'request');
         // An open connection would otherwise outlast a new entry on the block list.
         guard(address);
@@ -276,7 +282,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       http: createHttpClient({
         userAgent,
         borrow: lender(toElsewhere, routeElsewhere, hostOf, (plain, host) => verifiedTls(transport, plain, host)),
-      }),
+      }).http,
       connect: async (host, port) => converse(await routeElsewhere(host, port)),
     },
 

@@ -8,6 +8,12 @@ import type { Transport } from './transport.ts';
 
 const HANDSHAKE_TIMEOUT = seconds(8);
 
+/** OpenSSL has the post-quantum group from version 3.5. */
+const HAS_ML_KEM = process.versions.openssl.localeCompare('3.5', 'en', { numeric: true }) >= 0;
+
+/** The cheapest first. A machine's own settings may leave groups out, or lead with one that doubles a handshake's work. */
+const GROUPS = `X25519:P-256:X448:P-384:P-521:ffdhe2048:ffdhe3072:ffdhe4096${HAS_ML_KEM ? ':X25519MLKEM768' : ''}`;
+
 export interface TlsOptions extends Pick<tls.ConnectionOptions, 'ALPNProtocols' | 'session'> {
   /** The name to ask for. An address is not sent. */
   host?: string;
@@ -31,6 +37,7 @@ export function lenientTls(transport: Transport): Secure {
       ca,
       minVersion: 'TLSv1',
       ciphers: 'ALL:@SECLEVEL=0',
+      ecdhCurve: GROUPS,
       secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
     });
   let judging: tls.SecureContext | undefined;

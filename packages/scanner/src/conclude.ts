@@ -29,9 +29,12 @@ interface Observed {
   onError?: (error: unknown) => void;
 }
 
-function verdictOf(check: Check, { seen, subject, scope, onError }: Observed): Verdict {
+/** One object for all, since a report has a hundred of them and may be copied to another thread. */
+const ABSENT: CheckResult = { state: 'absent' };
+
+function verdictOf(check: Check, { seen, subject, onError }: Observed, context: Scope & { now: Date }): Verdict {
   try {
-    return check.judge(seen, subject, { ...scope, now: new Date() });
+    return check.judge(seen, subject, context);
   } catch (error) {
     onError?.(new TypeError(`The check ${check.id} failed`, { cause: error }));
     return { couldNotCheck: `The check failed: ${messageOf(error)}` };
@@ -41,7 +44,7 @@ function verdictOf(check: Check, { seen, subject, scope, onError }: Observed): V
 function resultOf(verdict: Verdict): CheckResult {
   if ('couldNotCheck' in verdict) return { state: 'unknown', reason: verdict.couldNotCheck };
   if ('supersededBecause' in verdict) return { state: 'withdrawn', reason: verdict.supersededBecause };
-  if (verdict.length === 0) return { state: 'absent' };
+  if (verdict.length === 0) return ABSENT;
   const findings = verdict.map(({ location = '', evidence, confidence = 'confirmed', requests, score }) => ({
     location: truncate(location, MAX_LOCATION),
     evidence: truncate(evidence, MAX_EVIDENCE),
@@ -50,6 +53,16 @@ function resultOf(verdict: Verdict): CheckResult {
     score,
   }));
   return { state: 'present', findings };
+}
+
+const readers = new WeakMap<Probe, { among: readonly Check[]; checks: Check[] }>();
+
+function checksReading(among: readonly Check[], probe: Probe): Check[] {
+  const known = readers.get(probe);
+  if (known?.among === among) return known.checks;
+  const checks = among.filter(({ reads, alsoReads }) => reads.id === probe.id || alsoReads?.id === probe.id);
+  readers.set(probe, { among, checks });
+  return checks;
 }
 
 /** What an observation means: its facts, each check's result, and the probes that should follow. */
@@ -62,9 +75,14 @@ export async function conclude({ probes, interpreters, checks }: Repertoire, obs
   const facts = told.flat();
   const gaps = factsOf(facts, 'gap').map(({ reason }) => reason);
 
-  const verdicts = { ...probe.verdicts?.(seen) };
-  for (const check of checks.filter(({ reads, alsoReads }) => reads.id === probe.id || alsoReads?.id === probe.id))
-    verdicts[check.id] = verdictOf(check, observed);
+  const verdicts = Object.entries(probe.verdicts?.(seen) ?? {});
+  const context = { ...scope, now: new Date() };
+  for (const check of checksReading(checks, probe)) verdicts.push([check.id, verdictOf(check, observed, context)]);
+  const results: ScanReport['checks'] = {};
+  for (const [id, verdict] of verdicts) {
+    const result = resultOf(verdict);
+    results[id] = result === ABSENT ? result : storableJson(result);
+  }
 
   // The zone and the mail of a name that a cloud issued are the provider's.
   const isIssuedName = probe.confirmsNames && subject.asset.type === 'domain' && scope.root.type === 'cloud';
@@ -76,8 +94,7 @@ export async function conclude({ probes, interpreters, checks }: Repertoire, obs
   const report = storableJson({
     ...emptyReport('observed', gaps.join(' ') || undefined),
     facts,
-    checks: Object.fromEntries(Object.entries(verdicts).map(([id, verdict]) => [id, resultOf(verdict)])),
     followers,
   });
-  return { ...report, seen: probe.toStore ? probe.toStore(seen) : seen };
+  return { ...report, checks: results, seen: probe.toStore ? probe.toStore(seen) : seen };
 }

@@ -4,8 +4,9 @@ import { seconds } from '@foreshore/shared/time';
 import { Forbidden } from '../errors.ts';
 import { decodeText } from './body.ts';
 import type { Loan } from './connections.ts';
-import { exchange, NoResponse, NotHttp1, type RawResponse } from './exchange.ts';
+import { exchange, type Message, NoResponse, NotHttp1, type RawResponse } from './exchange.ts';
 import { exchangeHttp2 } from './http2.ts';
+import { exchangeTogether } from './pipeline.ts';
 
 export interface HttpRequest {
   /** POST is for questions that have no other form, such as OCSP. A scanned host gets one only with `isDocumentedRead`. */
@@ -38,13 +39,20 @@ export interface HttpResponse {
 /** Sends one request. It never follows a redirect: a caller that does so comes through the guard again. */
 export type HttpClient = (url: string | URL, request?: HttpRequest) => Promise<HttpResponse>;
 
+/**
+ * Sends GET requests to one origin together, pipelined on one connection. Undefined when that did not work, for any
+ * cause but the guard's refusal.
+ */
+export type PipelinedClient = (requests: { url: string; maxBytes?: number }[]) => Promise<HttpResponse[] | undefined>;
+
 /** As TLS names them. */
 export type HttpVersion = 'http/1.1' | 'h2';
 
 interface ClientOptions {
   borrow: (url: URL, version: HttpVersion) => Promise<Loan>;
   userAgent: string;
-  beforeRequest?: (url: URL, request: HttpRequest) => Promise<void>;
+  /** `count` requests to the same origin go together. */
+  beforeRequest?: (url: URL, request: HttpRequest, count: number) => Promise<void>;
   onResponse?: (response: HttpResponse) => void;
 }
 
@@ -52,6 +60,8 @@ export const hostOf = (url: URL): string => url.hostname.replace(/^\[(.*)\]$/, '
 export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 
 const VERSION_NOT_SUPPORTED = 505;
+const MAX_BYTES = kilobytes(512);
+const TIMEOUT = seconds(10);
 
 /** Some servers that want HTTP/2 finish the TLS handshake all the same, and then hang up. */
 const mayWantHttp2 = (error: unknown, { protocol }: URL): boolean =>
@@ -59,20 +69,44 @@ const mayWantHttp2 = (error: unknown, { protocol }: URL): boolean =>
   codeOf(error) === 'ERR_SSL_TLSV1_ALERT_NO_APPLICATION_PROTOCOL' ||
   (error instanceof NoResponse && protocol === 'https:');
 
+function responseOf(
+  { url, method, headers: requestHeaders }: Message,
+  sentAt: string,
+  reply: RawResponse,
+): HttpResponse {
+  const { status, headers, bytes, isTruncated, roundTripTime } = reply;
+  const body = decodeText(bytes, headers['content-type']);
+  const response: Omit<HttpResponse, 'bytes'> = {
+    url: url.href,
+    method,
+    requestHeaders,
+    sentAt,
+    headers,
+    roundTripTime,
+    status,
+    body,
+    isTruncated,
+  };
+  return Object.defineProperty(response, 'bytes', { value: bytes }) as HttpResponse;
+}
+
 /** It speaks HTTP/1.1, which every odd device knows, until a site turns out to take only HTTP/2. */
-export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse }: ClientOptions): HttpClient {
+export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse }: ClientOptions): {
+  http: HttpClient;
+  pipelined: PipelinedClient;
+} {
   const onlyHttp2 = new Set<string>();
 
+  const messageOf = (url: URL, { method = 'GET', headers, body }: HttpRequest = {}): Message => ({
+    url,
+    method,
+    headers: { Host: url.host, 'User-Agent': userAgent, Accept: '*/*', 'Accept-Encoding': 'gzip', ...headers },
+    body,
+  });
+
   async function send(url: URL, request: HttpRequest, version: HttpVersion): Promise<HttpResponse> {
-    const { method = 'GET', maxBytes = kilobytes(512), timeout = seconds(10) } = request;
-    const requestHeaders = {
-      Host: url.host,
-      'User-Agent': userAgent,
-      Accept: '*/*',
-      'Accept-Encoding': 'gzip',
-      ...request.headers,
-    };
-    const message = { url, method, headers: requestHeaders, body: request.body };
+    const { maxBytes = MAX_BYTES, timeout = TIMEOUT } = request;
+    const message = messageOf(url, request);
     const { socket, isReused, giveBack } = await borrow(url, version);
     const sentAt = new Date().toISOString();
 
@@ -86,21 +120,7 @@ export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse 
       throw error;
     }
     giveBack(reply.isReusable);
-
-    const { status, headers, bytes, isTruncated, roundTripTime } = reply;
-    const body = decodeText(bytes, headers['content-type']);
-    const response: Omit<HttpResponse, 'bytes'> = {
-      url: url.href,
-      method,
-      requestHeaders,
-      sentAt,
-      headers,
-      roundTripTime,
-      status,
-      body,
-      isTruncated,
-    };
-    return Object.defineProperty(response, 'bytes', { value: bytes }) as HttpResponse;
+    return responseOf(message, sentAt, reply);
   }
 
   async function sendInEither(url: URL, request: HttpRequest): Promise<HttpResponse> {
@@ -116,12 +136,33 @@ export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse 
     );
   }
 
-  return async (target, request = {}) => {
-    const url = new URL(target);
+  async function admit(url: URL, request: HttpRequest, count: number): Promise<void> {
     if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new Forbidden(`${url.protocol} is not HTTP`);
-    await beforeRequest?.(url, request);
-    const response = await sendInEither(url, request);
-    onResponse?.(response);
-    return response;
+    await beforeRequest?.(url, request, count);
+  }
+
+  return {
+    async http(target, request = {}) {
+      const url = new URL(target);
+      await admit(url, request, 1);
+      const response = await sendInEither(url, request);
+      onResponse?.(response);
+      return response;
+    },
+
+    async pipelined(requests) {
+      const messages = requests.map(({ url, maxBytes = MAX_BYTES }) => ({ ...messageOf(new URL(url)), maxBytes }));
+      const first = messages[0]?.url;
+      if (!first || onlyHttp2.has(first.origin) || messages.some(({ url }) => url.origin !== first.origin))
+        return undefined;
+      await admit(first, {}, messages.length);
+      const loan = await borrow(first, 'http/1.1').catch(() => undefined);
+      const sentAt = new Date().toISOString();
+      const replies = loan && (await exchangeTogether(loan.socket, messages, TIMEOUT));
+      loan?.giveBack(replies !== undefined);
+      const responses = replies?.map((reply, index) => responseOf(messages[index] as Message, sentAt, reply));
+      for (const response of responses ?? []) onResponse?.(response);
+      return responses;
+    },
   };
 }

@@ -9,7 +9,7 @@ import { MAX_HEAD, tidyingHead } from './tidy-head.ts';
 /** Room for headers, chunk sizes and poor compression. The pieces of a body keep all that came with them in memory. */
 export const MAX_PADDING = kilobytes(256);
 
-interface Message {
+export interface Message {
   url: URL;
   method: string;
   /** A later one replaces an earlier one of the same name, in any case. */
@@ -35,14 +35,15 @@ export class NotHttp1 extends Error {}
 /** An HTTP/2 server begins with a short SETTINGS or GOAWAY frame on stream 0, whatever it was sent. */
 export const startsHttp2 = (bytes: Buffer): boolean => /^0000..0[47]0{10}/.test(bytes.toString('hex', 0, 9));
 
-/** Node's `headers` drops the repeats of some, such as `server`. */
-const headersOf = ({ headersDistinct }: IncomingMessage): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(headersDistinct).map(([name, values = []]) => [
-      name,
-      values.join(name === 'set-cookie' ? '\n' : ', '),
-    ]),
-  );
+/** Takes names in lower case, and leaves out HTTP/2's pseudo-headers. */
+export function joinHeaders(given: NodeJS.Dict<string | string[]>): Record<string, string> {
+  const headers: [string, string][] = [];
+  for (const [name, value = ''] of Object.entries(given)) {
+    if (name.startsWith(':')) continue;
+    headers.push([name, Array.isArray(value) ? value.join(name === 'set-cookie' ? '\n' : ', ') : String(value)]);
+  }
+  return Object.fromEntries(headers);
+}
 
 /**
  * Sends an HTTP/1 request on a connection and reads the response. Once the head has come, a failure or the time limit
@@ -103,7 +104,8 @@ export function exchange(
     function readBody(response: IncomingMessage): BodyReader {
       const head = {
         status: response.statusCode ?? 0,
-        headers: headersOf(response),
+        // Node's `headers` drops the repeats of some, such as `server`.
+        headers: joinHeaders(response.headersDistinct),
         roundTripTime: Date.now() - began,
       };
       return (reader = createBodyReader(head.headers['content-encoding'], maxBytes, ({ bytes, isTruncated }) => {

@@ -1,10 +1,10 @@
-import http2, { type ClientHttp2Session, type IncomingHttpHeaders } from 'node:http2';
+import http2, { type ClientHttp2Session } from 'node:http2';
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { TimedOut } from '../errors.ts';
 import { type BodyReader, createBodyReader } from './body.ts';
-import { type exchange, MAX_PADDING, NoResponse } from './exchange.ts';
+import { type exchange, joinHeaders, MAX_PADDING, NoResponse } from './exchange.ts';
 
 /** These belong to an HTTP/1 connection, and HTTP/2 forbids them. */
 const HOP_HEADERS = new Set([
@@ -35,13 +35,6 @@ function openSession(socket: Socket, origin: string): ClientHttp2Session {
   sessions.set(socket, session);
   return session;
 }
-
-const joined = (headers: IncomingHttpHeaders): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(headers)
-      .filter(([name]) => !name.startsWith(':'))
-      .map(([name, value = '']) => [name, [value].flat().join(name === 'set-cookie' ? '\n' : ', ')]),
-  );
 
 /** As `exchange`, over HTTP/2. A connection carries one request at a time, as its pool expects. */
 export const exchangeHttp2: typeof exchange = (socket, { url, method, headers, body }, { maxBytes, timeout }) =>
@@ -81,7 +74,7 @@ export const exchangeHttp2: typeof exchange = (socket, { url, method, headers, b
     const timer = setTimeout(() => breakOff(new TimedOut(`${method} ${url.href} timed out`)), timeout);
     socket.on('data', onData);
     stream.on('response', (given) => {
-      const head = { status: given[':status'] ?? 0, headers: joined(given), roundTripTime: Date.now() - began };
+      const head = { status: given[':status'] ?? 0, headers: joinHeaders(given), roundTripTime: Date.now() - began };
       const content = createBodyReader(head.headers['content-encoding'], maxBytes, ({ bytes, isTruncated }) => {
         stopWatching();
         resolve({ ...head, bytes, isTruncated, isReusable: !isTruncated && !session.closed });

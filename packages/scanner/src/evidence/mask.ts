@@ -28,10 +28,10 @@ const QUOTED_SECRET = new RegExp(
 
 /** Hides credentials of known forms, and whatever is assigned to a name that suggests a secret. */
 export function maskSecrets(text: string): string {
-  return SECRET_PLACES.reduce((masked, place) => masked.replace(place, `$1${MASK}`), text).replace(
-    QUOTED_SECRET,
-    (_, name: string, quoted: string) => `${name}${quoted[0]}${MASK}`,
-  );
+  let masked = text;
+  // Most texts are short headers with no secret, and for those a search costs far less than a replacement.
+  for (const place of SECRET_PLACES) if (masked.search(place) !== -1) masked = masked.replace(place, `$1${MASK}`);
+  return masked.replace(QUOTED_SECRET, (_, name: string, quoted: string) => `${name}${quoted[0]}${MASK}`);
 }
 
 function maskHeader(name: string, value: string): string {

@@ -62,15 +62,19 @@ function shownOf({ place, text, source }: Clue, matched: string): string {
 /** What the core set sees in the clues. */
 export function coreHits(clues: readonly Clue[]): Hit[] {
   return clues.flatMap((clue) =>
-    (SIGNS.get(clue.place) ?? []).flatMap(({ pattern, entry }) => {
-      const match = pattern.exec(clue.text);
-      if (!match) return [];
-      const named =
-        clue.place === 'banner' ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length) : clue.text;
-      return [
-        { ...asProduct(entry, match[1]), clue, from: named.split('\n', 1).join(), shown: shownOf(clue, match[0]) },
-      ];
-    }),
+    (SIGNS.get(clue.place) ?? [])
+      .filter(({ pattern }) => pattern.test(clue.text))
+      .flatMap(({ pattern, entry }) => {
+        const match = pattern.exec(clue.text);
+        if (!match) return [];
+        const named =
+          clue.place === 'banner'
+            ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length)
+            : clue.text;
+        return [
+          { ...asProduct(entry, match[1]), clue, from: named.split('\n', 1).join(), shown: shownOf(clue, match[0]) },
+        ];
+      }),
   );
 }
 

@@ -6,6 +6,7 @@ import { seconds } from '@foreshore/shared/time';
 import pLimit from 'p-limit';
 import type { Exchange } from '../../evidence/capture.ts';
 import { challengeIn } from './challenges.ts';
+import { createPipelineRecord, isMissing, isPlainGet } from './pipelining.ts';
 
 const MOST_AT_ONCE = 4;
 /** A further connection costs a handshake, which pays only once the worker sits idle this long for a reply. */
@@ -42,9 +43,18 @@ interface Limits {
   timeAllowed?: number;
 }
 
+interface Question {
+  path: string;
+  request: HttpRequest;
+  settle(reply: HttpResponse | Failure): void;
+}
+
 /**
  * Asks one site for paths, a few at a time and each only once. It soon gives up on a site that keeps refusing or does
  * not answer, and goes on with one that is merely slow. Time spent keeping to the pace does not count.
+ *
+ * Most paths are missing, and pipelining shows that cheaply. Any other reply is asked for again alone, so nothing is
+ * found on a pipelined reply, and one that came out of order is noticed.
  */
 export function createAsker(
   network: ScanNetwork,
@@ -53,14 +63,21 @@ export function createAsker(
 ): Ask {
   const limit = pLimit(1);
   const asked = new Map<string, ReturnType<Ask>>();
+  const unsent: Question[] = [];
+  const pipelining = createPipelineRecord();
   let wasted = 0;
   let spent = 0;
   let refusals = 0;
 
-  const send: Ask = async (path, request) => {
+  function reasonToStop(): Failure | undefined {
     if (refusals >= MAX_REFUSALS) return { couldNotCheck: `${origin} asked for fewer requests (status 429)` };
-    if (wasted >= patience || spent >= timeAllowed)
-      return { couldNotCheck: `${origin} was too slow to be asked everything` };
+    const isTooSlow = wasted >= patience || spent >= timeAllowed;
+    return isTooSlow ? { couldNotCheck: `${origin} was too slow to be asked everything` } : undefined;
+  }
+
+  async function sendAlone({ path, request }: Question): Promise<HttpResponse | Failure> {
+    const stop = reasonToStop();
+    if (stop) return stop;
     const began = Date.now();
     const idleBefore = performance.nodeTiming.idleTime;
     try {
@@ -71,17 +88,60 @@ export function createAsker(
       else spent += took / limit.concurrency;
       if (Math.min(took, performance.nodeTiming.idleTime - idleBefore) > IDLE_WAIT) limit.concurrency = MOST_AT_ONCE;
       if (reply.status === 429) refusals++;
+      pipelining.noteAlone(reply);
       return reply;
     } catch (error) {
       limit.concurrency = MOST_AT_ONCE;
       wasted += Math.min(Date.now() - began, REQUEST_TIMEOUT);
       return { couldNotCheck: `${origin}${path}: ${messageOf(error)}` };
     }
-  };
+  }
+
+  /** Gives back the questions that it could not settle. */
+  async function sendTogether(group: Question[]): Promise<Question[]> {
+    const requests = group.map(({ path, request }) => ({
+      url: origin + path,
+      maxBytes: request.maxBytes ?? MAX_BYTES,
+    }));
+    const replies = (await network.pipelined(requests).catch(() => undefined)) ?? [];
+    const isOfUse = replies.filter(isMissing).length > group.length / 2;
+    pipelining.noteGroup(isOfUse);
+    if (!isOfUse) return group;
+    spent += (replies.at(-1)?.roundTripTime ?? 0) / limit.concurrency;
+
+    const missing = new Map<Question, HttpResponse>();
+    let isConfirmed = true;
+    for (const [index, reply] of replies.entries()) {
+      const question = group[index] as Question;
+      const again = isMissing(reply) ? undefined : await sendAlone(question);
+      if (!again) missing.set(question, reply);
+      else question.settle(again);
+      if (again && (isFailure(again) || again.status !== reply.status)) isConfirmed = false;
+    }
+    if (!isConfirmed) {
+      pipelining.distrust();
+      return [...missing.keys()];
+    }
+    for (const [question, reply] of missing) question.settle(reply);
+    return [];
+  }
+
+  async function sendNext(): Promise<void> {
+    const next = unsent.slice(0, pipelining.isWorthIt && !reasonToStop() ? network.mostPipelined : 1);
+    const firstOther = next.findIndex(({ request }) => !isPlainGet(request));
+    const group = unsent.splice(0, firstOther === -1 ? next.length : Math.max(1, firstOther));
+    for (const question of group.length > 1 ? await sendTogether(group) : group)
+      question.settle(await sendAlone(question));
+  }
 
   return (path, request = {}) => {
     const key = JSON.stringify([path, request.method ?? 'GET', request.headers ?? {}]);
-    const reply = asked.get(key) ?? limit(send, path, request);
+    const reply =
+      asked.get(key) ??
+      new Promise<HttpResponse | Failure>((settle) => {
+        unsent.push({ path, request, settle });
+        void limit(sendNext);
+      });
     asked.set(key, reply);
     return reply;
   };

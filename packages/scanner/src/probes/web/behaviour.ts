@@ -104,4 +104,7 @@ export const behaviour = defineSiteProbe<Behaviour, KnownFor<'site-behaviour'>, 
     );
     return { fromStranger, fromSandbox, options, returns, hasSessions };
   },
+
+  // No probe follows it, and its findings hold their own requests.
+  toStore: () => null,
 });
