@@ -15,6 +15,7 @@ const SEEN = [
   ['screenshots', 'asset_id'],
   ['tasks', 'asset_id'],
   ['technology_sightings', 'asset_id'],
+  ['web_pages', 'asset_id'],
 ] as const;
 
 async function handOver(db: LockedDb, fromId: string, toId: string): Promise<void> {
