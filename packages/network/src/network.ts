@@ -46,6 +46,12 @@ export interface NetworkSeed {
   knocks: KnockTable;
 }
 
+interface Branch {
+  seed: NetworkSeed;
+  /** Calls back at once, and at each change. Returns what to call when the thread has stopped. */
+  follow(onLimits: (limits: Limits) => void): () => void;
+}
+
 export interface Network {
   /** The network for one run of a probe. `onOutage` tells that it met a stopped resolver, or a lack of descriptors. */
   open(grant: Grant, onOutage?: () => void): ScanNetwork;
@@ -63,11 +69,8 @@ export interface Network {
   block(ranges: readonly string[]): void;
   /** Limits the connections a second of all scans in this process together. */
   capRate(perSecond: number): void;
-  /**
-   * For one of several threads. `onLimits` is called at once and at each change, until `end`, which is for when the
-   * thread has stopped.
-   */
-  branch(threads: number, onLimits: (limits: Limits) => void): { seed: NetworkSeed; end(): void };
+  /** For one of several threads. */
+  branch(threads: number): Branch;
   /** For what the operator configures, such as a sign-in provider. */
   fetchTrusted: Fetch;
   /** For feeds and data sources: trusted too, and sent through the operator's proxy if there is one. */
@@ -131,15 +134,17 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy, seed?
       shared.overall = createThrottle(perSecond, timetable.overall);
       for (const follower of followers) follower(limits());
     },
-    branch(threads, onLimits) {
+    branch(threads) {
       const knocks = createKnockTable();
-      followers.add(onLimits);
-      onLimits(limits());
       return {
         seed: { policy, timetable: timetable.memory, descriptors: descriptorLimit() / threads, knocks },
-        end() {
-          followers.delete(onLimits);
-          closeKnocks(knocks);
+        follow(onLimits) {
+          followers.add(onLimits);
+          onLimits(limits());
+          return () => {
+            followers.delete(onLimits);
+            closeKnocks(knocks);
+          };
         },
       };
     },

@@ -63,9 +63,9 @@ export function received({ cause, ...parts }: SentError): Error {
 }
 
 /** Sends what one turn of the event loop has to say as one list. What its messages share, such as a tenant's terms, is then copied once. */
-export function senderTo<Message>(port: () => Pick<MessagePort, 'postMessage'>): (message: Message) => void {
+export function senderTo<Message>(port: Pick<MessagePort, 'postMessage'>): (message: Message) => void {
   const unsent: Message[] = [];
   return (message) => {
-    if (unsent.push(message) === 1) setImmediate(() => port().postMessage(unsent.splice(0), []));
+    if (unsent.push(message) === 1) setImmediate(() => port.postMessage(unsent.splice(0), []));
   };
 }

@@ -58,7 +58,7 @@ export function serveJobs(transportFor: (seed: NetworkSeed) => Transport): void 
   const port = parentPort;
   if (!port) throw new Error('This program runs only as a thread of the scanner');
   const { network: seed, secondLookAfter } = workerData as ThreadSetup;
-  const send = senderTo<Notice>(() => port);
+  const send = senderTo<Notice>(port);
   const network = createNetwork(transportFor(seed), seed.policy, seed);
   const { reference, onAnswer } = askingMainThread(send);
   // No probe that needs the browser is sent here.

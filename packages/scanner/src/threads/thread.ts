@@ -45,12 +45,13 @@ function answerTo(question: Question, reference: ReferenceData): Promise<unknown
 export function startThread({ network, reference, secondLookAfter }: ScannerParts, threads: Threads): Thread {
   const running = new Map<number, { run: Run; finish(report: ScanReport): void }>();
   const sent = new Map<string, unknown>();
-  const send = senderTo<Order>(() => worker);
-  const branch = network.branch(threads.count, (limits) => send({ kind: 'limits', limits }));
-  const worker: Worker = new Worker(threads.program, {
+  const branch = network.branch(threads.count);
+  const worker = new Worker(threads.program, {
     workerData: { network: branch.seed, secondLookAfter } satisfies ThreadSetup,
     resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
   });
+  const send = senderTo<Order>(worker);
+  const endBranch = branch.follow((limits) => send({ kind: 'limits', limits }));
   let lastId = 0;
   let pinging: NodeJS.Timeout | undefined;
   let missedPings = 0;
@@ -96,7 +97,7 @@ export function startThread({ network, reference, secondLookAfter }: ScannerPart
     if (isAlive) crash = new Error(`It ended with code ${code}`);
     isAlive = false;
     clearInterval(pinging);
-    branch.end();
+    endBranch();
     if (crash) threads.onCrash(crash);
     const problem = `The scanner's thread stopped${crash ? `: ${messageOf(crash)}` : ''}`;
     for (const job of running.values()) {
