@@ -12,9 +12,7 @@ test("an analyst deals with a customer's row without leaving the queue", async (
   tenant,
   signedInPage: page,
 }) => {
-  const { address } = lab
-    .host(['acme.example', 'careers-2024.acme.example'])
-    .http({ headers: { Server: 'Apache/2.4.10' } });
+  const { address } = lab.host('acme.example').http({ headers: { Server: 'Apache/2.4.10' } });
   await loadFeeds(lab, tenant);
   await tenant.scan();
   const site = jira(lab);
@@ -66,7 +64,7 @@ test("an analyst deals with a customer's row without leaving the queue", async (
 
   await click('tab', 'Changes');
   await page
-    .getByRole('row', { name: /careers-2024/ })
+    .getByRole('row', { name: `acme.example (${address}:80)` })
     .first()
     .waitFor();
   await screenshot(page, 'desk/changes');
