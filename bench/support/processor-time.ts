@@ -18,7 +18,7 @@ function secondsIn(folder: string, fields: 2 | 4): number {
     .reduce((sum, ticks) => sum + Number(ticks) / TICKS_PER_SECOND, 0);
 }
 
-const withChildren = (pid: string): number =>
+export const withChildren = (pid: string): number =>
   childrenOf(pid).reduce((sum, child) => sum + withChildren(child), secondsIn(`/proc/${pid}`, 4));
 
 /** `product` is the process of `foreshore start`. */

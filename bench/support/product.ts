@@ -8,11 +8,14 @@ import { processorTimeOf, workerOf } from './processor-time.ts';
 import type { SealedNetwork } from './sealed.ts';
 import { servedSoFar } from './web-server.ts';
 
-const COMMAND = 'apps/cli/dist/foreshore.js';
+export const COMMAND = 'apps/cli/dist/foreshore.js';
 const API = 'http://127.0.0.1:3000/api';
 const LOGIN = { email: 'operator@provider.example', password: 'a long enough password' };
 
 export interface Customer {
+  rootIds: string[];
+  /** Calls the API as the operator, in this tenant. */
+  call: Call;
   /** Turns the roots on, or scans them again. */
   start(ports?: 'top' | 'all'): Promise<void>;
   /** The same, and waits for the scans to end. */
@@ -68,6 +71,8 @@ async function addCustomer(token: string, type: string, ...values: string[]): Pr
   }
 
   return {
+    rootIds: ids,
+    call,
     start,
     async scan(ports) {
       await start(ports);

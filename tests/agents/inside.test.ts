@@ -48,6 +48,10 @@ test('one private address at two sites is two assets, and each agent goes only w
     '10.0.0.5:22 Leeds',
   ]);
   expect(scans[1]).toMatchObject({ waitsFor: null, sources: [{ location: 'York', addresses: ['10.0.0.2'] }] });
+  expect((await tenant.assets('query=location:leeds')).map(({ value }) => value).toSorted()).toEqual([
+    '10.0.0.5',
+    '10.0.0.5:22',
+  ]);
   expect(spared.connections).toBe(0);
   expect((await tenant.list(`/coverage/gaps?assetID=${three.id}`))[0].reason).toMatch(
     /outside the networks that this agent/,

@@ -1,12 +1,10 @@
-import net from 'node:net';
 import { runAgent } from '@foreshore/agent';
-import { startLab } from '@foreshore/lab';
+import { startLab, withGatewayTo } from '@foreshore/lab';
 import { readSettings, VERSION } from '@foreshore/runtime';
 import { expect, test as base } from '../support/fixtures.ts';
 
 export { expect };
 
-const SERVER = '127.0.0.1';
 const QUIET = { info() {}, warn() {}, error: console.error };
 
 export const test = base.extend({
@@ -23,18 +21,10 @@ export const test = base.extend({
     const agents = [];
     const port = Number(new URL(product.url).port);
     await provide((site, token, { version = VERSION, ...environment } = {}) => {
-      const transport = {
-        ...site.transport,
-        lookup: (host) => (host === SERVER ? Promise.resolve([host]) : site.transport.lookup(host)),
-        connect: (to) =>
-          to.address === SERVER && to.port === port ? net.connect(port, SERVER) : site.transport.connect(to),
-      };
+      const access = withGatewayTo({ address: '127.0.0.1', port }, site.transport);
       const settings = readSettings({ DNS_RATE: '1000000', ...environment });
       const stopping = new AbortController();
-      const ended = runAgent(
-        { transport, settings, log: QUIET, url: product.url, token, version },
-        stopping.signal,
-      ).then(
+      const ended = runAgent({ ...access, settings, log: QUIET, token, version }, stopping.signal).then(
         () => 'stopped',
         (error) => error.message,
       );

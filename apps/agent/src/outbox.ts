@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { pack } from '@foreshore/network';
 import { megabytes } from '@foreshore/shared/bytes';
-import { type Answer, MAX_REPORTS } from '@foreshore/shared/scanning/agent';
+import { type Answer, BATCH_EVERY, MAX_REPORTS } from '@foreshore/shared/scanning/agent';
 import { emptyReport } from '@foreshore/shared/scanning/report';
 import type { Ask } from './reference.ts';
 
@@ -10,9 +10,6 @@ const BATCH = megabytes(2);
 
 /** A full batch with one more report still fits the server's limit, even if it does not compress. */
 const MAX_REPORT = MAX_REPORTS.packed / 2;
-
-/** A call costs the server much the same however small it is, so reports that end together go together. */
-const GATHER_FOR = 5;
 
 function textOf(answer: Answer): string {
   const text = JSON.stringify(answer);
@@ -32,8 +29,12 @@ export function createOutbox(ask: Ask): (workerId: string, answer: Answer) => vo
 
   async function drain(workerId: string, queue: string[]): Promise<void> {
     queues.set(workerId, queue);
-    await sleep(GATHER_FOR);
-    while (queue.length > 0) await ask('report', { workerId, body: await pack(nextBatch(queue)) });
+    await nextTurn();
+    while (queue.length > 0) {
+      const batch = nextBatch(queue);
+      await ask('report', { workerId, body: await pack(batch) });
+      if (batch.length < BATCH) await sleep(BATCH_EVERY);
+    }
     queues.delete(workerId);
   }
 

@@ -4,6 +4,7 @@ import { type Lab, LAB_ABUSECH_KEY, LAB_NETWORKS, startLab } from '@foreshore/la
 import { type Demo, openRuntime, publicUrlOf, randomToken, readSettings, type Runtime } from '@foreshore/runtime';
 import { minutes } from '@foreshore/shared/time';
 import { startWorker } from '@foreshore/worker';
+import { startAgent } from './agent.ts';
 import { practiceOn } from './practice.ts';
 import { createAccounts, OWNER, VISITOR } from './seed/accounts.ts';
 import { seed } from './seed/index.ts';
@@ -81,7 +82,10 @@ export async function startDemo({ databaseUrl, dataDir, settings }: DemoOptions)
     runtime.settings.PORT = api.port;
     const url = publicUrlOf(runtime.settings);
 
-    const ready = seed({ ...cast, runtime, world, signal: stopping.signal }).then(
+    const { id: locationId, token } = await cast.halcyon.api.sharedLocations.add({ name: 'Frankfurt' });
+    steps.push(startAgent(runtime, lab, token));
+
+    const ready = seed({ ...cast, runtime, world, locationId, signal: stopping.signal }).then(
       () => void (demo.isReady = true),
       (error: unknown) => (stopping.signal.aborted ? undefined : Promise.reject(error)),
     );

@@ -2,6 +2,7 @@ export { type CertificateOptions, createAuthority, type IssuedCertificate } from
 export { dnsServer } from './dns-server.ts';
 export { cpeName, type LabCve, nvdRecord } from './feed-records.ts';
 export { type FeedContent, type FeedPublishers, publishFeeds } from './feeds.ts';
+export { withGatewayTo } from './gateway.ts';
 export type { Host } from './host.ts';
 export { type IndicatorContent, LAB_ABUSECH_KEY, publishIndicators } from './indicators.ts';
 export { type Lab, LAB_NETWORKS, startLab } from './lab.ts';

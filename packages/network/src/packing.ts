@@ -1,12 +1,15 @@
 import { promisify } from 'node:util';
 import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
 
-/** Quick, and with a window wide enough to notice that several jobs carry the same page. */
-const SETTINGS = { params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 22 } };
+const QUICK = 2;
+
+/** Wide enough to notice that several jobs carry the same page. A short text is spared the memory. */
+const windowBitsFor = ({ length }: string): number => Math.min(22, Math.max(16, Math.ceil(Math.log2(length))));
 
 /** JSON text, compressed and in base64. */
 export async function pack(json: string): Promise<string> {
-  return (await promisify(brotliCompress)(json, SETTINGS)).toString('base64');
+  const params = { [constants.BROTLI_PARAM_QUALITY]: QUICK, [constants.BROTLI_PARAM_LGWIN]: windowBitsFor(json) };
+  return (await promisify(brotliCompress)(json, { params })).toString('base64');
 }
 
 /** Throws if the JSON is longer than `maxBytes`, without reading further. */

@@ -91,6 +91,7 @@ export function assetCsv(query: Partial<AssetQuery>): { columns: Column[]; input
       'type',
       ...columnsFor(query),
       'rootAsset.value',
+      'location.name',
       'discoveryMethods',
       'createdAt',
       'lastSeenAt',

@@ -16,6 +16,7 @@ const COLUMNS: CsvColumn<schemas.SearchHit>[] = [
   'issuesCount',
   'tags',
   'rootAsset.value',
+  'location.name',
   'createdAt',
   'lastSeenAt',
   'id',

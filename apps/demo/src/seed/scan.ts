@@ -29,7 +29,8 @@ export async function runFirstScan(scene: Scene): Promise<void> {
     (await api.feeds.list({})).data.every(({ state }) => state !== 'syncing'),
   );
   await proveByDns(scene, halcyon, await assetId(halcyon, 'halcyon.example'));
-  await proveByDns(scene, halcyon, (await api.roots.add({ type: 'domain', value: 'tern-cargo.example' })).id);
+  const acquired = await api.roots.add({ type: 'domain', value: 'tern-cargo.example', locationId: scene.locationId });
+  await proveByDns(scene, halcyon, acquired.id);
   const others = [
     await api.roots.add({ type: 'cidr', value: DATA_CENTRE }),
     await api.roots.add({ type: 'organization', value: HALCYON }),

@@ -20,6 +20,8 @@ export interface Cast {
 export interface Scene extends Cast {
   runtime: Runtime;
   world: World;
+  /** Of the location that has the demo's agent. */
+  locationId: string;
   signal: AbortSignal;
 }
 

@@ -126,12 +126,13 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
     async report(location, body) {
       const { agentId, workerId, body: reports } = protocol.reportRequest.parse(body);
       await requireSession(location, agentId);
-      const [{ isOpen }] = await db.$queryRaw<[{ isOpen: boolean }]>`
-        SELECT count(*) < ${BACKLOG.count} AND coalesce(sum(octet_length(body)), 0) < ${BACKLOG.bytes} AS "isOpen" FROM agent_messages
-        WHERE sender_id IN (SELECT id FROM agents WHERE location_id = ${location.id}::uuid)`;
-      if (!isOpen) throw tooManyRequests(1);
-      // An agent would take a message as a worker's orders.
-      if ((await db.agent.count({ where: { id: workerId } })) > 0) throw notFound('Worker');
+      const [{ hasRoom, isForAgent }] = await db.$queryRaw<[{ hasRoom: boolean; isForAgent: boolean }]>`
+        SELECT count(*) < ${BACKLOG.count} AND coalesce(sum(octet_length(body)), 0) < ${BACKLOG.bytes} AS "hasRoom",
+               EXISTS (SELECT FROM agents WHERE id = ${workerId}::uuid) AS "isForAgent"
+        FROM agent_messages WHERE sender_id IN (SELECT id FROM agents WHERE location_id = ${location.id}::uuid)`;
+      if (!hasRoom) throw tooManyRequests(1);
+      // An agent would take the message as a worker's orders.
+      if (isForAgent) throw notFound('Worker');
       await mailbox.post(agentId, workerId, reports);
       return {};
     },

@@ -4,7 +4,7 @@ import { pack, unpack } from '@foreshore/network';
 import type { Runtime } from '@foreshore/runtime';
 import type { Scanner } from '@foreshore/scanner';
 import { unique } from '@foreshore/shared/collections';
-import { answer, type Answer, MAX_REPORTS, type Orders } from '@foreshore/shared/scanning/agent';
+import { answer, type Answer, BATCH_EVERY, MAX_REPORTS, type Orders } from '@foreshore/shared/scanning/agent';
 import type { ScanJob } from '@foreshore/shared/scanning/job';
 import { emptyReport } from '@foreshore/shared/scanning/report';
 import { minutes, seconds } from '@foreshore/shared/time';
@@ -13,7 +13,7 @@ import type { Catalogue } from '../engine/catalogue.ts';
 import { type Message, openMailbox } from '../mailbox/index.ts';
 import { vetReport } from './vet.ts';
 
-const MAX_ORDERS = 100;
+const MAX_ORDERS = 200;
 const READ_EVERY = seconds(5);
 
 /** A job has its probe's time twice, for a second look, and this much more. */
@@ -50,6 +50,7 @@ export function connectAgents({ database, log }: Runtime, catalogue: Catalogue):
     most: MAX_ORDERS,
     async together(batch) {
       await mailbox.post(workerId, batch[0].agentId, await pack(JSON.stringify(ordersOf(batch))));
+      if (batch.length < MAX_ORDERS) await sleep(BATCH_EVERY);
       return [];
     },
   });

@@ -1,6 +1,7 @@
 // What an agent and the server say to each other. docs/agents.md describes the calls.
 import { z } from 'zod';
 import { megabytes } from '../bytes.ts';
+import { seconds } from '../time.ts';
 import { canonicalAddress } from '../values/addresses.ts';
 import type { JobTerms, ScanJob } from './job.ts';
 
@@ -9,6 +10,12 @@ export const AGENT_TOKEN_PREFIX = 'fsa_';
 
 /** The most JSON in one batch of reports, and the most that it may be once packed. */
 export const MAX_REPORTS = { json: megabytes(32), packed: megabytes(16) };
+
+/**
+ * A batch costs much the same however small it is, so each side waits this long after one before it sends the next.
+ * Reports that arrive together are also recorded together.
+ */
+export const BATCH_EVERY = seconds(0.1);
 
 /** Only a patch release leaves the probes and checks as they are. */
 export const isCompatible = (one: string, other: string): boolean =>

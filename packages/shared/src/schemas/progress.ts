@@ -40,6 +40,7 @@ export const progress = z.object({
   vulnsFoundAt: timestamp.nullable(),
   lastCompletedAt: timestamp.nullable(),
   nextScanAt: timestamp.nullable(),
+  waitsFor: z.string().nullable().describe('The name of its location, while that has no agent.'),
   isScanning: z.boolean(),
   status: z.enum(Object.keys(SCANNING_STATUSES) as ScanningStatus[]),
   percent: z.int(),

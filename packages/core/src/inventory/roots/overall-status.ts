@@ -24,6 +24,7 @@ const REMARKS: Remark[] = [
     isFault: true,
     holds: (root) => isOn(root) && root.cloudProblem !== null,
   },
+  { text: 'waiting for an agent', isFault: true, holds: (root) => isOn(root) && root.waitsFor !== null },
   { text: 'where most checks failed', isFault: true, holds: (root) => isOn(root) && isMostlyUnchecked(root) },
   {
     text: 'where nothing was found in seven days',

@@ -25,8 +25,6 @@ export interface RootFacts extends Omit<Progress, 'status' | 'percent' | 'note'>
   cloudProblem: string | null;
   /** Why its newest scan has not started. */
   scanProblem: string | null;
-  /** The name of its location, while that has no agent. */
-  awayLocation: string | null;
   /** Only an organization has any, since they are all that it yields. */
   hasCandidates: boolean;
   graceEndsAt: Date | null;
@@ -47,7 +45,7 @@ export function rootFacts(db: TenantDb, ids?: string[]): Promise<RootFacts[]> {
            r.verification_status AS "verificationStatus", r.verification_problem AS problem,
            r.grace_ends_at AS "graceEndsAt", r.scan_enabled_at AS "scanEnabledAt", r.next_scan_at AS "nextScanAt",
            (SELECT problem FROM cloud_accounts WHERE tenant_id = r.tenant_id AND asset_id = r.asset_id) AS "cloudProblem",
-           (SELECT name FROM (${rootsWithoutAgents(sql`ARRAY[r.tenant_id]`)}) away WHERE away.asset_id = a.id) AS "awayLocation",
+           (SELECT name FROM (${rootsWithoutAgents(sql`ARRAY[r.tenant_id]`)}) away WHERE away.asset_id = a.id) AS "waitsFor",
            a.type = 'organization' AND EXISTS (
              SELECT FROM links WHERE tenant_id = r.tenant_id AND from_id = r.asset_id AND relation = 'suggests') AS "hasCandidates",
            latest.ended_at AS "lastCompletedAt", latest.total, latest.unchecked,
@@ -107,7 +105,7 @@ function noteOf(root: RootFacts, status: ScanningStatus): string | null {
   if (root.isPlanExpired) return 'Scanning resumes when you choose a plan.';
   if (root.isBeyondLimit) return 'The plan has no room for it.';
   if (status === 'scan_disabled') return root.isExcluded ? 'An exclusion covers it.' : null;
-  if (root.awayLocation) return `Its scans wait until ${root.awayLocation} has an agent.`;
+  if (root.waitsFor) return `Its scans wait until ${root.waitsFor} has an agent.`;
   if (root.scanProblem) return `The latest scan did not run. ${root.scanProblem}`;
   if (root.cloudProblem) return `The account could not be read. ${root.cloudProblem}`;
   if (root.unchecked) return `${plural(root.unchecked, 'task')} of the last scan could not be checked.`;

@@ -1,9 +1,9 @@
 import { sql, type Sql } from '@foreshore/db';
 import { IS_BEYOND_LIMIT, IS_CHARGED_FOR, SCANNABLE } from '@foreshore/ledger/graph';
 import { DISCOVERY_METHODS, SCAN_MODES } from '@foreshore/shared/graph';
-import { choice, moments } from '@foreshore/shared/query/kinds';
+import { choice, moments, wholeText } from '@foreshore/shared/query/kinds';
 import { VERIFICATION_STATUSES } from '@foreshore/shared/schemas/assets';
-import { among, within } from '../conditions.ts';
+import { among, isIn, matches, within } from '../conditions.ts';
 import { defineField, defineFlag } from '../field.ts';
 import { isActiveSql } from './assets.ts';
 
@@ -46,6 +46,20 @@ export const SCANNING_FIELDS = {
     where: (statuses, { tenant }) => sql`a.id IN (
       SELECT asset_id FROM roots
       WHERE tenant_id = ${tenant}::uuid AND ${among(sql`verification_status`, statuses.flat(), 'verification_status')})`,
+  }),
+  location: defineField({
+    about: 'The location that the asset is scanned from',
+    example: '"Leeds office"',
+    subject,
+    kind: wholeText,
+    inUse: (tenant) =>
+      sql`SELECT name FROM locations WHERE id IN (SELECT location_id FROM roots WHERE tenant_id = ${tenant}::uuid)`,
+    where: (patterns, { tenant }) =>
+      isIn(
+        sql`a.root_asset_id`,
+        sql`SELECT asset_id FROM roots r JOIN locations l ON l.id = r.location_id
+            WHERE r.tenant_id = ${tenant}::uuid AND ${matches(sql`l.name`, patterns)}`,
+      ),
   }),
   excluded: defineFlag({
     about: 'An exclusion covers the asset',

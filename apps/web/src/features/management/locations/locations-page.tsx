@@ -27,7 +27,7 @@ function AddressesToAllow(): ReactNode {
               return (
                 <Muted key={location?.id ?? ''}>
                   {label}: not known{' '}
-                  {location ? 'until an agent there says.' : 'until the operator sets SCAN_SOURCE_ADDRESSES.'}
+                  {location ? 'until an agent there has connected.' : 'until the operator sets SCAN_SOURCE_ADDRESSES.'}
                 </Muted>
               );
             })}

@@ -39,6 +39,13 @@ function Banner({ roots, progress = [] }: { roots: Asset[]; progress?: Progress[
       </Alert>
     );
   }
+  if (started && firstScan?.waitsFor) {
+    return (
+      <Alert severity="warning">
+        The scan of {started.value} waits until {firstScan.waitsFor} has an agent.
+      </Alert>
+    );
+  }
   return (
     started && (
       <Alert severity="info">
