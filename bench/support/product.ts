@@ -110,6 +110,7 @@ export async function withProduct(
 ): Promise<void> {
   const env = {
     PATH: process.env.PATH,
+    SCAN_THREADS: process.env.SCAN_THREADS,
     DATA_DIR: mkdtempSync(join(folder, 'data-')),
     NODE_EXTRA_CA_CERTS: authority,
     ALLOWED_NETWORKS: NETWORK,
