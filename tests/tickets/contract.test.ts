@@ -1,6 +1,6 @@
 import { TRACKERS } from '@foreshore/connectors/trackers';
 import { syncTickets } from '@foreshore/core/delivery/tickets';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { setScene } from '../issues/support.ts';
 import { faults, test as base } from '../notifications/support.ts';
 import { client } from '../support/client.ts';
@@ -23,7 +23,7 @@ test.for(TRACKERS)('$name keeps the contract of a tracker', async (kind, { lab, 
   const site = STAND_INS[kind.id](lab, smtp);
   const secrets = Object.keys(kind.login).filter((name) => kind.login[name].type === 'secret');
   const sent = () => expect.poll(() => product.db.delivery.count({ where: { state: 'pending' } })).toBe(0);
-  const sync = () => syncTickets({ runtime: product.runtime, tenantId: tenant.id });
+  const sync = () => syncTickets(product.runtime);
 
   // A login and a place are tried before they are saved, and a secret never comes back.
   expect((await connect(tenant, kind.id, site)).testTicket.key).toMatch(/\w/);
@@ -98,6 +98,15 @@ test.for(TRACKERS)('$name keeps the contract of a tracker', async (kind, { lab, 
   expect(summary).toContain('Overflow in Webd on www.acme.example');
   for (const part of ['app.staging.acme.example', 'ORactive', 'Reference fs']) expect(texts[0]).toContain(part);
   expect([...texts, ...site.read(ticket).texts].flatMap(site.markupIn)).toEqual([]);
+
+  // The tracker is asked once for both tenants. HaloPSA takes a login, and a list each of open and closed tickets.
+  await site.close(site.tickets.at(-1), north);
+  const requests = vi.spyOn(product.runtime.network, 'fetchGuarded');
+  await sync();
+  expect(requests).toHaveBeenCalledTimes({ halopsa: 3, email: 0 }[kind.id] ?? 1);
+  requests.mockRestore();
+  expect(await product.db.ticket.count({ where: { tenantId, state: 'open' } })).toBe(0);
+  expect(await product.db.ticket.count({ where: { tenantId: tenant.id, state: 'open' } })).toBe(1);
 
   // The customer sees its own company, and nothing else of the provider's.
   expect(await north.get('/tracker')).toEqual({

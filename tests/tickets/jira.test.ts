@@ -209,7 +209,7 @@ test('a ticket that is done is retested, and hears what is still there, what clo
   await tenant.scan();
   await tenant.post('/fix-first/create-jira-issue', { actionID: 'fix:high' });
   const [ticket] = site.tickets;
-  const sync = () => syncTickets({ runtime: product.runtime, tenantId: tenant.id });
+  const sync = () => syncTickets(product.runtime);
 
   faults.high = 1;
   ticket.fields.status.statusCategory.key = 'done';

@@ -34,8 +34,5 @@ export const notificationJobs = [
     await pruneDeliveries(runtime);
   }),
 
-  recurring('sync-tickets', minutes(5), async (runtime) => {
-    const tenants = { tickets: { some: {} }, archivedAt: null };
-    await forTenants(runtime, { to: 'sync tickets', tenants }, (tenantId) => syncTickets({ runtime, tenantId }));
-  }),
+  recurring('sync-tickets', minutes(5), syncTickets),
 ];

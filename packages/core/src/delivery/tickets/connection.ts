@@ -15,6 +15,8 @@ export type StoredTracker = z.output<typeof storedTracker>;
 
 /** A tenant's own tracker, or the provider's with that tenant's company in its options. */
 export interface TrackerConnection {
+  /** The same for all tenants that share it. */
+  id: string;
   kind: Tracker;
   settings: StoredTracker;
   origin: Origin;
@@ -57,7 +59,16 @@ export async function trackerOf(context: TenantContext): Promise<TrackerConnecti
   const lacksCompany = origin.isInherited && !mapped && kind.company.isNeeded;
   const login = { ...settings.login, ...storedTracker.shape.login.parse(secretOf(context, row)) };
   const client = kind.client(toolsOf(context), login);
-  return { kind, settings, origin, mapped, login, client, filing: lacksCompany ? undefined : filingOf(kind, settings) };
+  return {
+    id: row.id,
+    kind,
+    settings,
+    origin,
+    mapped,
+    login,
+    client,
+    filing: lacksCompany ? undefined : filingOf(kind, settings),
+  };
 }
 
 /** A tenant that inherits the provider's login can file tickets with it, and nothing else. */
