@@ -96,6 +96,20 @@ test('queries find what they say, in assets, issues and the portfolio', async ({
   expect(await found('port:25', '/portfolio/search')).toEqual(['192.0.2.77:25', MAIL]);
   expect(await found('name:birch type:port', '/portfolio/search')).toEqual(['192.0.2.77:25']);
 
+  // An id is known if it is a shared check's, or one that a searched tenant has imported.
+  const imported = { name: 'Their own', type: 'other', group: '', score: 5, description: '', solution: '' };
+  await product.db.definition.create({ data: { ...imported, id: 'birch-pentest', tenantId: membership.tenantId } });
+  await product.db.definition.create({ data: { ...imported, id: 'cleartext-login-form' } });
+  const problem = async (path, query) => (await tenant.send('GET', withQuery(path, query))).body.error?.fields.query;
+  for (const path of ['/search', '/assets', '/vulnerabilities', '/portfolio/search/summary'])
+    expect(await problem(path, 'port:25 check:weak-ciper')).toMatch(/Did you mean "weak-cipher"\? \(At character 15/);
+  expect(await problem('/search', 'check:birch-pentes')).toMatch(/There is no check "birch-pentes". To search/);
+  expect(await problem('/search', 'check:birch-*')).toMatch(/There is no check/);
+  expect(await problem('/portfolio/search', 'check:Birch-Pentest,CVE-2099-0001')).toBeUndefined();
+  expect((await tenant.get(withQuery('/search/completions', 'check:nosuch'))).problem).toMatchObject({ start: 6 });
+  const bulk = { filter: { query: 'NOT check:weak-ciper' }, status: 'fp' };
+  expect((await tenant.send('POST', '/vuln-bulk-actions/update-status', bulk)).status).toBe(422);
+
   const examples = Object.entries(FIELDS).map(([name, { example }]) => `${name}:${example}`);
   for (const some of chunks(examples, 20)) {
     for (const path of ['/vulnerabilities', '/portfolio/search']) await tenant.get(withQuery(path, some.join(' OR ')));

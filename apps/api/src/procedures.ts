@@ -1,5 +1,6 @@
 import { trialGateFor } from '@foreshore/core/commerce';
 import { audited } from '@foreshore/core/identity/audit-log';
+import { requireKnownChecks } from '@foreshore/core/query';
 import { asRequest } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { type Action, abilityFor, rightsOf, type Subject } from '@foreshore/shared/abilities';
@@ -9,7 +10,7 @@ import { initTRPC, TRPCError } from '@trpc/server';
 import type { Caller, Context } from './context.ts';
 import type { CsvLayout } from './http/csv-columns.ts';
 import { describeError } from './http/errors.ts';
-import { harmlessPartsOf, shapeOf } from './http/shapes.ts';
+import { harmlessPartsOf, queriesIn, shapeOf } from './http/shapes.ts';
 
 export interface Meta {
   /** The method and the path under `/api`, such as `GET /assets/{id}`. */
@@ -100,6 +101,14 @@ const authorised = (action: Action, subject: Subject) =>
       shape: shapeOf(path),
       input,
     });
+    const searched = subject === 'Portfolio' ? (gate?.caller ?? caller).tenants : [caller.tenant ?? []].flat();
+    for (const query of queriesIn(path, input))
+      await requireKnownChecks(
+        systemDb(ctx.runtime.database),
+        searched.map(({ id }) => id),
+        query,
+      );
+
     const run = () => next({ ctx: { caller: gate?.caller ?? caller } });
     const details = type === 'mutation' && harmlessPartsOf(path, input);
     const result = await (details && !details.dryRun

@@ -25,3 +25,7 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
 /** The fields that a change gives, for spreading over what is stored. */
 export const givenIn = <Change extends object>(change: Change): Partial<Change> =>
   Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) as Partial<Change>;
+
+/** What lies at a dotted path, such as `filter.query`. */
+export const valueAt = (input: unknown, path: string): unknown =>
+  path.split('.').reduce((value, key) => (value instanceof Object ? Reflect.get(value, key) : undefined), input);

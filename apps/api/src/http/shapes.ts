@@ -1,9 +1,13 @@
 import type { FieldKind, Shape } from '@foreshore/core/commerce';
+import { valueAt } from '@foreshore/shared/collections';
+import { queryText } from '@foreshore/shared/schemas/common';
 import { fieldsOf, flatten, itemsOf, type Operation, type Schema, variantsOf } from './operations.ts';
 
 interface ProcedureShape extends Shape {
   /** The inputs that say what was changed, and can hold no secret. */
   harmlessInputs: string[];
+  /** The inputs that are in the query language. */
+  queryInputs: string[];
 }
 
 const isFreeText = ({ type, format, enum: choices, const: fixed }: Schema): boolean =>
@@ -64,7 +68,11 @@ export function learnShapes(operations: Operation[]): void {
     const { name, input, output, revealsNoAssets } = operation;
     const textInputs = flatten(input).flatMap(([field, schema]) => (holdsText(schema) ? [field] : []));
     const harmlessInputs = flatten(input).flatMap(([field, schema]) => (isHarmless(field, schema) ? [field] : []));
+    const queryInputs = flatten(input).flatMap(([field, schema]) =>
+      variantsOf(schema).some((kind) => kind['x-query']) ? [field] : [],
+    );
     shapes.set(name, {
+      queryInputs,
       textInputs,
       harmlessInputs,
       reply: layoutOf(operation),
@@ -84,3 +92,7 @@ export function harmlessPartsOf(procedure: string, input: unknown): Record<strin
   const { harmlessInputs } = shapeOf(procedure);
   return Object.fromEntries(Object.entries(input ?? {}).filter(([field]) => harmlessInputs.includes(field)));
 }
+
+/** The queries in an input that has not been validated yet. */
+export const queriesIn = (procedure: string, input: unknown): string[] =>
+  shapeOf(procedure).queryInputs.flatMap((field) => queryText.safeParse(valueAt(input, field)).data ?? []);

@@ -7,6 +7,7 @@ import { quoted } from '@foreshore/shared/query/text';
 import type { Completions, UnfinishedQuery } from '@foreshore/shared/schemas/search';
 import { matches } from './conditions.ts';
 import { fieldNamed, FIELDS } from './fields/index.ts';
+import { requireKnownChecks } from './known-checks.ts';
 import { readQuery } from './read.ts';
 import { inEach } from './tenants.ts';
 
@@ -55,9 +56,10 @@ async function valueOptions(db: Transaction, tenantIds: string[], name: string, 
   );
 }
 
-function problemIn(query: string): Completions['problem'] {
+async function problemIn(db: Transaction, tenantIds: string[], query: string): Promise<Completions['problem']> {
   try {
     readQuery(query, 'assets');
+    await requireKnownChecks(db, tenantIds, query);
     return null;
   } catch (error) {
     if (error instanceof QueryError) return { message: error.problem, ...error.span };
@@ -74,5 +76,5 @@ export async function completeQuery(
   const cursor = cursorIn(query, Math.min(at, query.length));
   const { start, end, field, typed } = cursor;
   const options = field ? await valueOptions(db, tenantIds, field, typed) : fieldOptions(cursor);
-  return { start, end, options, problem: problemIn(query) };
+  return { start, end, options, problem: await problemIn(db, tenantIds, query) };
 }

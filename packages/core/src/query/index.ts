@@ -1,2 +1,3 @@
 export { completeQuery } from './complete.ts';
+export { requireKnownChecks } from './known-checks.ts';
 export { readQuery } from './read.ts';

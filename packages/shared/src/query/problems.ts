@@ -29,10 +29,15 @@ export function nearest(typed: string, known: readonly string[]): string | undef
   // Letters in the wrong order are the commonest slip, and would count as two. So is a missing prefix.
   const slips = (word: string): number =>
     sorted(word) === sorted(text) || word.endsWith(`_${text}`) ? 0.5 : distance(text, word);
-  const byLikeness = known.toSorted((one, other) => slips(one) - slips(other));
+  const byLikeness = known
+    .map((word) => ({ word, count: slips(word) }))
+    .toSorted((one, other) => one.count - other.count);
   const overlaps = (word: string): boolean =>
     Math.min(word.length, text.length) >= SHORTEST_PART && (word.includes(text) || text.includes(word));
-  return byLikeness.find((word) => slips(word) <= Math.max(1, text.length / 3)) ?? byLikeness.find(overlaps);
+  const meant =
+    byLikeness.find(({ count }) => count <= Math.max(1, text.length / 3)) ??
+    byLikeness.find(({ word }) => overlaps(word));
+  return meant?.word;
 }
 
 export function didYouMean(typed: string, known: readonly string[]): string {

@@ -15,10 +15,13 @@ export const ids = z.array(id).min(1).max(MAX_BULK_IDS);
 export const searchText = z.string().trim().max(255);
 
 /** It is not trimmed, so that a message about it can count its characters. */
-export const queryText = z
+export const unfinishedQueryText = z
   .string()
   .max(QUERY_LIMITS.length, `A query has ${QUERY_LIMITS.length} characters at most.`)
   .describe('In the query language, such as `service:rdp first_seen:<7d`.');
+
+/** The API looks up the checks that an input with this mark names. */
+export const queryText = unfinishedQueryText.meta({ 'x-query': true });
 
 /** A moment in a reply: a `Date` in the code, ISO 8601 on the wire. */
 export const timestamp = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { asset } from './assets.ts';
-import { anyOf, id, orderBy, paging, queryText } from './common.ts';
+import { anyOf, id, orderBy, paging, queryText, unfinishedQueryText } from './common.ts';
 import { hostCoverage } from './coverage.ts';
 import { tenantRef } from './portfolio.ts';
 
@@ -54,7 +54,8 @@ export const searchSummary = z.object({
 });
 export type SearchSummary = z.output<typeof searchSummary>;
 
-export const unfinishedQuery = search.extend({
+export const unfinishedQuery = z.object({
+  query: unfinishedQueryText.default(''),
   at: z.int().min(0).optional().describe("The cursor's index in the query. By default, its end."),
 });
 export type UnfinishedQuery = z.output<typeof unfinishedQuery>;

@@ -1,5 +1,6 @@
 import type { Runtime } from '@foreshore/runtime';
 import type { Subject } from '@foreshore/shared/abilities';
+import { valueAt } from '@foreshore/shared/collections';
 import { forbidden, UserError } from '@foreshore/shared/errors';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import { byId, id } from '@foreshore/shared/schemas/common';
@@ -51,9 +52,6 @@ interface Call {
   shape: Shape;
   input: unknown;
 }
-
-const valueAt = (input: unknown, path: string): unknown =>
-  path.split('.').reduce((value, key) => (value instanceof Object ? Reflect.get(value, key) : undefined), input);
 
 /** A search would give a value away letter by letter, and so would a change such as an exclusion. */
 function refuseWhatReveals({ subject, isMutation, isDeletion, shape, input }: Call): void {
