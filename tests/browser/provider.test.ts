@@ -44,6 +44,7 @@ test('on a zero-day morning a provider imports customers, finds who is affected,
     /Search by product/,
   );
 
+  await page.getByRole('link', { name: 'Daily work' }).click();
   await page.getByRole('tab', { name: 'Who is affected' }).click();
   await page.getByLabel('A CVE, a port or a product').fill(PRACTICE_CVES[0].id);
   await page.getByText('Of 3 customers: 1 affected, 2 not checked in full, 0 checked and clear').waitFor();
@@ -59,6 +60,7 @@ test('on a zero-day morning a provider imports customers, finds who is affected,
   await page.getByText('Status has been updated successfully').waitFor();
   expect((await tenant.issues('status=accepted')).map(({ alertId }) => alertId)).toEqual([PRACTICE_CVES[0].id]);
 
+  await page.getByRole('link', { name: 'Set-up and records' }).click();
   await page.getByRole('tab', { name: 'Staff' }).click();
   await page.getByRole('button', { name: 'Add staff' }).click();
   await page.getByLabel('Email').fill('analyst@acme.example');

@@ -68,6 +68,7 @@ test('a provider makes a tier, onboards from a sheet, answers a request and arch
   const admin = await joinCustomer(product, north.id, 'admin@north.example');
   await admin.post('/vuln-bulk-actions/update-status', { all: true, status: 'accepted', note: 'Retired in May' });
   await admin.post('/issue-rules', { action: 'suppress', alertId: 'missing-hsts', reason: 'Set by our CDN' });
+  await page.getByRole('link', { name: 'Daily work' }).click();
   await page.getByRole('tab', { name: 'Approvals' }).click();
   const request = page.getByRole('row', { name: /Retired in May/ });
   await press('Answer', request);
@@ -77,7 +78,7 @@ test('a provider makes a tier, onboards from a sheet, answers a request and arch
   await page.getByText('No risk is waiting for approval').waitFor();
   expect(await admin.list('/vulnerabilities?status=accepted')).toHaveLength(1);
 
-  await page.getByRole('tab', { name: 'Customers' }).click();
+  await page.getByRole('link', { name: 'Set-up and records' }).click();
   await choose('Actions for South Bank', 'Archive');
   await press('Archive', dialog);
   await dialog.getByText('sam@south.example').waitFor();

@@ -35,6 +35,7 @@ function PageTabs({ tabs }: { tabs: PageTab[] }): ReactNode {
 
 interface Props {
   title: string;
+  besideTitle?: ReactNode;
   description?: ReactNode;
   actions?: ReactNode;
   tabs?: PageTab[];
@@ -56,7 +57,7 @@ const BODY = {
   [PHONE]: { px: 1.5, flex: 'none', overflow: 'visible' },
 };
 
-export function Page({ title, description, actions, tabs, children }: Props): ReactNode {
+export function Page({ title, besideTitle, description, actions, tabs, children }: Props): ReactNode {
   return (
     <>
       <Box sx={GUTTERS}>
@@ -64,6 +65,7 @@ export function Page({ title, description, actions, tabs, children }: Props): Re
           <Typography variant="h1" sx={{ whiteSpace: 'nowrap', [PHONE]: { whiteSpace: 'normal' } }}>
             {title}
           </Typography>
+          {besideTitle}
           <Truncated sx={{ color: 'text.secondary', ml: 0.5, pt: '3px', ...NOT_ON_PHONE }}>{description}</Truncated>
           <Spacer />
           {actions}
