@@ -22,7 +22,14 @@ const OLD_ROWS = `
     (1, 'member', 'issue-note-changed', 'First'), (2, 'member', 'issue-note-changed', NULL),
     (3, 'staff', 'issue-status-changed', 'Second'), (4, 'former staff', 'issue-note-changed', 'Third'),
     (5, 'former member', 'issue-note-changed', 'Fourth'), (6, 'member', 'issue-status-changed', 'Fifth')
-  ) given(step, author, action, text) WHERE note = 'Fifth' ORDER BY step`;
+  ) given(step, author, action, text) WHERE note = 'Fifth' ORDER BY step;
+  INSERT INTO assets (tenant_id, type, value, comment) SELECT t.id, 'domain', email, 'By ' || email FROM tenants t, users WHERE email IN ('member', 'staff');
+  INSERT INTO events (tenant_id, asset_id, actor_id, action)
+  SELECT tenant_id, a.id, u.id, 'asset-comment-changed' FROM assets a JOIN users u ON email = value;
+  INSERT INTO issue_rules (tenant_id, action, reason, created_by) SELECT tenant_id, 'accept', comment, u.id FROM assets JOIN users u ON email = value;
+  INSERT INTO events (tenant_id, action, data)
+  SELECT tenant_id, 'issue-rule-added', jsonb_build_object('ruleId', id, 'reason', reason) FROM issue_rules
+  UNION ALL SELECT tenant_id, 'issue-rerated', jsonb_build_object('reason', 'By a standing rule: ' || reason) FROM issue_rules`;
 
 test("the upgrade keeps every note, and makes those of the provider's staff internal", async ({ onTestFinished }) => {
   const { url, drop } = await createDatabase(inject('postgresUrl'), { template: 'template1' });
@@ -54,4 +61,11 @@ test("the upgrade keeps every note, and makes those of the provider's staff inte
   ]);
   expect(await runSql(url, "SELECT id FROM events WHERE data ? 'note'")).toEqual([]);
   expect(await runSql(url, "SELECT nextval('comments_id_seq')::int AS id")).toEqual([{ id: 7 }]);
+
+  const texts = async (query) => (await runSql(url, `${query} ORDER BY 1`)).flatMap(Object.values);
+  expect(await texts('SELECT comment FROM assets WHERE comment IS NOT NULL')).toEqual(['By member']);
+  expect(await texts('SELECT text FROM internal_asset_comments')).toEqual(['By staff']);
+  expect(await texts('SELECT reason FROM issue_rules WHERE is_reason_internal')).toEqual(['By staff']);
+  expect(await texts("SELECT action FROM events WHERE data::text ~ 'By member'")).toHaveLength(2);
+  expect(await texts("SELECT action FROM events WHERE data::text ~ 'By staff'")).toEqual([]);
 });

@@ -162,6 +162,7 @@ test('tags and comments are set singly and in bulk, but never a system tag', asy
   expect(await bulk({ filter: { assetType: ['domain'] }, addTags: ['prod'], removeTags: ['eu'] })).toBe(3);
   expect(await bulk({ filter: { assetType: ['domain'] }, addTags: ['prod'] })).toBe(0);
   expect(await tenant.get(`${www}/custom-meta`)).toEqual({
+    internalComment: null,
     comment: 'Run by <b>marketing</b>',
     tags: [{ id: 'prod', name: 'prod', isSystem: false }],
   });

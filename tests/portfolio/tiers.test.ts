@@ -197,6 +197,90 @@ test('a severe risk waits for the provider, however the customer sets it aside',
   expect(await statuses(), 'a change undoes the approval').toEqual(Array(4).fill('open'));
 });
 
+test('a customer cannot be rid of a severe issue by way of its asset, its finding or its score', async ({
+  product,
+  north: { id, staff, admin, setTier },
+}) => {
+  await setTier({ approvalFrom: 'high' });
+  await product.db.root.updateMany({
+    where: { tenantId: id },
+    data: { verifiedAt: new Date(), verificationStatus: 'verified' },
+  });
+  const typed = { name: 'Open shell', target: 'app.north.example:22', rating: 'critical' };
+  const finding = await staff.post('/findings', typed);
+  const lesser = await staff.post('/findings', { name: 'Old page', target: 'old.north.example', rating: 'low' });
+  const [app, old] = await Promise.all(
+    ['app', 'old'].map(async (name) => (await admin.list(`/assets?valueIncludes=${name}.north`))[0]),
+  );
+  const raising = await staff.post('/issue-rules', { action: 'rerate', score: 8, assetId: old.id, reason: 'Audited' });
+
+  for (const [method, path, body] of [
+    ['POST', `/assets/${app.id}/set-false-positive`],
+    ['POST', '/assets-bulk-actions/update', { all: true, falsePositive: true }],
+    ['DELETE', `/findings/${finding.id}`],
+    ['PUT', `/findings/${finding.id}`, { ...typed, rating: 'low' }],
+    ['DELETE', '/findings/sources/pentest'],
+    ['DELETE', `/issue-rules/${raising.id}`],
+  ]) {
+    const { status, body: reply } = await admin.send(method, path, body);
+    expect([path, status, reply.error?.message]).toEqual([path, 403, expect.stringMatching(/provider's approval/)]);
+  }
+  const lowering = await admin.post('/issue-rules', { action: 'rerate', score: 1, assetId: old.id, reason: 'Minor' });
+  expect(lowering.withheldCount).toBe(1);
+  expect(await admin.list('/vulnerabilities?status=open&severityGte=7')).toHaveLength(2);
+
+  // The note is what the provider decides on, so it is written at once. Their own remarks do not take its place.
+  const asked = { all: true, exceptIds: [lesser.issueId], status: 'fp', note: 'A honeypot' };
+  expect(await admin.post('/portfolio/issues/update-status', asked)).toEqual({ changed: 0, awaitingApproval: 1 });
+  expect((await admin.list(`/vulnerabilities/${finding.issueId}/history`))[0]).toMatchObject({
+    action: 'issue-approval-requested',
+    note: asked.note,
+  });
+  await staff.post(`/vulnerabilities/${finding.issueId}/comments`, { text: 'I doubt it' });
+  const [request] = await staff.list('/portfolio/approvals');
+  expect(request.note).toBe(asked.note);
+  await staff.post('/portfolio/approvals/answer', { ids: [request.id], isApproved: true });
+  await admin.post(`/assets/${app.id}/set-false-positive`);
+  await staff.post(`/assets/${old.id}/set-false-positive`);
+});
+
+test("the staff's comments on assets, reasons for rules and drafts reach the customer by no route", async ({
+  product,
+  north: { id, staff, admin, root, plant, setTier },
+}) => {
+  const [issue] = await plant(5);
+  const rules = [{ action: 'accept', alertId: 'high', reason: 'Hush, tier' }];
+  await setTier({ rules, reports: [{ every: 'month', toContacts: true, needsRelease: true }] });
+  const terms = { action: 'rerate', score: 2, alertId: 'high', reason: 'Hush, rule' };
+  const rule = await staff.post('/issue-rules', terms);
+  await admin.put(`/assets/${root.id}`, { comment: 'Our shop' });
+  await staff.put(`/assets/${root.id}`, { comment: 'Hush, asset' });
+  const [report] = await staff.list('/reports');
+  const draft = { tenantId: id, reportId: report.id, isHeld: true, endedAt: new Date(), content: { comment: 'Hush' } };
+  await product.db.reportRun.create({ data: draft });
+
+  const asset = `/assets/${root.id}`;
+  const routes = [asset, '/portfolio/search', '/issue-rules', `/vulnerabilities/${issue}`];
+  const mentions = async (api, route) => {
+    const { status, body } = await api.send('GET', route);
+    return [route, status, JSON.stringify(body).includes('Hush')];
+  };
+  for (const route of routes) expect(await mentions(staff, route)).toEqual([route, 200, true]);
+  for (const route of [...routes, `/vulnerabilities/${issue}/history`, '/audit-log', '/changes', '/tenant/export'])
+    expect(await mentions(admin, route)).toEqual([route, 200, false]);
+  expect(await admin.list('/search?query=comment:hush')).toEqual([]);
+  expect(await staff.get(asset)).toMatchObject({ comment: 'Our shop', internalComment: 'Hush, asset' });
+
+  await staff.put(`/issue-rules/${rule.id}`, { ...terms, isShared: true });
+  await staff.put(`/issue-rules/${rule.id}`, { ...terms, score: 3 });
+  expect((await admin.list('/issue-rules')).map(({ reason }) => reason)).toEqual([terms.reason, null]);
+  await staff.put(asset, { comment: 'Agreed', isShared: true });
+  expect(await staff.put(asset, { comment: '' })).toMatchObject({ comment: 'Agreed', internalComment: null });
+
+  await setTier({ reports: [] });
+  expect(await product.db.reportRun.count({ where: { tenantId: id } }), 'a draft leaves with its tier').toBe(0);
+});
+
 test("the provider's and the tier's alerts go beside the customer's own", async ({
   lab,
   product,

@@ -16,6 +16,7 @@ import {
 import { lockInventory } from '@foreshore/db';
 import { invalid } from '@foreshore/shared/errors';
 import { assetSelection, comment, scanMode, tagNames } from '@foreshore/shared/schemas/assets';
+import { isShared } from '@foreshore/shared/schemas/comments';
 import { bulkResult } from '@foreshore/shared/schemas/selection';
 import { z } from 'zod';
 import { permitted } from '../procedures.ts';
@@ -62,6 +63,7 @@ export const update = permitted('update', 'Asset')
       addTags: tagNames.optional(),
       removeTags: tagNames.optional(),
       comment: comment.optional(),
+      isShared,
       falsePositive: z.boolean().optional(),
     }),
   )
@@ -74,7 +76,7 @@ export const update = permitted('update', 'Asset')
     const { assets, skipped } = await selectAssets(await lockInventory(db), input);
     const selection = { ids: idsOf(assets) };
     const changes: AssetChange[] = [{ changedIds: [], skipped }];
-    if (text !== undefined) changes.push(await setComment(db, selection, text));
+    if (text !== undefined) changes.push(await setComment(db, selection, text, input.isShared));
     if (addTags || removeTags) changes.push(await changeTags(db, selection, input));
     if (falsePositive !== undefined) changes.push(await setFalsePositive(db, runtime.jobs, selection, falsePositive));
     return resultOf(...changes);

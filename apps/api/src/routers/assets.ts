@@ -25,6 +25,7 @@ import {
   tag,
   tagNames,
 } from '@foreshore/shared/schemas/assets';
+import { isShared } from '@foreshore/shared/schemas/comments';
 import { anyOf, byId, id, MAX_PAGE_SIZE, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import { forwardOptions, graph } from '@foreshore/shared/schemas/graph';
 import { assetMetadata } from '@foreshore/shared/schemas/metadata';
@@ -70,7 +71,7 @@ export const meta = viewing
 export const customMeta = viewing
   .meta({ rest: 'GET /assets/{id}/custom-meta', summary: 'What people have said of an asset' })
   .input(byId)
-  .output(asset.pick({ comment: true, tags: true }))
+  .output(asset.pick({ comment: true, internalComment: true, tags: true }))
   .query(({ ctx, input }) => getAsset(ctx.db, input.id));
 
 export const update = updating
@@ -80,6 +81,7 @@ export const update = updating
       scanMode: scanMode.optional(),
       tags: tagNames.optional(),
       comment: comment.optional(),
+      isShared,
       locationId: id.nullish().describe('For a root: where it is scanned from. Null for the server.'),
     }),
   )
@@ -94,7 +96,7 @@ export const update = updating
     }
     if (input.scanMode) await setScanMode(db, selection, input.scanMode);
     if (input.tags) await changeTags(db, selection, input);
-    if (input.comment !== undefined) await setComment(db, selection, input.comment);
+    if (input.comment !== undefined) await setComment(db, selection, input.comment, input.isShared);
     return getAsset(db, input.id);
   });
 

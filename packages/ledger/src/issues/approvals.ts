@@ -1,5 +1,7 @@
 import { json, type LockedDb, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { forbidden } from '@foreshore/shared/errors';
 import type { EventAction } from '@foreshore/shared/events';
+import { plural } from '@foreshore/shared/text';
 import { approvalFloorOf, isProvider } from '../policy/index.ts';
 import type { Choice } from './derive.ts';
 import { reconcile } from './reconcile.ts';
@@ -16,11 +18,39 @@ function withEvents(db: LockedDb, change: Sql, action: EventAction, data: object
     JOIN assets a ON a.tenant_id = ${tenant} AND a.id = i.asset_id`;
 }
 
+/** The lowest score at which the actor needs the provider's approval. Undefined if they need none. */
+export async function floorForActor(db: TenantDb): Promise<number | undefined> {
+  const floor = await approvalFloorOf(db);
+  return floor === undefined || (await isProvider(db)) ? undefined : floor;
+}
+
+/**
+ * Does work that can take issues off the lists without a decision on them, such as archiving their asset. It throws, and
+ * so undoes the transaction, if a customer would be rid of a severe risk that the provider has not let go for good.
+ */
+export async function keepingSevereRisks<T>(db: LockedDb, work: () => Promise<T>): Promise<T> {
+  const floor = await floorForActor(db);
+  if (floor === undefined) return work();
+  const severe = sql`
+    SELECT i.id FROM issues i JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
+    WHERE i.tenant_id = ${db.tenantId}::uuid AND i.score >= ${floor} AND NOT a.is_false_positive`;
+  const [{ ids }] = await db.$queryRaw<[{ ids: string }]>`
+    SELECT ARRAY(${severe} AND (i.status = 'open' OR i.accepted_until IS NOT NULL))::text AS ids`;
+  const result = await work();
+  const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int FROM (SELECT unnest(${ids}::text::uuid[]) EXCEPT ${severe} AND i.status <> 'withdrawn') lost`;
+  if (count > 0)
+    throw forbidden(
+      `This would set aside ${plural(count, 'severe issue')}, which needs your provider's approval. Ask them to do it, or first ask to mark ${count === 1 ? 'the issue as a false positive' : 'the issues as false positives'}.`,
+    );
+  return result;
+}
+
 /** The issues `i` on which a choice must wait. Repeating or shortening what holds already asks for nothing new. */
 async function mustWait(db: LockedDb, { status, acceptedUntil }: Choice): Promise<Sql | undefined> {
   if (status !== 'accepted' && status !== 'fp') return undefined;
-  const floor = await approvalFloorOf(db);
-  if (floor === undefined || (await isProvider(db))) return undefined;
+  const floor = await floorForActor(db);
+  if (floor === undefined) return undefined;
   const until = acceptedUntil === undefined ? sql`now()` : sql`coalesce(${acceptedUntil}::timestamptz, 'infinity')`;
   const holds = sql`i.decision = ${status}::issue_status AND ${until} <= coalesce(i.accepted_until, 'infinity')`;
   return sql`i.score >= ${floor} AND (${holds}) IS NOT TRUE`;

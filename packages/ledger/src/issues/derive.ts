@@ -41,8 +41,8 @@ export interface Facts {
   evidence: Evidence;
   definition: { score: number; isKev: boolean };
   /** The newest standing rules that match it. */
-  statusRule?: { id: string; action: string; reason: string; expiresAt: Date | null };
-  ratingRule?: { id: string; score: number | null; reason: string };
+  statusRule?: { id: string; action: string; reason: string | null; expiresAt: Date | null };
+  ratingRule?: { id: string; score: number | null; reason: string | null };
   choice?: Choice;
   /** The lowest score at which accepting a risk needs the provider's approval. */
   approvalFloor?: number;
@@ -68,7 +68,8 @@ const RULE_ENDED = 'The standing rule no longer applies.';
 
 export const isClosed = (status: IssueStatus): boolean => status === 'fixed' || status === 'withdrawn';
 
-const byRule = ({ reason }: { reason: string }): string => `By a standing rule: ${reason}`;
+const byRule = ({ reason }: { reason: string | null }): string =>
+  reason === null ? 'By a standing rule of the provider.' : `By a standing rule: ${reason}`;
 const hasExpired = ({ acceptedUntil }: Standing, now: Date): boolean => acceptedUntil !== null && acceptedUntil <= now;
 const isSame = (one: Verdict, other: Verdict): boolean =>
   one.status === other.status && one.acceptedUntil?.getTime() === other.acceptedUntil?.getTime();

@@ -1,4 +1,4 @@
-export { answerRequests, decide, waitingRules } from './approvals.ts';
+export { answerRequests, decide, floorForActor, keepingSevereRisks, waitingRules } from './approvals.ts';
 export { dueDate } from './due.ts';
 export { reconcileTouched, type Touched } from './reconcile.ts';
 export {

@@ -16,6 +16,7 @@ export const riskRequest = z.object({
   status: z.enum(['accepted', 'fp']).describe('What the customer asks for.'),
   acceptedUntil: timestamp.nullable(),
   requestedBy: person.nullable(),
+  note: z.string().nullable().describe('The latest comment on the issue by the person who asks.'),
   createdAt: timestamp,
 });
 export type RiskRequestView = z.input<typeof riskRequest>;

@@ -82,6 +82,7 @@ export const asset = assetRef.extend({
   locked: z.boolean().describe('It cannot be changed, because its root asset is being removed.'),
   tags: z.array(tag),
   comment: z.string().nullable(),
+  internalComment: z.string().nullable().describe("The provider's staff's own. Null for everyone else."),
   rootAsset: assetRef.nullable(),
   location: locationRef.nullable().describe('Where it is scanned from. Null for the server.'),
   rootVerificationStatus: z.enum(VERIFICATION_STATUSES).nullable(),

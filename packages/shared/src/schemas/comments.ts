@@ -3,6 +3,12 @@ import { person, timestamp } from './common.ts';
 
 export const MAX_COMMENT_LENGTH = 4000;
 
+/** Goes with any text that the provider's staff can write. */
+export const isShared = z
+  .boolean()
+  .optional()
+  .describe("For the provider's staff, whose words are internal by default: lets the customer read them.");
+
 export const newComment = z.object({
   text: z
     .string()
@@ -10,10 +16,7 @@ export const newComment = z.object({
     .min(1, 'Write a comment.')
     .max(MAX_COMMENT_LENGTH)
     .describe('Mention a member with `@` and their email address.'),
-  isShared: z
-    .boolean()
-    .optional()
-    .describe("For the provider's staff, whose comments are internal by default: lets the customer read this one."),
+  isShared,
 });
 export type NewComment = z.output<typeof newComment>;
 

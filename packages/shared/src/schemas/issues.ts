@@ -4,6 +4,7 @@ import { assetRef, assetType, hostnames, tag } from './assets.ts';
 import { comment, MAX_COMMENT_LENGTH, newComment } from './comments.ts';
 import { anyOf, epochSeconds, id, orderBy, paging, person, queryText, searchText, timestamp } from './common.ts';
 import { locationRef } from './locations.ts';
+import { ruleReason } from './rules.ts';
 import { selectionOf } from './selection.ts';
 
 export const ISSUE_STATUSES = {
@@ -140,7 +141,7 @@ export const issueDetail = issue.extend({
   sightings: z.array(sighting).describe('Each place where it has been seen.'),
   notes: z.array(comment).describe('The last 200 comments, oldest first.'),
   baseScore: z.number().describe('The score before any standing rule.'),
-  rules: z.array(z.object({ id, action: z.string(), reason: z.string() })).describe('The standing rules that apply.'),
+  rules: z.array(z.object({ id, action: z.string(), reason: ruleReason })).describe('The standing rules that apply.'),
   retest: retest.nullable().describe('The retest of the last hour.'),
 });
 export type IssueDetail = z.input<typeof issueDetail>;

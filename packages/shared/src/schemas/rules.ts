@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { assetRef } from './assets.ts';
+import { isShared } from './comments.ts';
 import { epochSeconds, id, searchText, timestamp, person } from './common.ts';
 
 export const MAX_RULES = 200;
@@ -20,6 +21,7 @@ export const ruleFields = z.object({
   action,
   score: z.number().min(0).max(10).multipleOf(0.1, 'A score has one decimal.').nullish().describe('For `rerate`.'),
   reason: z.string().trim().min(1, 'Give a reason.').max(MAX_REASON_LENGTH),
+  isShared,
   alertId: condition.nullish().describe("A check's id or a CVE's."),
   tag: condition.nullish().describe('Assets with this tag, and the ports of addresses with it.'),
   assetId: id.nullish().describe('This asset and what lies under it.'),
@@ -27,11 +29,14 @@ export const ruleFields = z.object({
 });
 export type RuleFields = z.output<typeof ruleFields>;
 
+export const ruleReason = z.string().nullable().describe("Null when it is for the provider's staff alone.");
+
 export const rule = z.object({
   id,
   action,
   score: z.number().nullable(),
-  reason: z.string(),
+  reason: ruleReason,
+  isShared: z.boolean().describe('Every member can read the reason.'),
   alertId: z.string().nullable(),
   name: z.string().nullable().describe('Of the check or CVE.'),
   tag: z.string().nullable(),

@@ -6,11 +6,18 @@ import type { ReactNode } from 'react';
 import { useForm } from 'react-hook-form';
 import { z } from 'zod';
 import { trpc } from '../../api/client.ts';
-import { Form, TextInput } from '../../ui/form.tsx';
+import { useSession } from '../../api/session.ts';
+import { CheckInput, Form, TextInput } from '../../ui/form.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import type { Target } from './false-positive.ts';
 
-const schema = z.object({ comment: comment.min(1, 'Comment is required.') });
+const schema = z.object({ comment: comment.min(1, 'Comment is required.'), isShared: z.boolean() });
+
+/** An asset has a comment for all members, and one for the provider's staff. */
+export interface AssetComment {
+  text: string;
+  isShared: boolean;
+}
 
 export function CommentDialog({
   target,
@@ -18,10 +25,12 @@ export function CommentDialog({
   onClose,
 }: {
   target: Target;
-  current?: string | null;
+  current?: AssetComment;
   onClose: () => void;
 }): ReactNode {
-  const form = useForm({ resolver: zodResolver(schema), defaultValues: { comment: current ?? '' } });
+  const isStaff = useSession().tenant?.isStaff ?? false;
+  const { text = '', isShared = !isStaff } = current ?? {};
+  const form = useForm({ resolver: zodResolver(schema), defaultValues: { comment: text, isShared } });
   const save = useMutation(
     trpc.assetActions.update.mutationOptions({
       meta: { success: 'Comment saved', failure: false },
@@ -38,7 +47,7 @@ export function CommentDialog({
       actions={
         <>
           {current && (
-            <Button color="error" onClick={() => remove.mutate({ ...target, comment: '' })}>
+            <Button color="error" onClick={() => remove.mutate({ ...target, comment: '', isShared })}>
               Remove
             </Button>
           )}
@@ -54,8 +63,13 @@ export function CommentDialog({
           label="Comment"
           multiline
           rows={8}
-          hint={current === undefined ? 'It replaces any comment that these assets have.' : undefined}
+          hint={
+            current
+              ? undefined
+              : `It replaces any ${isStaff ? 'comment of its kind, internal or shared' : 'earlier comment'}.`
+          }
         />
+        {isStaff && !current && <CheckInput name="isShared" label="Share with the customer" />}
       </Form>
     </Modal>
   );

@@ -69,6 +69,7 @@ const THEIR_WORDS = new Set([
   'token',
   'waitsFor',
   'comment',
+  'internalComment',
   'note',
   'email',
   'tags',

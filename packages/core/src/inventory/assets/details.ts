@@ -7,7 +7,7 @@ const MAX_PAGES = 100;
 
 export interface Details extends Pick<
   AssetView,
-  'id' | 'rootAsset' | 'location' | 'locked' | 'isBeyondLimit' | 'discoveryMethods' | 'foundOnPages'
+  'id' | 'rootAsset' | 'location' | 'locked' | 'isBeyondLimit' | 'discoveryMethods' | 'foundOnPages' | 'internalComment'
 > {
   hasRootRow: boolean;
   scores: ScoreCount[];
@@ -22,6 +22,7 @@ export async function detailsOf(db: TenantDb, ids: string[], withMeta: boolean):
            (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
             WHERE tenant_id = a.tenant_id AND id = a.root_asset_id) AS "rootAsset",
            ${ASSET_LOCATION} AS location,
+           (SELECT text FROM internal_asset_comments WHERE tenant_id = a.tenant_id AND asset_id = a.id) AS "internalComment",
            EXISTS (SELECT FROM roots WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = a.id) AS "hasRootRow",
            EXISTS (
              SELECT FROM roots WHERE tenant_id = ${db.tenantId}::uuid AND asset_id = a.root_asset_id AND deleting_since IS NOT NULL

@@ -6,6 +6,7 @@ import { forbidden, invalid } from '@foreshore/shared/errors';
 import { exactly } from '@foreshore/shared/query/kinds';
 import { type AssetSelection, MAX_TAGS } from '@foreshore/shared/schemas/assets';
 import { matches } from '../../query/conditions.ts';
+import { writesInternally } from '../../triage/comments/sharing.ts';
 import { among, type AssetChange, idsOf, selectAssets } from './selection.ts';
 
 /** `tags` replaces them all. The other two change only the tags that they name. Letter case is ignored, and the first spelling stays. */
@@ -61,10 +62,27 @@ export async function changeTags(
   return { changedIds: idsOf(changed), skipped };
 }
 
-/** An empty text removes the comment. */
-export async function setComment(tenantDb: TenantDb, selection: AssetSelection, text: string): Promise<AssetChange> {
+function setInternalComment(db: TenantDb, assetIds: string[], text: string): Promise<{ id: string }[]> {
+  const [tenant, ids] = [sql`${db.tenantId}::uuid`, sql`${assetIds}::uuid[]`];
+  if (!text)
+    return db.$queryRaw`
+      DELETE FROM internal_asset_comments WHERE tenant_id = ${tenant} AND asset_id = ANY(${ids}) RETURNING asset_id AS id`;
+  return db.$queryRaw`
+    INSERT INTO internal_asset_comments AS c (tenant_id, asset_id, text) SELECT ${tenant}, unnest(${ids}), ${text}
+    ON CONFLICT (tenant_id, asset_id) DO UPDATE SET text = excluded.text WHERE c.text <> excluded.text RETURNING asset_id AS id`;
+}
+
+/** An asset has one comment for all members, and one for the provider's staff. An empty text removes it. */
+export async function setComment(
+  tenantDb: TenantDb,
+  selection: AssetSelection,
+  text: string,
+  isShared?: boolean,
+): Promise<AssetChange> {
   const db = await lockInventory(tenantDb);
   const { assets, skipped } = await selectAssets(db, selection);
+  if (await writesInternally(db, isShared))
+    return { changedIds: idsOf(await setInternalComment(db, idsOf(assets), text)), skipped };
   const changed = await db.$queryRaw<{ id: string }[]>`
     UPDATE assets SET comment = nullif(${text}, '') WHERE ${among(db, assets)} AND coalesce(comment, '') <> ${text} RETURNING id`;
   await recordEvents(

@@ -1,4 +1,5 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
+import { floorForActor, keepingSevereRisks } from '@foreshore/ledger/issues';
 import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import type { Jobs } from '@foreshore/runtime';
@@ -29,7 +30,7 @@ export async function cascadeFalsePositives(tenantDb: TenantDb): Promise<void> {
   if (waiting > 0) await applyScanPolicy(db);
 }
 
-/** The assets themselves change at once, and their descendants in the background. */
+/** The assets themselves change at once, and in a large inventory their descendants follow in the background. */
 export async function setFalsePositive(
   tenantDb: TenantDb,
   jobs: Jobs,
@@ -44,9 +45,6 @@ export async function setFalsePositive(
   const assets = selected.filter(({ markedFalsePositive }) => markedFalsePositive !== isMarked);
   if (assets.length === 0) return { changedIds: [], skipped };
 
-  await db.$executeRaw`
-    UPDATE assets SET marked_false_positive = ${isMarked}, is_false_positive = ${isMarked}, access = 'none', is_cascading = true
-    WHERE ${among(db, assets)}`;
   const action = isMarked ? 'false-positive-set' : 'false-positive-unset';
   await recordEvents(
     db,
@@ -54,7 +52,14 @@ export async function setFalsePositive(
   );
 
   const isLarge = await db.asset.findFirst({ where: { tenantId }, select: { id: true }, skip: SMALL_INVENTORY });
-  if (isLarge) db.afterCommit(() => jobs.enqueue(cascadeJob, { tenantId }));
-  else await cascadeFalsePositives(db);
+  // Whether a descendant has a severe issue must be known before the commit.
+  const mayWait = isLarge && (!isMarked || (await floorForActor(db)) === undefined);
+  await keepingSevereRisks(db, async () => {
+    await db.$executeRaw`
+      UPDATE assets SET marked_false_positive = ${isMarked}, is_false_positive = ${isMarked}, access = 'none', is_cascading = true
+      WHERE ${among(db, assets)}`;
+    if (mayWait) db.afterCommit(() => jobs.enqueue(cascadeJob, { tenantId }));
+    else await cascadeFalsePositives(db);
+  });
   return { changedIds: idsOf(assets), skipped };
 }

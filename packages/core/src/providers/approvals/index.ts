@@ -24,7 +24,7 @@ function served(caller: Identity, action: Action): TenantRef[] {
   return tenantsFor(caller, action, 'Issue', asStaff);
 }
 
-interface Request extends Pick<RiskRequestView, 'id' | 'status' | 'acceptedUntil' | 'createdAt'> {
+interface Request extends Pick<RiskRequestView, 'id' | 'status' | 'acceptedUntil' | 'note' | 'createdAt'> {
   tenantId: string;
   issueId: string;
   requestedBy: string | null;
@@ -62,7 +62,9 @@ export async function listRiskRequests(
     SELECT count(*)::int AS total FROM ${requestsIn(tenants)}`;
   const requests = await system.$queryRaw<Request[]>`
     SELECT ${REQUEST_ID} AS id, r.tenant_id AS "tenantId", r.issue_id AS "issueId", r.status,
-           r.accepted_until AS "acceptedUntil", r.requested_by AS "requestedBy", r.created_at AS "createdAt"
+           r.accepted_until AS "acceptedUntil", r.requested_by AS "requestedBy", r.created_at AS "createdAt",
+           (SELECT text FROM comments WHERE tenant_id = r.tenant_id AND issue_id = r.issue_id AND author_id = r.requested_by
+              AND NOT is_removed ORDER BY id DESC LIMIT 1) AS note
     FROM ${requestsIn(tenants)} ORDER BY r.created_at, r.issue_id LIMIT ${paging.size} OFFSET ${offsetOf(paging)}`;
   const byTenant = groupBy(requests, ({ tenantId }) => tenantId);
   const views: RiskRequestView[] = [];

@@ -56,8 +56,10 @@ export async function searchPortfolio(
   const hits = new Map<string, SearchHit & { tenant: TenantRef }>();
   for (const tenant of tenants.filter(({ id }) => byTenant.has(id))) {
     const own = byTenant.get(tenant.id)?.map(({ id }) => id) ?? [];
-    const found = await database.inTenant(tenant.id, async (db) =>
-      asHits(db, await assetViews(db, own, wanted.withMeta)),
+    const found = await database.inTenant(
+      tenant.id,
+      async (db) => asHits(db, await assetViews(db, own, wanted.withMeta)),
+      caller.id,
     );
     for (const hit of found) hits.set(hit.id, { ...hit, tenant });
   }

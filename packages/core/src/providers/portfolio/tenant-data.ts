@@ -1,4 +1,4 @@
-import { json, lockInventory, Prisma, sql, type Transaction } from '@foreshore/db';
+import { json, lockInventory, Prisma, sql, type Sql, type Transaction } from '@foreshore/db';
 import { asTenant, inSystem, systemDb } from '@foreshore/db/system';
 import { locksOf } from '@foreshore/ledger/policy';
 import { type Runtime, VERSION } from '@foreshore/runtime';
@@ -7,8 +7,18 @@ import { recordOperatorEvent } from '../../identity/accounts/index.ts';
 
 const BATCH = 1000;
 
-/** The engine's own bookkeeping, which means nothing outside it. */
-const LEFT_OUT = ['scan_items'];
+/** Work that waits, which means nothing outside. A notice would also tell of an internal comment. */
+const LEFT_OUT = ['scan_items', 'personal_notices'];
+
+// The customer gets the export, whoever asks for it. It is read as nobody, so row-level security hides the staff's
+// comments and snoozes. These are the other things that only the staff may read.
+const WITHHELD_ROWS: Partial<Record<string, Sql>> = {
+  report_runs: sql`is_held`,
+  deliveries: sql`message @> '{"report": {"isDraft": true}}'`,
+};
+const WITHHELD_COLUMNS: Partial<Record<string, Sql>> = {
+  issue_rules: sql`CASE WHEN is_reason_internal THEN '{reason}'::text[] ELSE '{}' END`,
+};
 
 /** Encrypted credentials are never sent back. */
 const SECRET_COLUMN = /sealed|secret/;
@@ -34,11 +44,13 @@ function tenantTables({ database }: Runtime): Promise<Table[]> {
 async function* rowsOfTable({ database }: Runtime, tenantId: string, { name, key }: Table): AsyncGenerator<Row[]> {
   const [table, columns] = [Prisma.raw(`"${name}"`), Prisma.raw(key)];
   const isOwn = sql`${Prisma.raw(name === 'tenants' ? 'id' : 'tenant_id')} = ${tenantId}::uuid`;
+  const [isWithheld, withheld] = [WITHHELD_ROWS[name] ?? sql`false`, WITHHELD_COLUMNS[name] ?? sql`'{}'::text[]`];
   for (let isNext = sql`true`; ;) {
     const batch = await database.inTenant(
       tenantId,
       (db) => db.$queryRaw<{ row: Row }[]>`
-        SELECT to_jsonb(t) AS row FROM ${table} t WHERE ${isOwn} AND ${isNext} ORDER BY ${columns} LIMIT ${BATCH}`,
+        SELECT to_jsonb(t) - ${withheld} AS row FROM ${table} t
+        WHERE ${isOwn} AND NOT (${isWithheld}) AND ${isNext} ORDER BY ${columns} LIMIT ${BATCH}`,
     );
     yield batch.map(({ row }) => row);
     if (batch.length < BATCH) return;

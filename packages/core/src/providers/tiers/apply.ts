@@ -32,7 +32,7 @@ async function copyRules(db: LockedDb, rules: TierRule[]): Promise<void> {
   const changedIds: string[] = [];
   for (const [index, rule] of rules.entries()) {
     const { action, reason, alertId = null, tag = null, score = null } = rule;
-    const terms = { action, reason, definitionId: alertId, tag, score };
+    const terms = { action, reason, isReasonInternal: !rule.isShared, definitionId: alertId, tag, score };
     // The newest rule wins, so the first of the tier's is given the latest time.
     const data = { ...terms, createdAt: new Date(now - index) };
     const copy = copies.find(({ tierItemId }) => tierItemId === rule.id);

@@ -27,6 +27,8 @@ export async function copyReports(db: LockedDb, ofTier: TierReport[], own: Recor
   const { tenantId } = db;
   const wanted = reportsFor(ofTier, own);
   const dropped = { tenantId, tierItemId: { not: null, notIn: wanted.flatMap(({ id }) => id ?? []) } };
+  // The customer's editors would be able to read and release these.
+  await db.reportRun.deleteMany({ where: { tenantId, isHeld: true, report: dropped } });
   // One that has been generated stays with its files, as an ordinary report with no schedule.
   await db.report.deleteMany({ where: { ...dropped, runs: { none: {} } } });
   await db.report.updateMany({ where: dropped, data: { tierItemId: null, schedule: Prisma.DbNull, nextRunAt: null } });

@@ -136,7 +136,7 @@ export const ASSET_FIELDS = {
       ),
   }),
   comment: defineField({
-    about: 'The comment on the asset',
+    about: 'The comment on the asset that all members read',
     example: 'retire',
     subject,
     isColumn: true,

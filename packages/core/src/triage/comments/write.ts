@@ -4,6 +4,7 @@ import { mentionsIn } from '@foreshore/shared/mentions';
 import type { CommentView, NewComment } from '@foreshore/shared/schemas/comments';
 import { listAssignees } from '../issues/people.ts';
 import { commentViews, requireIssue } from './read.ts';
+import { writesInternally } from './sharing.ts';
 
 /** An event for each issue that a query of `issue_id` gives. No event holds a comment's text, since admins read them all. */
 const record = (db: TenantDb, action: 'issue-commented' | 'issue-note-changed', issueIds: Sql): Sql => sql`
@@ -36,9 +37,7 @@ export async function commentOn(
 ): Promise<{ id: bigint; count: number }> {
   const members = await listAssignees(db);
   const isByStaff = members.some(({ id, isStaff }) => id === db.actorId && isStaff);
-  if (isShared === false && !isByStaff)
-    throw invalid('isShared', "Only the provider's staff can write an internal comment.");
-  const isInternal = isByStaff && !isShared;
+  const isInternal = await writesInternally(db, isShared);
   const mentioned = mentionsIn(text, members);
   const outsider = isInternal && mentioned.find(({ isStaff }) => !isStaff);
   if (outsider)

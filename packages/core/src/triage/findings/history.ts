@@ -1,6 +1,6 @@
 import { lockInventory, sql, type TenantDb } from '@foreshore/db';
 import { withdrawReported } from '@foreshore/ledger/imports';
-import { reconcileTouched } from '@foreshore/ledger/issues';
+import { keepingSevereRisks, reconcileTouched } from '@foreshore/ledger/issues';
 import { IS_LIVE } from '@foreshore/ledger/sightings';
 import { unique } from '@foreshore/shared/collections';
 import { notFound } from '@foreshore/shared/errors';
@@ -48,6 +48,6 @@ export async function removeFindingSource(tenantDb: TenantDb, source: string): P
   );
   const { count } = await db.findingImport.deleteMany({ where: { tenantId: db.tenantId, source } });
   if (touched.length + count === 0) throw notFound('Source');
-  await reconcileTouched(db, touched);
+  await keepingSevereRisks(db, () => reconcileTouched(db, touched));
   return { changed: unique(touched.map(({ id }) => id)).length };
 }

@@ -7,7 +7,7 @@ import {
   recordReported,
   withdrawReported,
 } from '@foreshore/ledger/imports';
-import { reconcileTouched } from '@foreshore/ledger/issues';
+import { keepingSevereRisks, reconcileTouched } from '@foreshore/ledger/issues';
 import { invalid, notFound } from '@foreshore/shared/errors';
 import { type TypedFinding, typedFinding, type TypedFindingView } from '@foreshore/shared/schemas/findings';
 import { ratingOf } from '@foreshore/shared/severity';
@@ -88,14 +88,12 @@ export async function replaceTypedFinding(
 ): Promise<TypedFindingView> {
   const db = await lockInventory(tenantDb);
   const before = await getTypedFinding(db, id);
-  return save(db, before.id, given, before);
+  return keepingSevereRisks(db, () => save(db, before.id, given, before));
 }
 
 export async function withdrawTypedFinding(tenantDb: TenantDb, id: string): Promise<void> {
   const db = await lockInventory(tenantDb);
   await getTypedFinding(db, id);
-  await reconcileTouched(
-    db,
-    await withdrawReported(db, sql`s.place_id = ${id}::uuid`, 'A person withdrew the finding.'),
-  );
+  const touched = await withdrawReported(db, sql`s.place_id = ${id}::uuid`, 'A person withdrew the finding.');
+  await keepingSevereRisks(db, () => reconcileTouched(db, touched));
 }

@@ -8,14 +8,14 @@ import { peopleBy } from './people.ts';
 type Row = Pick<Event, 'action' | 'data' | 'actorId' | 'createdAt'> &
   Pick<IssueEvent, 'id' | 'note' | 'isNoteInternal'>;
 
-/** An issue's events and the comments that the reader may see. A note that came with a change of status is shown with it. */
+/** An issue's events and the comments that the reader may see. A note that came with a change of status, or a request for one, is shown with it. */
 export async function issueHistory(db: TenantDb, query: Paging & { id: string }): Promise<Page<IssueEvent>> {
   await requireIssue(db, query.id);
   const ofIssue = sql`tenant_id = ${db.tenantId}::uuid AND issue_id = ${query.id}::uuid`;
   const entries = sql`
     (SELECT * FROM events WHERE ${ofIssue} AND action <> 'issue-commented') e
     FULL JOIN (SELECT * FROM comments WHERE ${ofIssue}) c
-      ON e.created_at = c.created_at AND e.actor_id = c.author_id AND e.action = 'issue-status-changed'`;
+      ON e.created_at = c.created_at AND e.actor_id = c.author_id AND e.action IN ('issue-status-changed', 'issue-approval-requested')`;
   const rows = await db.$queryRaw<Row[]>`
     SELECT coalesce(e.id::text, 'comment-' || c.id) AS id, coalesce(e.action, 'issue-commented') AS action, coalesce(e.data, '{}') AS data,
            coalesce(e.actor_id, c.author_id) AS "actorId", coalesce(e.created_at, c.created_at) AS "createdAt",

@@ -14,6 +14,7 @@ import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schem
 import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '@foreshore/shared/schemas/issues';
 import { HAS_STATUS } from '../../query/fields/issues.ts';
 import { commentsOn } from '../comments/read.ts';
+import { withReadableReasons } from '../comments/sharing.ts';
 import { issueCondition, usesOnly, withNamesResolved } from './filter.ts';
 import { countedIssues, issueCount, isTallied } from './tallies.ts';
 import { issueViews } from './view.ts';
@@ -100,6 +101,8 @@ export async function getIssue(db: TenantDb, id: string, type?: IssueType): Prom
   const [view] = await issueViews(db, [id]);
   if (!issue || !view) throw notFound('Vulnerability');
   const { description, solution, references, kev } = issue.definition;
+  const ruleIds = [issue.statusRuleId, issue.ratingRuleId].filter((rule) => rule !== null);
+  const rules = await db.issueRule.findMany({ where: { tenantId: db.tenantId, id: { in: ruleIds } } });
   return {
     ...view,
     description,
@@ -112,12 +115,7 @@ export async function getIssue(db: TenantDb, id: string, type?: IssueType): Prom
     sightings: await sightingsOf(db, issue),
     notes: await commentsOn(db, sql`i.id = ${id}::uuid`),
     baseScore: issue.ownScore ?? issue.definition.score,
-    rules: await db.issueRule.findMany({
-      where: {
-        tenantId: db.tenantId,
-        id: { in: [issue.statusRuleId, issue.ratingRuleId].filter((rule) => rule !== null) },
-      },
-    }),
+    rules: await withReadableReasons(db, rules),
     retest,
   };
 }

@@ -3,6 +3,7 @@ import { waitingRules } from '@foreshore/ledger/issues';
 import { notFound } from '@foreshore/shared/errors';
 import { type Page, type Paging, slicePage } from '@foreshore/shared/schemas/common';
 import type { RuleView } from '@foreshore/shared/schemas/rules';
+import { withReadableReasons } from '../comments/sharing.ts';
 import { issueCondition, peopleBy } from '../issues/index.ts';
 
 async function ruleViews(db: TenantDb, rules: IssueRule[]): Promise<RuleView[]> {
@@ -21,8 +22,9 @@ async function ruleViews(db: TenantDb, rules: IssueRule[]): Promise<RuleView[]> 
     rules.map(({ createdBy }) => createdBy),
   );
   const waiting = await waitingRules(db);
-  return rules.map((rule) => ({
+  return (await withReadableReasons(db, rules)).map((rule) => ({
     ...rule,
+    isShared: !rule.isReasonInternal,
     isFromTier: rule.tierItemId !== null,
     withheldCount: waiting.get(rule.id) ?? 0,
     alertId: rule.definitionId,

@@ -1,11 +1,12 @@
 import { type IssueRule, type LockedDb, lockInventory, type TenantDb, type Transaction } from '@foreshore/db';
-import { reviewIssuesUnder, waitingRules } from '@foreshore/ledger/issues';
+import { keepingSevereRisks, reviewIssuesUnder, waitingRules } from '@foreshore/ledger/issues';
 import { isProvider, requireUnlocked } from '@foreshore/ledger/policy';
 import { recordEvents } from '@foreshore/runtime/events';
 import { conflict, forbidden, invalid, notFound } from '@foreshore/shared/errors';
 import type { EventAction } from '@foreshore/shared/events';
 import type { ApprovalAnswer } from '@foreshore/shared/schemas/approvals';
 import { MAX_RULES, type RuleFields } from '@foreshore/shared/schemas/rules';
+import { writesInternally } from '../comments/sharing.ts';
 
 type Terms = Pick<IssueRule, 'action' | 'reason' | 'score' | 'definitionId' | 'tag' | 'assetId' | 'expiresAt'>;
 
@@ -37,12 +38,15 @@ const requireRulesUnlocked = (db: TenantDb, { action }: Pick<Terms, 'action'>): 
 async function columnsOf(
   db: TenantDb,
   fields: RuleFields,
-): Promise<Terms & Pick<IssueRule, 'isApproved' | 'isDeclined'>> {
+  before?: IssueRule,
+): Promise<Terms & Pick<IssueRule, 'isApproved' | 'isDeclined' | 'isReasonInternal'>> {
   await requireRulesUnlocked(db, fields);
   const terms = await checkedRule(db, fields);
   const { assetId } = terms;
   if (assetId && !(await db.asset.count({ where: { tenantId: db.tenantId, id: assetId } }))) throw notFound('Asset');
-  return { ...terms, isApproved: await isProvider(db), isDeclined: false };
+  const staysShared = before?.reason === terms.reason && !before.isReasonInternal;
+  const isReasonInternal = await writesInternally(db, fields.isShared ?? (staysShared || undefined));
+  return { ...terms, isReasonInternal, isApproved: await isProvider(db), isDeclined: false };
 }
 
 async function changeableRule(db: TenantDb, id: string): Promise<IssueRule> {
@@ -59,7 +63,8 @@ export async function recordRuleChange(
   rule: IssueRule,
   answer?: string,
 ): Promise<void> {
-  const { id: ruleId, action: effect, definitionId: alertId, tag, score, reason, expiresAt } = rule;
+  const { id: ruleId, action: effect, definitionId: alertId, tag, score, expiresAt } = rule;
+  const reason = rule.isReasonInternal ? undefined : rule.reason;
   const data = { ruleId, effect, alertId, tag, score, reason, expiresAt, answer };
   await recordEvents(db, [{ action, assetId: rule.assetId ?? undefined, data }]);
 }
@@ -80,14 +85,15 @@ export async function addRule(tenantDb: TenantDb, fields: RuleFields): Promise<s
   return rule.id;
 }
 
+/** An issue that is severe only by the provider's rule must not lose that without their approval. */
+const undoing = (db: LockedDb, { action, isApproved }: IssueRule, work: () => Promise<void>): Promise<void> =>
+  action === 'rerate' && isApproved ? keepingSevereRisks(db, work) : work();
+
 export async function replaceRule(tenantDb: TenantDb, id: string, fields: RuleFields): Promise<void> {
   const db = await lockInventory(tenantDb);
-  await changeableRule(db, id);
-  await enact(
-    db,
-    'issue-rule-changed',
-    await db.issueRule.update({ where: { id }, data: await columnsOf(db, fields) }),
-  );
+  const before = await changeableRule(db, id);
+  const rule = await db.issueRule.update({ where: { id }, data: await columnsOf(db, fields, before) });
+  await undoing(db, before, () => enact(db, 'issue-rule-changed', rule));
 }
 
 /** Its issues go back to what they would be without it. */
@@ -95,7 +101,7 @@ export async function removeRule(tenantDb: TenantDb, id: string): Promise<void> 
   const db = await lockInventory(tenantDb);
   const rule = await changeableRule(db, id);
   await db.issueRule.delete({ where: { id } });
-  await enact(db, 'issue-rule-removed', rule);
+  await undoing(db, rule, () => enact(db, 'issue-rule-removed', rule));
 }
 
 /** A rule that is declined goes on covering the issues that need no approval. */

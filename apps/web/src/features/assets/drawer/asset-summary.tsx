@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { MessageSquare, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { trpc } from '../../../api/client.ts';
-import { useCan } from '../../../api/session.ts';
+import { useCan, useSession } from '../../../api/session.ts';
 import type { Asset } from '../../../api/types.ts';
 import { Badge } from '../../../ui/chips.tsx';
 import { Row } from '../../../ui/layout.tsx';
@@ -13,7 +13,7 @@ import { AssetLink } from '../../../widgets/asset-name.tsx';
 import { LeftOutBadges, VerificationBadge } from '../../../widgets/asset-status.tsx';
 import { LocationBadge } from '../../../widgets/location.tsx';
 import { hasScanMode, ScanModeControl } from '../../../widgets/scan-mode.tsx';
-import { CommentDialog } from '../comment-dialog.tsx';
+import { type AssetComment, CommentDialog } from '../comment-dialog.tsx';
 import { TagDialog } from '../tags.tsx';
 
 const QUIET = { minHeight: 22, px: 0.75, color: 'text.secondary', fontWeight: 400, '& .lucide': { width: 13 } };
@@ -46,7 +46,12 @@ function Badges({ asset }: { asset: Asset }): ReactNode {
 
 export function AssetSummary({ asset }: { asset: Asset }): ReactNode {
   const can = useCan();
-  const [dialog, setDialog] = useState<'tag' | 'comment'>();
+  const [dialog, setDialog] = useState<'tag' | 'comment' | AssetComment>();
+  const isStaff = useSession().tenant?.isStaff ?? false;
+  const comments = [
+    { text: asset.comment ?? '', isShared: true },
+    { text: asset.internalComment ?? '', isShared: false },
+  ].filter(({ text }) => text);
   const update = useMutation(trpc.assetActions.update.mutationOptions());
   const target = { ids: [asset.id] };
   const mayTag = can('update', 'Tag') && !asset.locked;
@@ -84,7 +89,7 @@ export function AssetSummary({ asset }: { asset: Asset }): ReactNode {
               Add tag
             </Button>
           )}
-          {mayComment && !asset.comment && (
+          {mayComment && comments.length < (isStaff ? 2 : 1) && (
             <Button
               size="small"
               variant="text"
@@ -97,19 +102,23 @@ export function AssetSummary({ asset }: { asset: Asset }): ReactNode {
           )}
         </Row>
       </Row>
-      {asset.comment && (
-        <Row sx={COMMENT}>
+      {comments.map((comment) => (
+        <Row key={`${comment.isShared}`} sx={COMMENT}>
           <MessageSquare color={colour.muted} style={{ marginTop: 2 }} />
-          <span style={{ flex: 1, whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>{asset.comment}</span>
+          <span style={{ flex: 1, whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>{comment.text}</span>
+          {isStaff && (
+            <Badge tone={comment.isShared ? undefined : 'accent'}>{comment.isShared ? 'Shared' : 'Internal'}</Badge>
+          )}
           {mayComment && (
-            <Link component="button" onClick={() => setDialog('comment')}>
+            <Link component="button" onClick={() => setDialog(comment)}>
               Edit
             </Link>
           )}
         </Row>
-      )}
+      ))}
       {dialog === 'tag' && <TagDialog target={target} change="addTags" onClose={close} />}
-      {dialog === 'comment' && <CommentDialog target={target} current={asset.comment} onClose={close} />}
+      {dialog === 'comment' && <CommentDialog target={target} onClose={close} />}
+      {typeof dialog === 'object' && <CommentDialog target={target} current={dialog} onClose={close} />}
     </>
   );
 }

@@ -41,7 +41,7 @@ export function Triage({ issue }: { issue: IssueDetail }): ReactNode {
           'Accepted until': issue.acceptedUntil && formatDate(issue.acceptedUntil),
           'Standing rule': rules.length > 0 && (
             <Link component={RouterLink} to="/issues/rules">
-              {rules.map(({ reason }) => reason).join('; ')}
+              {rules.map(({ reason }) => reason ?? 'Set by your provider').join('; ')}
             </Link>
           ),
         }}

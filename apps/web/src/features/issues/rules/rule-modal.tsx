@@ -4,10 +4,11 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
 import { useController, useForm, useWatch } from 'react-hook-form';
 import { LIST, trpc } from '../../../api/client.ts';
+import { useSession } from '../../../api/session.ts';
 import type { Output } from '../../../api/types.ts';
 import { SelectInput } from '../../../ui/choice-inputs.tsx';
 import { Field } from '../../../ui/field.tsx';
-import { Form, TextInput } from '../../../ui/form.tsx';
+import { CheckInput, Form, TextInput } from '../../../ui/form.tsx';
 import { dayOf } from '../../../ui/format.ts';
 import { Row } from '../../../ui/layout.tsx';
 import { Modal } from '../../../ui/modal.tsx';
@@ -20,7 +21,8 @@ import { endOf, ExpiryInput } from '../expiry-input.tsx';
 
 export type Rule = Output<'rules', 'add'>;
 
-type Values = Pick<Rule, 'action'> & Record<'score' | 'reason' | 'alertId' | 'tag' | 'assetId' | 'expiresAt', string>;
+type Values = Pick<Rule, 'action' | 'isShared'> &
+  Record<'score' | 'reason' | 'alertId' | 'tag' | 'assetId' | 'expiresAt', string>;
 
 const { rerate: _rerate, ...STATUS_ACTIONS } = RULE_ACTIONS;
 
@@ -70,11 +72,13 @@ function SubtreeInput(): ReactNode {
 /** Changes `rule` if it has an id, and otherwise starts a new one from it. */
 export function RuleModal({ rule, onClose }: { rule: Partial<Rule>; onClose: () => void }): ReactNode {
   const formId = useId();
+  const isStaff = useSession().tenant?.isStaff ?? false;
   const form = useForm<Values>({
     defaultValues: {
       action: rule.action ?? 'accept',
       score: `${rule.score ?? ''}`,
       reason: rule.reason ?? '',
+      isShared: !isStaff || Boolean(rule.isShared),
       alertId: rule.alertId ?? '',
       tag: rule.tag ?? '',
       assetId: rule.assetId ?? '',
@@ -114,6 +118,7 @@ export function RuleModal({ rule, onClose }: { rule: Partial<Rule>; onClose: () 
       <Form id={formId} form={form} onSubmit={submit}>
         <Muted>It covers every issue, present or future, that meets all the conditions you give.</Muted>
         <TextInput name="reason" label="Reason" inputProps={{ maxLength: MAX_REASON_LENGTH }} />
+        {isStaff && <CheckInput name="isShared" label="Share the reason with the customer" />}
         <CheckOrCveInput />
         <Row sx={{ alignItems: 'start', gap: 1.5 }}>
           <SubtreeInput />

@@ -63,7 +63,11 @@ const COLUMNS: Column<Rule>[] = [
     width: 170,
     cell: effectOf,
   },
-  { header: 'Reason', width: 220, cell: ({ reason }) => titled(reason) },
+  {
+    header: 'Reason',
+    width: 220,
+    cell: ({ reason }) => (reason === null ? <Muted>Set by your provider</Muted> : titled(reason)),
+  },
   {
     header: 'Issues',
     width: 72,

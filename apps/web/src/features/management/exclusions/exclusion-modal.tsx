@@ -51,7 +51,7 @@ export function ExclusionModal({ onClose }: { onClose: () => void }): ReactNode 
     >
       <SelectInput name="kind" label="What to exclude" options={KIND_NAMES} />
       <TextInput name="value" label="Value" {...GUIDANCE[kind]} />
-      <TextInput name="reason" label="Reason (optional)" />
+      <TextInput name="reason" label="Reason (optional)" hint="Every member of the tenant can read it." />
     </FormModal>
   );
 }

@@ -39,7 +39,7 @@ const RISK_COLUMNS: Column<Risk>[] = [
     ),
   },
   { header: 'Asks for', width: 150, cell: (risk) => titled(wishOf(risk)) },
-  { header: 'Latest note', width: 170, cell: ({ issue }) => titled(issue.note) },
+  { header: 'Their note', width: 170, cell: ({ note }) => titled(note) },
   { header: 'Asked by', width: 170, isOptional: true, cell: ({ requestedBy }) => requestedBy?.email },
   { header: 'Asked', width: 116, cell: ({ createdAt }) => <RelativeTime value={createdAt} /> },
 ];
@@ -60,7 +60,7 @@ const RULE_COLUMNS: Column<RuleRequest>[] = [
 ];
 
 const riskSummary = (risk: Risk): string =>
-  `${risk.requestedBy?.email ?? risk.tenant.name} asks for: ${wishOf(risk)}. ${placeOf(risk)}. ${risk.issue.note ?? ''}`;
+  `${risk.requestedBy?.email ?? risk.tenant.name} asks for: ${wishOf(risk)}. ${placeOf(risk)}. ${risk.note ?? ''}`;
 
 const ruleSummary = ({ rule }: RuleRequest): string =>
   `${effectOf(rule)}${until(rule.expiresAt)}: ${conditionsOf(rule)}. ${plural(rule.withheldCount, 'issue')} now, and any that match later. ${rule.reason}`;

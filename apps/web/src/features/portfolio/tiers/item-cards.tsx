@@ -129,6 +129,7 @@ export function RulesCard({ tier, save }: TierProps): ReactNode {
         id: rule?.id,
         action: rule?.action ?? 'accept',
         reason: rule?.reason ?? '',
+        isShared: rule?.isShared ?? false,
         alertId: rule?.alertId ?? '',
         tag: rule?.tag ?? '',
         score: `${rule?.score ?? ''}`,
@@ -147,6 +148,7 @@ export function RulesCard({ tier, save }: TierProps): ReactNode {
       }
     >
       <TextInput name="reason" label="Reason" inputProps={{ maxLength: MAX_REASON_LENGTH }} />
+      <CheckInput name="isShared" label="Share the reason with the customers" />
       <CheckOrCveInput />
       <TextInput name="tag" label="Asset tag" placeholder="Any" />
       <Box sx={TWO_COLUMNS}>
