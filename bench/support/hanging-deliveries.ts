@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { addWebhook } from '@foreshore/core/delivery/integrations';
 import { queueMail } from '@foreshore/core/delivery/mail';
+import { addWebhook } from '@foreshore/core/delivery/webhooks';
 import { systemDb } from '@foreshore/db/system';
 import { deliverMailJob } from '@foreshore/shared/jobs/mail';
 import { deliverJob } from '@foreshore/shared/jobs/notifications';
@@ -55,9 +55,10 @@ export async function timeDeliveries({ lab, runtime: given, small, large }: Crow
       .tcp(80, (socket) => socket.once('data', () => endpoint.receive(socket, 'HTTP/1.1 204 No Content\r\n\r\n')));
     const { id } = await addWebhook(
       { runtime, tenantId, tenantName: host },
-      { url: `http://${host}/`, events: ['issue.opened'] },
+      { kind: 'webhook', url: `http://${host}/`, events: ['issue.opened'] },
     );
-    const message = { channel: 'webhook', recipient: host, webhookId: id, payload: {} } as const;
+    const payload = { type: 'test', timestamp: '', data: { tenant: { id: tenantId, name: host }, items: [] } };
+    const message = { channel: 'webhook', recipient: host, webhookId: id, payload } as const;
     return {
       webhook: () =>
         runtime.database.inTenant(tenantId, (db) => queueDeliveries(db, runtime.jobs, [{ title: 'News', message }])),

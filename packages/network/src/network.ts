@@ -4,6 +4,7 @@ import { createThrottle } from './dns/throttle.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import { type Connections, createConnections } from './http/connections.ts';
 import { createFetch, type Fetch } from './http/fetch.ts';
+import { oneWaySender, type SendOneWay } from './one-way.ts';
 import { watchingForOutages } from './outages.ts';
 import { createPacer } from './pacer.ts';
 import { closeKnocks, createKnockTable, type KnockTable } from './polled-knock.ts';
@@ -77,6 +78,8 @@ export interface Network {
   fetchData: Fetch;
   /** For URLs that users supply, such as webhooks. */
   fetchGuarded: Fetch;
+  /** For servers that users name and that never answer, such as syslog's. It speaks verified TLS. */
+  sendGuarded: SendOneWay;
   close(): Promise<void>;
 }
 
@@ -97,11 +100,10 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy, seed?
 
   const trusted = createFetch(transport, routeBy(lookup), policy.userAgent);
   const data = createFetch(transport, routeBy(lookup), policy.userAgent, policy.dataProxy);
-  const guarded = createFetch(
-    transport,
-    routeBy((host) => allowedAddresses(host, lookup, { opened: policy.integrationNetworks, blocked })),
-    policy.userAgent,
+  const guardedRoute = routeBy((host) =>
+    allowedAddresses(host, lookup, { opened: policy.integrationNetworks, blocked }),
   );
+  const guarded = createFetch(transport, guardedRoute, policy.userAgent);
   const shared: Shared = {
     transport,
     rulesFor,
@@ -151,6 +153,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy, seed?
     fetchTrusted: trusted.fetch,
     fetchData: data.fetch,
     fetchGuarded: guarded.fetch,
+    sendGuarded: oneWaySender(transport, guardedRoute),
     async close() {
       await Promise.all([trusted.close(), data.close(), guarded.close()]);
     },

@@ -79,8 +79,21 @@ export function trustedRoots(transport: Transport): (certificate: X509Certificat
   };
 }
 
+/** As PEM: the authority to trust in place of the usual ones, and a client certificate with its key. */
+export interface Credentials {
+  ca?: string;
+  cert?: string;
+  key?: string;
+}
+
 /** TLS for trusting a service: Node's defaults, with the chain and the name verified. */
-export function verifiedTls(transport: Transport, socket: Socket, host: string): Promise<tls.TLSSocket> {
-  const secured = tls.connect({ socket, host, servername: isIP(host) ? undefined : host, ca: transport.authorities });
+export function verifiedTls(
+  transport: Transport,
+  socket: Socket,
+  host: string,
+  { ca, cert, key }: Credentials = {},
+): Promise<tls.TLSSocket> {
+  const servername = isIP(host) ? undefined : host;
+  const secured = tls.connect({ socket, host, servername, ca: ca ?? transport.authorities, cert, key });
   return untilReady(secured, 'secureConnect', HANDSHAKE_TIMEOUT, `The TLS handshake with ${host}`);
 }

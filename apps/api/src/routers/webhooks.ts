@@ -1,12 +1,6 @@
-import {
-  addWebhook,
-  changeWebhook,
-  listWebhooks,
-  removeWebhook,
-  testWebhook,
-} from '@foreshore/core/delivery/integrations';
+import { addWebhook, changeWebhook, listWebhooks, removeWebhook, testWebhook } from '@foreshore/core/delivery/webhooks';
 import { byId, done, OK, pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
-import { webhook, webhookForm } from '@foreshore/shared/schemas/notifications';
+import { webhook, webhookChange, webhookForm } from '@foreshore/shared/schemas/webhooks';
 import { z } from 'zod';
 import { permittedInSteps } from '../procedures.ts';
 
@@ -19,22 +13,22 @@ export const list = permittedInSteps('view', 'Integration')
 export const add = permittedInSteps('add', 'Integration')
   .meta({
     rest: 'POST /webhooks',
-    summary: 'Send a test event, and add a webhook. Its signing secret is shown only now',
+    summary: 'Send a test event, and add a webhook or a SIEM. A signing secret is shown only now',
   })
   .input(webhookForm)
   .output(
     byId.extend({
-      secret: z.string(),
+      secret: z.string().nullable().describe('Null for a SIEM, whose messages are not signed.'),
       testProblem: z.string().nullable().describe('Null when the endpoint took the test event.'),
     }),
   )
   .mutation(({ ctx, input }) => addWebhook(ctx, input));
 
 export const change = permittedInSteps('update', 'Integration')
-  .meta({ rest: 'PATCH /webhooks/{id}', summary: "Choose a webhook's events, and turn it on again" })
-  .input(byId.extend({ events: webhookForm.shape.events }))
+  .meta({ rest: 'PATCH /webhooks/{id}', summary: 'Change a webhook, and turn it on again' })
+  .input(webhookChange.extend(byId.shape))
   .output(done)
-  .mutation(({ ctx, input }) => changeWebhook(ctx, input.id, input.events).then(() => OK));
+  .mutation(({ ctx, input: { id, ...given } }) => changeWebhook(ctx, id, given).then(() => OK));
 
 export const remove = permittedInSteps('delete', 'Integration')
   .meta({ rest: 'DELETE /webhooks/{id}', summary: 'Remove a webhook' })
@@ -43,7 +37,7 @@ export const remove = permittedInSteps('delete', 'Integration')
   .mutation(({ ctx, input }) => removeWebhook(ctx, input.id).then(() => OK));
 
 export const test = permittedInSteps('update', 'Integration')
-  .meta({ rest: 'POST /webhooks/{id}/test', summary: 'Send a signed test event' })
+  .meta({ rest: 'POST /webhooks/{id}/test', summary: 'Send a test event' })
   .input(byId)
   .output(done)
   .mutation(({ ctx, input }) => testWebhook(ctx, input.id).then(() => OK));

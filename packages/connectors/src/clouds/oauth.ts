@@ -6,7 +6,7 @@ const granted = z.object({ access_token: z.string().regex(/^[!-~]+$/) });
 const fault = z.object({ error: z.string(), error_description: z.string().optional() });
 
 export async function requestToken(
-  client: Client,
+  client: Pick<Client, 'send'>,
   provider: string,
   url: string,
   form: Record<string, string>,

@@ -11,13 +11,14 @@ export const newWebhookSecret = (): string => `whsec_${randomBytes(32).toString(
 /** Sends a payload signed in the Standard Webhooks way. Any failure is worth a retry, except 410, which ends the endpoint. */
 export async function postWebhook(
   fetch: Fetch,
-  { url, secret }: { url: string; secret: string },
+  { url, secret, headers: own }: { url: string; secret: string; headers?: Record<string, string> },
   id: string,
   payload: object,
 ): Promise<void> {
   const body = JSON.stringify(payload);
   const now = new Date();
   const headers = {
+    ...own,
     'Content-Type': 'application/json',
     'webhook-id': id,
     'webhook-timestamp': String(epochOf(now)),

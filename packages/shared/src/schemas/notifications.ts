@@ -14,6 +14,7 @@ export const NOTICE_TYPES = {
   'issue.worsened': 'Issues whose score rose',
   'issue.overdue': 'Overdue issues',
   'issue.closed': 'Issues that were closed',
+  'issue.dismissed': 'Issues accepted or marked false positive',
   'issue.withdrawn': 'Issues that were withdrawn',
   'approval.requested': 'Waiting for approval',
   'approval.answered': 'Answers from the provider',
@@ -30,7 +31,7 @@ export const NOTICE_TYPES = {
   'feed.failing': 'Feeds that keep failing',
 } as const;
 export type NoticeType = keyof typeof NOTICE_TYPES;
-const noticeType = z.literal(Object.keys(NOTICE_TYPES) as NoticeType[]);
+export const noticeType = z.literal(Object.keys(NOTICE_TYPES) as NoticeType[]);
 
 export const CHANNELS = { email: 'Email', slack: 'Slack', teams: 'Microsoft Teams' } as const;
 export const channel = z.enum(['email', 'slack', 'teams']);
@@ -84,18 +85,6 @@ export const slackConnection = z.object({
   redirectUri: serviceUrl.optional(),
   state: z.string().max(1000).optional(),
 });
-
-export const webhookForm = z.object({
-  url: serviceUrl,
-  events: z.array(noticeType).min(1, 'Choose at least one event.').max(50),
-});
-
-export const webhook = origin.extend({
-  id,
-  host: z.string().describe('The rest of the URL may be a secret.'),
-  events: z.array(noticeType),
-});
-export type Webhook = z.output<typeof webhook>;
 
 export const deliveryQuery = paging.extend({ state: deliveryState.optional() });
 

@@ -1,68 +1,128 @@
-import { NOTICE_TYPES, type NoticeType, type Webhook } from '@foreshore/shared/schemas/notifications';
-import { Alert, Box, Button, Checkbox, FormControlLabel, FormHelperText, Typography } from '@mui/material';
+import type { NoticeType } from '@foreshore/shared/schemas/notifications';
+import {
+  ISSUE_EVENTS,
+  type Webhook,
+  WEBHOOK_FIELDS,
+  WEBHOOK_FORMATS,
+  WEBHOOK_KINDS,
+  type WebhookChange,
+  type WebhookFields,
+  type WebhookFormat,
+  type WebhookKind,
+} from '@foreshore/shared/schemas/webhooks';
+import { Alert, Button, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useController, useForm } from 'react-hook-form';
+import { useForm } from 'react-hook-form';
 import { trpc } from '../../api/client.ts';
 import { CopyField } from '../../ui/copy.tsx';
 import { FormModal } from '../../ui/form-modal.tsx';
-import { TextInput } from '../../ui/form.tsx';
+import { SelectInput, TextInput } from '../../ui/form.tsx';
 import { Modal } from '../../ui/modal.tsx';
+import { toast } from '../../ui/toast.ts';
+import { EventsInput, FilterInput, type HeaderRows, HeadersInput, SettingInput } from './webhook-inputs.tsx';
 
-const USUAL: NoticeType[] = ['issue.opened', 'issue.reopened', 'issue.closed', 'issue.kev'];
+interface Values extends WebhookFields {
+  url: string;
+  format: WebhookFormat;
+  headers: HeaderRows;
+  query: string;
+  events: NoticeType[];
+}
 
-export function WebhookModal({ webhook, onClose }: { webhook?: Webhook; onClose: () => void }): ReactNode {
-  const add = useMutation(trpc.webhooks.add.mutationOptions({ meta: { failure: false } }));
-  const change = useMutation(
-    trpc.webhooks.change.mutationOptions({ meta: { success: 'Webhook saved', failure: false }, onSuccess: onClose }),
-  );
-  const form = useForm({ defaultValues: { url: '', events: webhook?.events ?? USUAL } });
-  const { field, fieldState } = useController({ control: form.control, name: 'events' });
-
-  if (add.data) {
-    return (
-      <Modal title="Webhook added" onClose={onClose} actions={<Button onClick={onClose}>Done</Button>}>
-        <Alert severity={add.data.testProblem ? 'warning' : 'success'} sx={{ mb: 1.5 }}>
-          {add.data.testProblem
-            ? `${add.data.testProblem} to the test event. Give it this secret, then send another test event.`
-            : 'The endpoint took a test event.'}
-        </Alert>
-        <Typography sx={{ mb: 1.5 }}>
-          Verify each message with this secret and a Standard Webhooks library. It is shown only now.
-        </Typography>
-        <CopyField label="Signing secret" value={add.data.secret} />
-      </Modal>
-    );
+/** An empty secret keeps the one that is stored, except that a client key goes with its certificate. */
+function changeIn(kind: WebhookKind, values: Values): WebhookChange {
+  const { url, headers, query, events } = values;
+  const rows = headers?.filter(({ name, value }) => name || value);
+  const change: WebhookChange = {
+    url: url || undefined,
+    headers: rows && Object.fromEntries(rows.map(({ name, value }) => [name.trim(), value])),
+    query,
+    events,
+  };
+  for (const name of WEBHOOK_FIELDS) {
+    const field = WEBHOOK_KINDS[kind].fields[name];
+    if (field && (values[name] || !field.isSecret)) change[name] = values[name];
   }
+  return change.clientCertificate === '' ? { clientKey: '', ...change } : change;
+}
+
+function SigningSecret(props: { secret: string; testProblem: string | null; onClose: () => void }): ReactNode {
+  const { secret, testProblem, onClose } = props;
+  return (
+    <Modal title="Webhook added" onClose={onClose} actions={<Button onClick={onClose}>Done</Button>}>
+      <Alert severity={testProblem ? 'warning' : 'success'} sx={{ mb: 1.5 }}>
+        {testProblem
+          ? `${testProblem} to the test event. Check its headers or give it this secret, then send another test event.`
+          : 'The endpoint took a test event.'}
+      </Alert>
+      <Typography sx={{ mb: 1.5 }}>
+        Verify each message with this secret and a Standard Webhooks library. It is shown only now.
+      </Typography>
+      <CopyField label="Signing secret" value={secret} />
+    </Modal>
+  );
+}
+
+/** `subject` is the webhook to change, or the kind to add. */
+export function WebhookModal({ subject, onClose }: { subject: Webhook | WebhookKind; onClose: () => void }): ReactNode {
+  const [kind, webhook] = typeof subject === 'string' ? [subject] : [subject.kind, subject];
+  const { name: kindName, url: address, fields } = WEBHOOK_KINDS[kind];
+  const isPlain = kind === 'webhook';
+  const add = useMutation(trpc.webhooks.add.mutationOptions({ meta: { failure: false } }));
+  const change = useMutation(trpc.webhooks.change.mutationOptions({ meta: { success: 'Saved', failure: false } }));
+  const form = useForm<Values>({
+    defaultValues: {
+      url: '',
+      format: isPlain ? 'single' : 'ocsf',
+      headers: webhook?.headerNames.length ? null : [],
+      query: webhook?.query ?? '',
+      events: webhook?.events ?? ISSUE_EVENTS,
+      ...(kind === 'sentinel' && { stream: 'Custom-Foreshore' }),
+      ...webhook?.options,
+    },
+  });
+
+  async function save(values: Values): Promise<void> {
+    if (webhook) await change.mutateAsync({ ...changeIn(kind, values), id: webhook.id });
+    else {
+      const { secret } = await add.mutateAsync({
+        ...changeIn(kind, values),
+        kind,
+        url: values.url,
+        format: values.format,
+      });
+      if (secret) return;
+      toast.success('Connected, and a test event was sent');
+    }
+    onClose();
+  }
+
+  if (add.data?.secret) return <SigningSecret {...add.data} secret={add.data.secret} onClose={onClose} />;
+  const titleOfNew = isPlain ? 'Add a webhook' : `Connect ${kindName}`;
   return (
     <FormModal
       staysOpen
-      title={webhook ? `Webhook to ${webhook.host}` : 'Add a webhook'}
+      title={webhook ? `${kindName}: ${webhook.host}` : titleOfNew}
       action="Save"
       form={form}
       onClose={onClose}
-      onSubmit={({ url, events }) =>
-        webhook ? change.mutateAsync({ id: webhook.id, events }) : add.mutateAsync({ url, events })
-      }
+      onSubmit={save}
     >
-      {!webhook && <TextInput name="url" label="URL" type="url" autoComplete="off" />}
-      <Box
-        component="fieldset"
-        aria-label="Events"
-        sx={{ display: 'grid', gridTemplateColumns: '1fr 1fr', border: 0, m: 0, p: 0 }}
-      >
-        {(Object.keys(NOTICE_TYPES) as NoticeType[]).map((type) => (
-          <FormControlLabel
-            key={type}
-            label={NOTICE_TYPES[type]}
-            control={<Checkbox checked={field.value.includes(type)} />}
-            onChange={(_, isChecked) =>
-              field.onChange(isChecked ? [...field.value, type] : field.value.filter((other) => other !== type))
-            }
-          />
-        ))}
-      </Box>
-      {fieldState.error && <FormHelperText error>{fieldState.error.message}</FormHelperText>}
+      <TextInput
+        name="url"
+        label={address.label}
+        placeholder={webhook ? webhook.host : address.example}
+        hint={webhook && 'Leave it empty to keep it.'}
+        autoComplete="off"
+      />
+      {Object.entries(fields).map(([name, field]) => (
+        <SettingInput key={name} name={name} field={field} isEditing={webhook !== undefined} />
+      ))}
+      {isPlain && !webhook && <SelectInput name="format" label="Format" options={WEBHOOK_FORMATS} />}
+      {isPlain && <HeadersInput storedNames={webhook?.headerNames ?? []} />}
+      <FilterInput />
+      <EventsInput />
     </FormModal>
   );
 }

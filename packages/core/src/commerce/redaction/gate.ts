@@ -29,7 +29,7 @@ const SETTINGS_SUBJECTS = new Set<Subject>(['Integration', 'SlackSettings', 'Glo
 const CHANGEABLE_SUBJECTS = new Set<Subject>(['Report', 'Integration', 'SlackSettings', 'Tenant']);
 
 /** Free text that is matched against something other than an asset. */
-const PLAIN_FILTERS = new Set(['id', 'alertId', 'actionID', 'searchAfter', 'category', 'service', 'tags']);
+const PLAIN_FILTERS = new Set(['id', 'alertId', 'actionID', 'searchAfter', 'cursor', 'category', 'service', 'tags']);
 const SUBJECTS_WITH_NAMES = new Set<Subject>(['Issue', 'Technology', 'Statistics']);
 
 const ENDED = 'The free trial has finished.';

@@ -3,7 +3,7 @@ const STATES =
   /^(?:table|format|productVersion|grade|level|role|channel|group|standing|outcome|access|ceiling|rating|confidence|change|subject|worst|cause)$|(?:type|kind|state|status|mode)$/i;
 
 const IDS =
-  /^(?:id|searchAfter|action|probe|relation|relationTypes|methods?|discoveryMethods?|protocol)$|(?:Id|ID|_id)s?$/;
+  /^(?:id|searchAfter|cursor|action|probe|relation|relationTypes|methods?|discoveryMethods?|protocol)$|(?:Id|ID|_id)s?$/;
 
 /** They name assets, and are shown with the hidden names taken out. */
 const PLACES = new Set([

@@ -11,18 +11,10 @@ export {
   type Connection,
   connectionOf,
   connectionsOf,
+  type NamedPlace,
   removeOwn,
   saveOwn,
   secretOf,
   setShared,
   shutOut,
 } from './store.ts';
-export {
-  addWebhook,
-  changeWebhook,
-  listWebhooks,
-  removeWebhook,
-  sendWebhook,
-  testWebhook,
-  webhooksOf,
-} from './webhooks.ts';

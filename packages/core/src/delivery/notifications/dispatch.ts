@@ -1,10 +1,9 @@
 import type { TenantDb } from '@foreshore/db';
 import { inTenant, type TenantContext, type Runtime } from '@foreshore/runtime';
-import { chunks, groupBy } from '@foreshore/shared/collections';
 import { channel } from '@foreshore/shared/schemas/notifications';
-import { webhooksOf } from '../integrations/index.ts';
 import { consoleLink } from '../mail/index.ts';
 import { getTracker } from '../tickets/index.ts';
+import { type WebhookConnection, webhooksOf } from '../webhooks/index.ts';
 import { audiencesOf } from './audiences.ts';
 import { digestOf } from './digest.ts';
 import type { Message, Outgoing } from './message.ts';
@@ -12,13 +11,16 @@ import type { Notice } from './notice.ts';
 import { takeNotices } from './notices.ts';
 import { queueDeliveries } from './queue.ts';
 import { ticketMessages } from './ticket-news.ts';
+import { webhookMessages } from './webhook-news.ts';
 
-const ITEMS_PER_WEBHOOK = 500;
+/** The most events that one transaction takes. They are fewer if each leaves with its evidence and advice. */
+const MAX_EVENTS = 50_000;
+const MAX_FULL_EVENTS = 5000;
 
 type Composer = (db: TenantDb, notices: Notice[]) => Outgoing[] | Promise<Outgoing[]>;
 
 /** One for each place that the tenant's news goes to. They are read first, since they take connections of their own. */
-async function composersFor(context: TenantContext): Promise<Composer[]> {
+async function composersFor(context: TenantContext, webhooks: WebhookConnection[]): Promise<Composer[]> {
   const { runtime, tenantId } = context;
   const tenant = await inTenant(context, (db) =>
     db.tenant.findUniqueOrThrow({ where: { id: tenantId }, select: { id: true, name: true } }),
@@ -35,32 +37,8 @@ async function composersFor(context: TenantContext): Promise<Composer[]> {
     }
   }
 
-  for (const { row, host, events } of (await webhooksOf(context)).filter(({ origin }) => !origin.problem)) {
-    composers.push((_, notices) =>
-      [
-        ...groupBy(
-          notices.filter(({ type }) => events.includes(type)),
-          ({ type }) => type,
-        ),
-      ].flatMap(([type, group]) =>
-        chunks(group, ITEMS_PER_WEBHOOK).map((some): Outgoing => {
-          const items = some.map(({ text, detail, path, asset, hostnames, issue }) => ({
-            text,
-            detail,
-            url: linkTo(path),
-            asset,
-            hostnames,
-            issue,
-          }));
-          const payload = { type, timestamp: new Date(), data: { tenant, items } };
-          return {
-            title: `${type} (${items.length})`,
-            message: { channel: 'webhook', recipient: host, webhookId: row.id, payload },
-          };
-        }),
-      ),
-    );
-  }
+  for (const webhook of webhooks)
+    composers.push((db, notices) => webhookMessages(db, webhook, notices, { tenant, linkTo }));
 
   const tracker = await getTracker(context);
   return tracker?.isReady ? [...composers, (db, notices) => ticketMessages(db, tracker, notices)] : composers;
@@ -68,9 +46,11 @@ async function composersFor(context: TenantContext): Promise<Composer[]> {
 
 /** Turns a tenant's waiting events into deliveries, in one transaction, so that a crash neither loses nor repeats any. */
 export async function dispatchEvents(runtime: Runtime, tenantId: string): Promise<void> {
-  const composers = await composersFor({ runtime, tenantId });
+  const webhooks = (await webhooksOf({ runtime, tenantId })).filter(({ origin }) => !origin.problem);
+  const composers = await composersFor({ runtime, tenantId }, webhooks);
+  const limit = webhooks.some(({ settings }) => settings.format !== 'batch') ? MAX_FULL_EVENTS : MAX_EVENTS;
   await runtime.database.inTenant(tenantId, async (db) => {
-    const notices = await takeNotices(db);
+    const notices = await takeNotices(db, limit);
     for (const compose of composers) await queueDeliveries(db, runtime.jobs, await compose(db, notices));
   });
 }

@@ -10,3 +10,4 @@ export {
   tellPeople,
   tenantsToDispatch,
 } from './rounds.ts';
+export { takeWaitingEvents } from './waiting-events.ts';

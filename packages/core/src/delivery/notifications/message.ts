@@ -5,9 +5,10 @@ import { messageOf } from '@foreshore/shared/errors';
 import type { Outcome } from '@foreshore/shared/schemas/outcome';
 import { storable, truncate } from '@foreshore/shared/text';
 import { trialEndOf, redactorOf } from '../../commerce/index.ts';
-import { type Connection, connectionsOf, postToChat, sendWebhook, shutOut, webhooksOf } from '../integrations/index.ts';
+import { type Connection, connectionsOf, postToChat, shutOut } from '../integrations/index.ts';
 import { type Mail, type MailBlock, type MailRecord, PATIENCE, sendMail } from '../mail/index.ts';
 import { commentOnTicket, openAutomaticTicket } from '../tickets/index.ts';
+import { type Payload, sendWebhook, webhooksOf } from '../webhooks/index.ts';
 import type { Digest } from './digest.ts';
 
 /** The PDF stays with its run until the mail leaves. */
@@ -26,7 +27,7 @@ export type Message = { recipient: string } & (
   | { channel: 'email'; ticketMail: Pick<Mail, 'subject' | 'blocks' | 'headers'> }
   | { channel: 'email'; digest: Digest }
   | { channel: 'slack' | 'teams'; digest: Digest; connectionId?: string }
-  | { channel: 'webhook'; webhookId: string; payload: object }
+  | { channel: 'webhook'; webhookId: string; payload: Payload }
   | { channel: 'ticket'; ticketId: string; passages: Passage[] }
   | { channel: 'ticket'; actionId: string }
 );

@@ -7,6 +7,8 @@ export interface Notice {
   type: NoticeType;
   text: string;
   detail?: string;
+  /** When it happened, if that is not now. */
+  at?: Date;
   /** In the console. */
   path: string;
   /** It came with its root's first scan, when everything is new. */

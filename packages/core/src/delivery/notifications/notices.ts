@@ -10,8 +10,8 @@ import { describeEvent } from '../../triage/issues/describe.ts';
 import type { Notice } from './notice.ts';
 import { scanNotices } from './scan-notices.ts';
 import { threatNotices } from './threat-notices.ts';
+import { takeWaitingEvents } from './waiting-events.ts';
 
-const MAX_EVENTS = 50_000;
 const EXPIRING_CERTIFICATE = 'tls-certificate-expiring';
 
 const TYPES: Partial<Record<EventAction, NoticeType>> = {
@@ -42,6 +42,7 @@ const STATUS_TOLD: Partial<Record<NoticeType, string>> = { 'issue.closed': 'fixe
 
 interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
   action: EventAction;
+  at: Date;
   data: {
     scanId?: string;
     feed?: string;
@@ -56,18 +57,16 @@ interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
 }
 
 /** Marks the tenant's waiting events as dealt with, and returns them with their asset and issue as those are now. */
-function takeEvents(db: TenantDb): Promise<TakenEvent[]> {
+async function takeEvents(db: TenantDb, limit: number): Promise<TakenEvent[]> {
   const tenant = sql`${db.tenantId}::uuid`;
+  const last = await takeWaitingEvents(db, limit);
   return db.$queryRaw`
-    WITH taken AS (
-      UPDATE events SET is_dispatched = true
-      WHERE tenant_id = ${tenant}
-        AND id IN (SELECT id FROM events WHERE tenant_id = ${tenant} AND NOT is_dispatched ORDER BY id LIMIT ${MAX_EVENTS} FOR UPDATE SKIP LOCKED)
-      RETURNING *
+    WITH taken AS MATERIALIZED (
+      SELECT * FROM events WHERE tenant_id = ${tenant} AND feed_position > ${last}::bigint
     ), first_scans AS (
       SELECT root_asset_id, min(ended_at) AS ended_at FROM scans WHERE tenant_id = ${tenant} AND state = 'completed' AND host IS NULL GROUP BY 1
     )
-    SELECT e.action, e.data, coalesce(e.created_at <= f.ended_at, true) AS "isOfFirstScan",
+    SELECT e.action, e.data, e.created_at AS at, coalesce(e.created_at <= f.ended_at, true) AS "isOfFirstScan",
       CASE WHEN a.id IS NOT NULL THEN json_strip_nulls(
         json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) END AS asset,
       CASE WHEN i.id IS NOT NULL THEN json_build_object(
@@ -86,6 +85,7 @@ function takeEvents(db: TenantDb): Promise<TakenEvent[]> {
 function typeOf({ action, data, issue }: TakenEvent): NoticeType | undefined {
   if (action === 'issue-status-changed' && data.to === 'fixed') return 'issue.closed';
   if (action === 'issue-status-changed' && data.to === 'open') return 'issue.reopened';
+  if (action === 'issue-status-changed' && (data.to === 'accepted' || data.to === 'fp')) return 'issue.dismissed';
   if (action === 'issue-rerated' && (issue?.score ?? 0) > (data.previousScore ?? Infinity)) return 'issue.worsened';
   const isNews = action === 'issue-opened' || action === 'issue-reopened';
   return isNews && issue?.alertId === EXPIRING_CERTIFICATE ? 'certificate.expiring' : TYPES[action];
@@ -133,15 +133,19 @@ function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): No
   }
   const hostnames = namesOf(asset.id);
   const host = hostLabel(asset, hostnames);
-  if (type.startsWith('asset.'))
-    return [{ type, text: host, detail: asset.type, path: `/assets/all/${asset.id}`, isOfFirstScan, asset, hostnames }];
-  if (issue?.status !== (STATUS_TOLD[type] ?? 'open')) return [];
+  if (type.startsWith('asset.')) {
+    const path = `/assets/all/${asset.id}`;
+    return [{ type, text: host, detail: asset.type, at: event.at, path, isOfFirstScan, asset, hostnames }];
+  }
+  const told = type === 'issue.dismissed' ? data.to : STATUS_TOLD[type];
+  if (issue?.status !== (told ?? 'open')) return [];
   const isExplained = type === 'issue.reopened' && data.reason;
   return [
     {
       type,
       text: issue.name,
       detail: isExplained ? `on ${host}. ${data.reason}` : `on ${host}`,
+      at: event.at,
       path: `/issues/all/${issue.id}`,
       isOfFirstScan,
       asset,
@@ -165,8 +169,8 @@ function withoutRepeatedRises(notices: Notice[]): Notice[] {
 }
 
 /** Takes the tenant's waiting events, and returns what they have to tell, most severe first. */
-export async function takeNotices(db: TenantDb): Promise<Notice[]> {
-  const events = await takeEvents(db);
+export async function takeNotices(db: TenantDb, limit: number): Promise<Notice[]> {
+  const events = await takeEvents(db, limit);
   const namesOf = await hostnamesOf(
     db,
     events.flatMap((event) => (typeOf(event) && event.asset?.id) ?? []),

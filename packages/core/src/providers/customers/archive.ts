@@ -13,6 +13,7 @@ import { reportSchedule } from '@foreshore/shared/schemas/reports';
 import { dayOf, days, fromNow } from '@foreshore/shared/time';
 import type { z } from 'zod';
 import { type Mail, mailNow } from '../../delivery/mail/index.ts';
+import { takeWaitingEvents } from '../../delivery/notifications/index.ts';
 import { nextSending } from '../../delivery/reports/index.ts';
 import { contactsOf, mastersOf } from '../contacts/index.ts';
 import { eraseTenant, exportTenant, requireNoSubscription } from '../portfolio/tenant-data.ts';
@@ -107,7 +108,7 @@ export async function archiveCustomer(
 /** What fell due while it was archived is not sent late. */
 async function skipMissedMail(db: LockedDb): Promise<void> {
   const { tenantId } = db;
-  await db.event.updateMany({ where: { tenantId, isDispatched: false }, data: { isDispatched: true } });
+  await takeWaitingEvents(db);
   for (const { id, schedule } of await db.report.findMany({ where: { tenantId, nextRunAt: { lte: new Date() } } }))
     await db.report.update({ where: { id }, data: { nextRunAt: nextSending(reportSchedule.parse(schedule).every) } });
 }

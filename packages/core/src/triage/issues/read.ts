@@ -87,8 +87,12 @@ export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<
   return toPage(await issueViews(db, ids), query, total);
 }
 
-const fixSentence = ({ name, fixedIn }: NonNullable<IssueView['software']>): string =>
-  fixedIn ? `It is fixed in ${name} ${fixedIn}.` : `The feeds name no version of ${name} that fixes it.`;
+/** A definition's advice, which for a CVE starts with the version that fixes this issue. */
+export function solutionOf({ type, software }: IssueView, advice: string): string {
+  if (type !== 'cve' || !software) return advice;
+  const { name, fixedIn } = software;
+  return `${fixedIn ? `It is fixed in ${name} ${fixedIn}.` : `The feeds name no version of ${name} that fixes it.`} ${advice}`;
+}
 
 /** With a `type`, an issue of any other is not found. */
 export async function getIssue(db: TenantDb, id: string, type?: IssueType): Promise<IssueDetail> {
@@ -106,7 +110,7 @@ export async function getIssue(db: TenantDb, id: string, type?: IssueType): Prom
   return {
     ...view,
     description,
-    solution: issue.definition.type === 'cve' && view.software ? `${fixSentence(view.software)} ${solution}` : solution,
+    solution: solutionOf(view, solution),
     references,
     kev: issueDetail.shape.kev.parse(kev),
     evidence: issue.evidence,
