@@ -37,7 +37,7 @@ function WebhookRow({ webhook, onEdit }: { webhook: Webhook; onEdit: () => void 
     { label: 'Remove', isDangerous: true, onClick: async () => (await confirm(question)) && remove.mutate({ id }) },
   ];
   return (
-    <Row sx={{ minHeight: 44 }}>
+    <Row sx={{ minHeight: 52 }}>
       <Stack sx={{ flex: 1, minWidth: 0 }}>
         <Truncated>
           <Mono>{host}</Mono>
