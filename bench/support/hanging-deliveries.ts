@@ -48,7 +48,7 @@ export async function timeDeliveries({ lab, runtime: given, small, large }: Crow
   const SMTP_URL = `smtp://127.0.0.1:${(mailServer.address() as AddressInfo).port}`;
   const runtime = { ...given, settings: { ...given.settings, SMTP_URL } };
 
-  async function sendersOf(tenantId: string, endpoint: Endpoint): Promise<Record<string, () => Promise<void>>> {
+  async function sendersOf(tenantId: string, endpoint: Endpoint): Promise<Record<string, () => Promise<unknown>>> {
     const host = `${tenantId}.hooks.example`;
     lab
       .host(host)

@@ -26,7 +26,11 @@ test('foreign keys between tenant tables include the tenant', async ({ product }
     JOIN pg_attribute other ON other.attrelid = k.confrelid AND other.attname = 'tenant_id'
     WHERE contype = 'f' AND own.attnum <> ALL(k.conkey)`;
   // Most definitions belong to no tenant. The id of one that does is made from its tenant's.
-  expect(loose).toEqual([{ conname: 'issues_definition_id_fkey' }]);
+  // A provider's campaign belongs to none either.
+  expect(loose.map(({ conname }) => conname).toSorted()).toEqual([
+    'campaign_customers_campaign_id_fkey',
+    'issues_definition_id_fkey',
+  ]);
 });
 
 test("a raw query with no tenant filter sees and changes only the tenant's own rows", async ({ product, tenant }) => {

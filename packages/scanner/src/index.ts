@@ -7,7 +7,6 @@ export { targetsOf } from './probes/discovery/dns/links.ts';
 export { withBrowser } from './probes/discovery/screenshots/browser.ts';
 export { interpreters, probes } from './probes/index.ts';
 export type { Dangling } from './probes/on-server.ts';
-export { communityTemplates } from './probes/templates/index.ts';
 export { type HomePage, homePage, redirectOf } from './probes/web/home-page.ts';
 export type { ReferenceData } from './reference.ts';
 export type { Scanner } from './scanner.ts';

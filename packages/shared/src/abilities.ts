@@ -49,6 +49,8 @@ export type Subject =
   | 'TwoFactor'
   /** What spans the caller's tenants. Their role in each still decides what they may do there. */
   | 'Portfolio'
+  /** The caller's role in each of a campaign's tenants decides what they may do there. */
+  | 'Campaign'
   /** A tenant that the provider manages. */
   | 'Customer'
   /** The installation as a whole, which only operators see. */
@@ -90,7 +92,7 @@ export function abilityFor(rights: Rights): Ability {
   if (credential === 'login' && spansTenants) can('manage', 'TwoFactor');
   if (needsTwoFactorSetup) return build();
 
-  can('manage', 'Account');
+  can('manage', ['Account', 'Campaign']);
   if (spansTenants) can('manage', 'Portfolio');
   if (credential === 'login') can('manage', 'ApiKey');
   if (credential === 'login' && spansTenants) can('manage', 'Credential');

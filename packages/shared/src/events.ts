@@ -81,6 +81,14 @@ export const EVENT_ACTIONS = {
   'issue-rule-removed': 'Standing rule removed',
   'policy-changed': 'Due dates or scan schedule changed',
 
+  'campaign-started': 'Campaign started',
+  'campaign-drafted': 'Campaign drafted',
+  'campaign-changed': 'Campaign changed',
+  'campaign-removed': 'Campaign removed',
+  'campaign-checked': 'Campaign checked again',
+  'campaign-sent': "Campaign's mail or tickets sent",
+  'advisory-sent': 'Advisory sent',
+
   'traffic-imported': 'Traffic log loaded',
   'traffic-exporter-added': 'Flow exporter added',
   'traffic-source-removed': 'Source of traffic removed',

@@ -8,6 +8,7 @@ import * as assets from './assets.ts';
 import * as auditLog from './audit-log.ts';
 import * as auth from './auth.ts';
 import * as billing from './billing.ts';
+import * as campaigns from './campaigns.ts';
 import * as changes from './changes.ts';
 import * as chat from './chat.ts';
 import * as clouds from './clouds.ts';
@@ -70,6 +71,7 @@ export const appRouter = router({
   auditLog: { ...auditLog },
   auth: { ...auth },
   billing: { ...billing },
+  campaigns: { ...campaigns },
   changes: { ...changes },
   chat: { ...chat },
   clouds: { ...clouds },

@@ -1,3 +1,4 @@
+import { runCampaigns } from './campaigns.ts';
 import { failToVerify, organiseAssets, triageIssues } from './decisions.ts';
 import { workTheQueue } from './desk.ts';
 import { importFindings } from './findings.ts';
@@ -26,4 +27,5 @@ export async function seed(scene: Scene): Promise<void> {
   await failToVerify(scene);
   await makeReports(scene);
   await setUpTiers(scene);
+  await runCampaigns(scene);
 }

@@ -1,5 +1,6 @@
 import { accountJobs } from './accounts.ts';
 import { billingJobs } from './billing.ts';
+import { campaignJobs } from './campaigns.ts';
 import { customerJobs } from './customers.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
@@ -14,6 +15,7 @@ import { upkeepJobs } from './upkeep.ts';
 export const jobHandlers: JobHandler[] = [
   ...accountJobs,
   ...billingJobs,
+  ...campaignJobs,
   ...customerJobs,
   ...feedJobs,
   ...rootJobs,

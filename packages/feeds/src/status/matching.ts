@@ -2,6 +2,7 @@ import { systemDb } from '@foreshore/db/system';
 import { matchAgain, rateAgain, tenantsWithReleasedMatches } from '@foreshore/ledger/technologies';
 import type { Runtime } from '@foreshore/runtime';
 import { inTenants } from '@foreshore/runtime/tenants';
+import { reviewCampaignsJob } from '@foreshore/shared/jobs/campaigns';
 
 /** Brings the definitions of the CVEs that are in use up to date. Returns how many changed. */
 async function refreshDefinitions({ database }: Runtime): Promise<number> {
@@ -31,6 +32,7 @@ export async function matchInventories(runtime: Runtime, signal: AbortSignal): P
     // A scan that was being recorded as the feed changed may have published a CVE as it was just before.
     if ((await refreshDefinitions(runtime)) > 0) await inTenants(runtime, round, rateAgain);
   }
+  await runtime.jobs.enqueue(reviewCampaignsJob, {});
 }
 
 /** Raises the CVEs that were waiting for a distribution's feed, once that has had its try, however it ended. */

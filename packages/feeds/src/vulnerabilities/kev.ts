@@ -31,18 +31,21 @@ export const kev = defineFeed({
     ),
 
   async store(db, { vulnerabilities }) {
+    const stored = await db.kevEntry.findMany({ select: { cveId: true, isNew: true } });
+    const wasNew = new Map(stored.map(({ cveId, isNew }) => [cveId, isNew]));
     const rows = storableJson(vulnerabilities).map(
       ({ cveID, vendorProject, product, vulnerabilityName, dateAdded, dueDate, requiredAction }) => ({
         id: cveID,
         vendor: vendorProject,
         product,
+        isNew: wasNew.get(cveID) ?? stored.length > 0,
         entry: { vulnerability: vulnerabilityName, added: dateAdded, action: { due: dueDate, name: requiredAction } },
       }),
     );
     await db.kevEntry.deleteMany();
     await db.$executeRaw`
-      INSERT INTO kev_entries (cve_id, vendor, product, entry)
-      SELECT * FROM ${rowsOf(rows, { id: 'text', vendor: 'text', product: 'text', entry: 'jsonb' })}
+      INSERT INTO kev_entries (cve_id, vendor, product, is_new, entry)
+      SELECT * FROM ${rowsOf(rows, { id: 'text', vendor: 'text', product: 'text', isNew: 'bool', entry: 'jsonb' })}
       ON CONFLICT DO NOTHING`;
   },
 });

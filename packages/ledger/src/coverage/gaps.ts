@@ -10,7 +10,7 @@ import {
 } from '@foreshore/shared/schemas/coverage';
 import { judgedHosts } from './hosts.ts';
 import type { CoverageScope } from './scope.ts';
-import type { Concern } from './task-gaps.ts';
+import { CHECKS_HOST, type Concern } from './task-gaps.ts';
 
 const EXAMPLES = 5;
 
@@ -66,17 +66,29 @@ export async function listGaps(db: TenantDb, query: GapQuery & CoverageScope): P
   return toPage((rows ?? []).map(explained), query, total);
 }
 
-/** The hosts of many tenants on which something could be hidden, up to `limit`. An address speaks for the names on it. */
+/** The hosts of many tenants on which something could be hidden, up to `limit`. */
 export async function tenantGaps(
   db: Transaction,
   tenantIds: string[],
   concern: Concern,
-  limit: number,
+  limit?: number,
 ): Promise<(HostGap & { tenantId: string })[]> {
   const gaps = await db.$queryRaw<(StoredGap & { tenantId: string })[]>`
     SELECT tenant_id AS "tenantId", id, type, value, "isInInventory", cause, reason FROM (${judgedHosts(tenantIds, {}, concern)}) hosts
-    WHERE cause <> 'address' LIMIT ${limit}`;
+    WHERE cause IS NOT NULL ORDER BY cause = 'address' LIMIT ${limit ?? null}::int`;
   const unswept =
     typeof concern === 'object' ? 'The port is not a common one, and no scan of all ports has covered it.' : null;
   return gaps.map((gap) => explained({ ...gap, reason: gap.reason ?? (gap.cause === 'partial' ? unswept : null) }));
+}
+
+/** The first hosts that were checked in full, each with when a probe last ran on it. */
+export function checkedHosts(
+  db: TenantDb,
+  concern: Concern,
+  limit: number,
+): Promise<{ value: string; checkedAt: Date | null }[]> {
+  return db.$queryRaw`
+    SELECT value, (
+      SELECT max(observed_at) FROM tasks t WHERE tenant_id = hosts.tenant_id AND asset_id = hosts.id AND ${CHECKS_HOST}) AS "checkedAt"
+    FROM (${judgedHosts([db.tenantId], {}, concern)}) hosts WHERE cause IS NULL ORDER BY type, value LIMIT ${limit}`;
 }

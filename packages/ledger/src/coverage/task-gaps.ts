@@ -1,4 +1,4 @@
-import { sql, type Sql } from '@foreshore/db';
+import { sql, type Sql, type TenantDb } from '@foreshore/db';
 import { COMMON_PORTS, SLICES } from '@foreshore/shared/ports';
 import { MAY_HAVE_GAP } from '../issues/index.ts';
 import { SOURCE_PROBE, stateGiven } from './tasks.ts';
@@ -42,11 +42,13 @@ const heldMatches = (tenants: Sql, among: Sql): Sql => sql`
   JOIN tasks t ON t.tenant_id = s.tenant_id AND t.id = s.task_id JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id
   WHERE ${among} AND a.is_exposed AND NOT a.is_false_positive`;
 
+/** The condition on `tasks t`. */
+export const CHECKS_HOST = sql`t.probe <> ALL(${BESIDE_THE_CHECKS}::text[])`;
+
 /** The condition on `tasks t` and its `assets a`. */
 function bearsOn(concern: Concern): Sql {
-  const checksHost = sql`t.probe <> ALL(${BESIDE_THE_CHECKS}::text[])`;
-  if (concern === 'issues') return checksHost;
-  const knocksAtAddress = sql`a.type IN ('ipv4', 'ipv6') AND t.address IS NOT NULL AND t.site IS NULL AND ${checksHost}`;
+  if (concern === 'issues') return CHECKS_HOST;
+  const knocksAtAddress = sql`a.type IN ('ipv4', 'ipv6') AND t.address IS NOT NULL AND t.site IS NULL AND ${CHECKS_HOST}`;
   // A check with no verdict hides no port and no product. A problem with the probe itself may.
   return sql`(t.probe = ANY(${concern === 'software' ? FIND_SOFTWARE : FIND_HOSTS}::text[]) OR ${knocksAtAddress})
     AND (t.outcome IS NULL OR t.problem IS NOT NULL)`;
@@ -82,6 +84,15 @@ export const taskGaps = (tenants: Sql, concern: Concern, among: Sql): Sql => sql
     ${concern === 'issues' ? sql`UNION ALL ${heldMatches(tenants, among)}` : sql``}
   ) gaps
   ORDER BY host_id, is_whole DESC, array_position('{blocked,refused,failed,pending,partial}'::text[], state), probe, target, reason`;
+
+/** The tasks that ran and left a gap, which another try may close. */
+export async function tasksWithGaps(db: TenantDb, concern: Concern): Promise<string[]> {
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT t.id FROM tasks t JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id
+    WHERE t.tenant_id = ${db.tenantId}::uuid AND ${MAY_HAVE_GAP} AND ${bearsOn(concern)} AND t.outcome IN ('observed', 'failed')
+      AND a.standing = 'inventory'`;
+  return rows.map(({ id }) => id);
+}
 
 function sliceOf(port: number): string | undefined {
   return SLICES.find((slice) => port <= Number(slice.split('-')[1]));

@@ -1,3 +1,3 @@
 export { advanceRetests } from './advance.ts';
 export { retestOf } from './outcome.ts';
-export { issuesCovering, requestRetest } from './request.ts';
+export { issuesCovering, requestRetest, retestTasks } from './request.ts';

@@ -1,4 +1,5 @@
-import { type Issue, lockInventory, sql, type Sql, type Task, type TenantDb } from '@foreshore/db';
+import { type Issue, type LockedDb, lockInventory, sql, type Sql, type Task, type TenantDb } from '@foreshore/db';
+import { unique } from '@foreshore/shared/collections';
 import { conflict, notFound } from '@foreshore/shared/errors';
 import { allows } from '@foreshore/shared/graph';
 import { OWN_SOURCE, type SightingView } from '@foreshore/shared/schemas/issues';
@@ -14,14 +15,18 @@ const PLACES = sql`coalesce(
      AND s.source IS NULL AND ${IS_LIVE}),
   ARRAY[i.task_id])`;
 
-/** The tasks of an issue's places, with those whose observations they start from. */
-export async function tasksBehind(db: TenantDb, { id }: Issue): Promise<(Task & { isFirst: boolean })[]> {
+interface Step {
+  id: string;
+  isFirst: boolean;
+}
+
+/** The tasks that meet a condition on `tasks t`, with those whose observations they start from. */
+function chainsOf(db: TenantDb, condition: Sql): Promise<Step[]> {
   const { tenantId } = db;
-  const rows = await db.$queryRaw<{ id: string; isFirst: boolean }[]>`
+  return db.$queryRaw`
     WITH RECURSIVE chain AS (
       SELECT t.id, t.id AS place_id, t.asset_id, t.target, t.probe, 0 AS depth
-      FROM issues i, unnest(${PLACES}) place(id) JOIN tasks t ON t.tenant_id = ${tenantId}::uuid AND t.id = place.id
-      WHERE i.tenant_id = ${tenantId}::uuid AND i.id = ${id}::uuid
+      FROM tasks t WHERE t.tenant_id = ${tenantId}::uuid AND ${condition}
       UNION ALL
       SELECT t.id, place_id, t.asset_id, t.target, t.probe, depth + 1
       FROM chain JOIN probes p ON p.id = chain.probe
@@ -29,8 +34,45 @@ export async function tasksBehind(db: TenantDb, { id }: Issue): Promise<(Task & 
       WHERE depth < ${MAX_DEPTH}
     )
     SELECT id, depth = max(depth) OVER (PARTITION BY place_id) AS "isFirst" FROM chain`;
+}
+
+/** The tasks of an issue's places, with those whose observations they start from. */
+export async function tasksBehind(db: TenantDb, { id }: Issue): Promise<(Task & Step)[]> {
+  const { tenantId } = db;
+  const places = sql`SELECT unnest(${PLACES}) FROM issues i WHERE i.tenant_id = ${tenantId}::uuid AND i.id = ${id}::uuid`;
+  const rows = await chainsOf(db, sql`t.id = ANY(ARRAY(${places}))`);
   const tasks = await db.task.findMany({ where: { tenantId, id: { in: rows.map((row) => row.id) } } });
   return tasks.map((task) => ({ ...task, isFirst: rows.some((row) => row.id === task.id && row.isFirst) }));
+}
+
+async function runFirst(db: LockedDb, steps: Step[]): Promise<void> {
+  const first = steps.filter(({ isFirst }) => isFirst);
+  await db.$executeRaw`
+    UPDATE tasks SET retest_at = clock_timestamp()
+    WHERE tenant_id = ${db.tenantId}::uuid AND id = ANY(${steps.map(({ id }) => id)}::uuid[])`;
+  await db.$executeRaw`
+    UPDATE tasks SET due_at = least(due_at, now()), priority = ${PRIORITY.retest}
+    WHERE tenant_id = ${db.tenantId}::uuid AND id = ANY(${first.map(({ id }) => id)}::uuid[])`;
+  await wakeEngine(db);
+}
+
+/**
+ * Runs some tasks again as a retest does, with those that ask the same sites for their versions. It leaves out what may
+ * not be scanned now, and returns the tasks that will run. Each has a `retest_at` until it has.
+ */
+export async function retestTasks(db: LockedDb, ids: string[]): Promise<string[]> {
+  const { tenantId } = db;
+  const allowed = sql`
+    SELECT t.id FROM tasks given
+    JOIN assets a ON a.tenant_id = given.tenant_id AND a.id = given.asset_id
+    JOIN tasks t ON t.tenant_id = a.tenant_id AND t.asset_id = a.id AND t.target = given.target
+      AND t.probe IN (given.probe, 'product-versions')
+    WHERE given.tenant_id = ${tenantId}::uuid AND given.id = ANY(${ids}::uuid[]) AND a.is_exposed
+      AND (a.access >= 'web' OR a.access = 'passive' AND t.address IS NULL)
+      AND a.id NOT IN (SELECT asset_id FROM assets_beyond_limit WHERE tenant_id = ${tenantId}::uuid)`;
+  const steps = await chainsOf(db, sql`t.id = ANY(ARRAY(${allowed}))`);
+  await runFirst(db, steps);
+  return unique(steps.map(({ id }) => id));
 }
 
 function whyNoRetest(sightings: SightingView[]): string {
@@ -54,15 +96,8 @@ export async function requestRetest(tenantDb: TenantDb, id: string): Promise<voi
   if (!allows(issue.asset.access, tasks.some(({ address }) => address) ? 'web' : 'passive'))
     throw conflict(`${issue.asset.value} may not be scanned now.`);
 
-  const first = tasks.filter(({ isFirst }) => isFirst);
-  await db.$executeRaw`
-    UPDATE tasks SET retest_at = clock_timestamp()
-    WHERE tenant_id = ${tenantId}::uuid AND id = ANY(${tasks.map((task) => task.id)}::uuid[])`;
-  await db.$executeRaw`
-    UPDATE tasks SET due_at = least(due_at, now()), priority = ${PRIORITY.retest}
-    WHERE tenant_id = ${tenantId}::uuid AND id = ANY(${first.map((task) => task.id)}::uuid[])`;
+  await runFirst(db, tasks);
   await noteRetest(db, sql`i.id = ${id}::uuid`);
-  await wakeEngine(db);
 }
 
 /** A few of the issues that meet a condition on `issues i`, whose retests between them look again at all the others. */

@@ -14,7 +14,7 @@ export { cancelScan, cancelScans, queueDueScans, queueScan, queueScans, requestS
 export { getScan, listScans, scanActivity, scanSchedule } from './scans/read.ts';
 export { planRescans } from './scans/rescans.ts';
 export type { RunningScan } from './tasks/add.ts';
-export { runOnEverySite } from './tasks/every-site.ts';
+export { isLiveSite, runOnEverySite } from './tasks/every-site.ts';
 export { accessNeeded } from './tasks/placements.ts';
 export { planFollowOn, withoutIdleFollowers } from './tasks/follow-on.ts';
 export { withUnfinishedFollowers } from './tasks/unfinished.ts';

@@ -8,6 +8,7 @@ export { isApplianceOrApplication, VERSION_UNKNOWN } from './exploited.ts';
 export { type Cycle, END_OF_LIFE } from './lifecycle.ts';
 export { type Match, matcherFor } from './match.ts';
 export { NAMED_SYSTEMS } from './platforms.ts';
+export { productsOfCve } from './products-of-cve.ts';
 export type { Range } from './ranges.ts';
 export type { Requirement, Rule, Rules } from './rules.ts';
 export type { Product, Setting, Surroundings } from './software.ts';

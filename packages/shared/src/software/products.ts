@@ -59,6 +59,13 @@ export function productsNamed<Product extends NamedProduct>(
   return [];
 }
 
+/** Whether a text holds a product's whole name. Of its other names only the longer count, since "Apache" is a maker too. */
+export function isMentionedIn(text: string, product: NamedProduct): boolean {
+  const runs = runsOf(wordsOf(text));
+  const names = namesOf(product).filter((name) => name === product.name || name.includes(' '));
+  return names.some((name) => runs.includes(wordsOf(name).join('')));
+}
+
 /** For a text that names no product: those with a word that begins as one of its words does, the closest first. */
 export function productsLike(text: string, products: readonly NamedProduct[]): string[] {
   const typed = wordsOf(text).filter((word) => !GENERAL_WORDS.has(word));

@@ -15,6 +15,7 @@ import { EmptyState, Loading } from '../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { Mono, Muted, Unknown } from '../../ui/text.tsx';
 import { useViewParams, type ViewParams } from '../../ui/view-params.tsx';
+import { StartCampaign } from '../../widgets/start-campaign.tsx';
 import { CustomerFilter, PortfolioPage, TenantLink } from './portfolio-page.tsx';
 
 type Question = Input<'portfolio', 'exposureTotals'>;
@@ -92,7 +93,7 @@ function Answer({ question }: { question: Question }): ReactNode {
 export default function ExposurePage(): ReactNode {
   const question = questionIn(useViewParams());
   return (
-    <PortfolioPage>
+    <PortfolioPage actions={question && <StartCampaign {...question} />}>
       <Row sx={{ flexWrap: 'wrap' }}>
         <SearchFilter name="q" label="A CVE, a port or a product" width={300} />
         <SearchFilter name="versionFrom" label="From version" width={140} />

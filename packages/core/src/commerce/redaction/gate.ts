@@ -109,7 +109,7 @@ export async function trialGateFor<Caller extends Identity>(
   const { subject, shape } = call;
   if (!caller.tenants.some(({ isTrial }) => isTrial) || PLAIN_SUBJECTS.has(subject)) return undefined;
 
-  if (subject === 'Portfolio') {
+  if (subject === 'Portfolio' || subject === 'Campaign') {
     const tenants = caller.tenants.filter((tenant) => shape.revealsNoAssets ?? !hasEnded(tenant));
     return { caller: { ...caller, tenants }, reply: (data) => data, error: (error) => error };
   }

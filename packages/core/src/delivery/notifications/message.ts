@@ -7,6 +7,7 @@ import { storable, truncate } from '@foreshore/shared/text';
 import { trialEndOf, redactorOf } from '../../commerce/index.ts';
 import { type Connection, connectionsOf, postToChat, shutOut } from '../integrations/index.ts';
 import { type Mail, type MailBlock, type MailRecord, PATIENCE, sendMail } from '../mail/index.ts';
+import { type StatementContent, statementFile } from '../pdf/statement-file.ts';
 import { commentOnTicket, openAutomaticTicket } from '../tickets/index.ts';
 import { type Payload, sendWebhook, webhooksOf } from '../webhooks/index.ts';
 import type { Digest } from './digest.ts';
@@ -21,10 +22,16 @@ interface MailedReport {
   blocks: MailBlock[];
 }
 
+/** A campaign's mail. The statement's PDF is drawn as the mail leaves. */
+interface MailedAdvisory extends Pick<Mail, 'subject' | 'blocks'> {
+  statement?: StatementContent;
+}
+
 /** What a delivery holds. `recipient` is for the log, and is no secret. */
 export type Message = { recipient: string } & (
   | { channel: 'email'; report: MailedReport }
   | { channel: 'email'; ticketMail: Pick<Mail, 'subject' | 'blocks' | 'headers'> }
+  | { channel: 'email'; advisory: MailedAdvisory }
   | { channel: 'email'; digest: Digest }
   | { channel: 'slack' | 'teams'; digest: Digest; connectionId?: string }
   | { channel: 'webhook'; webhookId: string; payload: Payload }
@@ -60,6 +67,15 @@ async function reportMail(
   if (!run?.pdf) throw new ServiceError('The report has been deleted', { isFinal: true });
   const attachments = [{ filename, contentType: 'application/pdf', base64: Buffer.from(run.pdf).toString('base64') }];
   return { subject, blocks, attachments };
+}
+
+async function advisoryMail({ statement, ...content }: MailedAdvisory): Promise<Content> {
+  if (!statement) return content;
+  const { name, pdf } = await statementFile(statement);
+  return {
+    ...content,
+    attachments: [{ filename: name, contentType: 'application/pdf', base64: pdf.toString('base64') }],
+  };
 }
 
 async function through<C extends Connection>(
@@ -123,8 +139,9 @@ export async function sendMessage(
     return sendMail(context.runtime, { ...content, ...envelope, headers }, PATIENCE.ofWorker, record);
   };
   try {
-    // A report or a ticket shows what the plan allowed when it was written.
+    // A report, an advisory or a ticket shows what the plan allowed when it was written.
     if ('ticketMail' in stored) return await mail(stored.ticketMail);
+    if ('advisory' in stored) return await mail(await advisoryMail(stored.advisory));
     if ('report' in stored) return await mail(await reportMail(context, stored.report));
     const message = await asSeenBy(context, stored);
     if (message.channel === 'email') return await mail(digestMail(message.digest));

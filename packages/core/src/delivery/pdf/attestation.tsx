@@ -9,7 +9,7 @@ import { Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 import { type AttestationContent, LONGEST_PAUSE_DAYS, type Shown, verdictOf } from '../reports/index.ts';
 import { Comment, Masthead, Verdict } from './masthead.tsx';
-import { type Column, count, Figures, Heading, Host, Note, Table } from './parts.tsx';
+import { type Column, count, Figures, Heading, Host, Note, Table, timeOf } from './parts.tsx';
 import { styles } from './style.ts';
 import { Mono } from './text.tsx';
 
@@ -24,7 +24,6 @@ const PROOFS: Record<string, string> = {
   credentials: "Ownership proved by the cloud account's credentials",
 };
 
-const timeOf = (moment: Date | string): string => new Date(moment).toISOString().slice(0, 16).replace('T', ' ');
 const portsOf = (portCount: number): string =>
   portCount === PORT_COUNT ? `All ${count(portCount)}` : count(portCount);
 

@@ -1,16 +1,15 @@
-import { truncate } from '@foreshore/shared/text';
-import { Link, Page, Text, View } from '@react-pdf/renderer';
+import { Link, Text, View } from '@react-pdf/renderer';
 import type { ReactNode } from 'react';
 /** @jsxRuntime automatic */
-import type { Heading, ReportContent, RunContent } from '../reports/index.ts';
+import type { ReportContent, RunContent } from '../reports/index.ts';
 import { Attestation } from './attestation.tsx';
 import { Board } from './board.tsx';
 import { Findings } from './findings.tsx';
-import { Comment, Masthead } from './masthead.tsx';
+import { Comment, Masthead, Sheet } from './masthead.tsx';
 import { Coverage, FixFirst, Inventory, TopIssues } from './sections.tsx';
 import { INK, styles } from './style.ts';
 import { scopeOf, Summary } from './summary.tsx';
-import { renderPdf, useFonts } from './text.tsx';
+import { renderPdf } from './text.tsx';
 
 type Props = { content: ReportContent };
 
@@ -20,18 +19,6 @@ const CHAPTERS = [
   { title: 'Checks and coverage', Body: Coverage },
   { title: 'Findings', Body: Findings },
 ];
-
-function Sheet({ content, children }: { content: Heading; children: ReactNode }): ReactNode {
-  return (
-    <Page size="A4" style={[styles.page, { fontFamily: useFonts().text }]}>
-      {children}
-      <View fixed style={styles.footer}>
-        <Text>{truncate(`${content.customer} · ${content.name}`, 100)}</Text>
-        <Text render={({ pageNumber, totalPages }) => `Confidential · Page ${pageNumber} of ${totalPages}`} />
-      </View>
-    </Page>
-  );
-}
 
 /** Pages are laid out twice. The first time tells each chapter where it starts, and the second fills in the contents. */
 function FullReport({ content, starts }: Props & { starts: Map<string, number> }): ReactNode {

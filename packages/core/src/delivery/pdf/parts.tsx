@@ -17,6 +17,7 @@ export const TONES = {
 };
 
 export const count = (value: number): string => value.toLocaleString('en');
+export const timeOf = (moment: Date | string): string => new Date(moment).toISOString().slice(0, 16).replace('T', ' ');
 export const totalOf = (counts: Counts): number => RATINGS.reduce((sum, rating) => sum + counts[rating], 0);
 export const named = (rating: Rating): string => rating.charAt(0).toUpperCase() + rating.slice(1);
 

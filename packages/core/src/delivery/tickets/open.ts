@@ -27,6 +27,8 @@ interface Request {
   /** The condition on `issues i` for those that the ticket is for. */
   issues: (db: TenantDb) => Sql;
   wording: (db: TenantDb) => Promise<Wording>;
+  /** It is filed even if there is no such issue. */
+  needsNoIssue?: boolean;
 }
 
 /** The condition on `issues i` for those with no ticket, or with one that has ended. */
@@ -69,8 +71,8 @@ async function reserve(
   const [first] = await db.$queryRaw<{ url: string | null }[]>`
     SELECT CASE WHEN NOT ${needsTicket(ended)} THEN i.jira_issue_url END AS url
     FROM issues i WHERE ${request.issues(db)} ORDER BY url NULLS FIRST LIMIT 1`;
-  if (!first) throw notFound('Vulnerability');
-  if (!first.url)
+  if (!first && !request.needsNoIssue) throw notFound('Vulnerability');
+  if (!first?.url)
     return { ticket: await db.ticket.create({ data: { ...own, site } }), mayCreate: true, isRetry: false };
   const other = await db.ticket.findFirst({ where: { tenantId: db.tenantId, url: first.url } });
   return { key: other?.key ?? '', url: first.url, isNew: false, added: 0 };
@@ -185,6 +187,19 @@ export async function ticketForSelection(context: TenantContext, selection: Issu
     wording: (db) => wordingOfIssues(db, ids),
   }).catch(asUserError);
 }
+
+/** One ticket for a tenant's part in a campaign. It takes the open issues of the campaign's checks and CVEs. */
+export const ticketForCampaign = (
+  context: TenantContext,
+  { id, alertIds, wording }: { id: string; alertIds: string[]; wording: Wording },
+): Promise<FiledTicket> =>
+  open(context, {
+    subject: `campaign:${id}`,
+    issues: ({ tenantId }) =>
+      sql`i.tenant_id = ${tenantId}::uuid AND i.definition_id = ANY(${alertIds}::text[]) AND i.status = 'open'`,
+    wording: async () => wording,
+    needsNoIssue: true,
+  }).catch(asUserError);
 
 /** An action that has an open ticket gains the new issues there. One whose issues have closed meanwhile needs none. */
 export async function openAutomaticTicket(context: TenantContext, actionId: string): Promise<void> {

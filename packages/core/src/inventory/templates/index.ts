@@ -7,5 +7,5 @@ export {
   switchTemplate,
   uploadTemplate,
 } from './manage.ts';
-export { hasTemplates, runnableTemplates, templateSources } from './runnable.ts';
+export { hasTemplates, runnableTemplates, TEMPLATE_PROBE, templateSources } from './runnable.ts';
 export { settleIdleTemplates } from './idle.ts';

@@ -3,6 +3,9 @@ import { systemDb } from '@foreshore/db/system';
 import type { Runtime } from '@foreshore/runtime';
 import type { TemplateRef } from '@foreshore/shared/scanning/known';
 
+/** The probe that runs templates, and the one whose sites it visits. */
+export const TEMPLATE_PROBE = { id: 'community-templates', follows: 'home-page' };
+
 const RUNNABLE = { reason: null, isEnabled: true };
 
 export async function hasTemplates({ database }: Runtime): Promise<boolean> {

@@ -1,11 +1,9 @@
-import type { Transaction } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
-import { type Concern, tenantGaps, tenantsWithFailedSources } from '@foreshore/ledger/coverage';
+import { tenantsWithFailedSources } from '@foreshore/ledger/coverage';
 import type { Runtime } from '@foreshore/runtime';
 import { uniqueBy } from '@foreshore/shared/collections';
 import { invalid } from '@foreshore/shared/errors';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
-import { GAP_CAUSES } from '@foreshore/shared/schemas/coverage';
 import {
   type Exposure,
   type ExposureQuestion,
@@ -13,7 +11,9 @@ import {
   verdict,
 } from '@foreshore/shared/schemas/portfolio';
 import type { z } from 'zod';
-import { knownProducts, type Match, matchesFor } from './matches.ts';
+import { matchesForCve } from './cve-matches.ts';
+import { concernOf, withGaps } from './gaps.ts';
+import { type Match, matchesFor, nobodyChecked, type Search, searchOf } from './matches.ts';
 import { describeQuestion, type Question, readQuestion } from './question.ts';
 import { tenantsFor } from './reach.ts';
 
@@ -25,19 +25,15 @@ interface Answer {
   rows: Exposure[];
 }
 
-async function notChecked(db: Transaction, tenantIds: string[], concern: Concern): Promise<Match[]> {
-  const gaps = await tenantGaps(db, tenantIds, concern, MAX_ROWS + 1);
-  const hostless = await db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM tenants t WHERE id = ANY(${tenantIds}::uuid[])
-      AND NOT EXISTS (SELECT FROM assets WHERE tenant_id = t.id AND is_root AND type <> 'organization')`;
-  return [
-    ...gaps.map(({ tenantId, cause, reason, isInInventory, ...host }) => ({
-      tenantId,
-      asset: isInInventory ? host : null,
-      detail: `${isInInventory ? '' : `${host.value}: `}${GAP_CAUSES[cause].label}. ${reason}`,
-    })),
-    ...hostless.map(({ id }) => ({ tenantId: id, asset: null, detail: 'There is no root asset to scan.' })),
-  ].map((row) => ({ ...row, verdict: 'notChecked' }));
+/** Throws a 422 where there would be no row but "not checked". */
+async function matchesForCves(search: Search, ids: string[]): Promise<Match[]> {
+  const found: Match[][] = [];
+  for (const id of ids) {
+    const { matches, obstacle } = await matchesForCve(search, id);
+    if (obstacle && matches.length === 0) throw invalid('cve', `${obstacle} Search by product and version instead.`);
+    found.push(matches, obstacle ? nobodyChecked(search, obstacle) : []);
+  }
+  return found.flat();
 }
 
 /** Who among the caller's tenants is affected, who may be, and where there is no telling. It sends no packet. */
@@ -45,12 +41,11 @@ export async function findExposures({ database }: Runtime, caller: Identity, ask
   const db = systemDb(database);
   const tenants = new Map(tenantsFor(caller, 'view', 'Issue', asked.tenantID).map((tenant) => [tenant.id, tenant]));
   const tenantIds = [...tenants.keys()];
-  const known = await knownProducts(db, tenantIds);
-  const question = readQuestion(asked, known);
-  const matches = [
-    ...(await matchesFor({ db, tenantIds, known }, question)),
-    ...(await notChecked(db, tenantIds, question.kind === 'ports' ? question : 'software')),
-  ];
+  const search = await searchOf(db, tenantIds);
+  const question = readQuestion(asked, search.known);
+  const seen = await (question.kind === 'cves' ? matchesForCves(search, question.ids) : matchesFor(search, question));
+  const unclear = seen.filter((match) => match.verdict !== 'clear');
+  const matches = await withGaps(search, unclear, concernOf(question), MAX_ROWS + 1);
   if (matches.length > MAX_ROWS)
     throw invalid('tenantID', `The answer has over ${MAX_ROWS.toLocaleString('en')} rows. Ask about fewer customers.`);
 
@@ -59,7 +54,7 @@ export async function findExposures({ database }: Runtime, caller: Identity, ask
     [tenant.name, tenant.id, asset?.value, detail].join(' ');
   const found = matches.flatMap((match) => {
     const tenant = tenants.get(match.tenantId);
-    return tenant ? [{ ...match, tenant }] : [];
+    return tenant && match.verdict !== 'clear' ? [{ ...match, verdict: match.verdict, tenant }] : [];
   });
   const rows = uniqueBy(found, textOf).toSorted(
     (one, other) => rank(one) - rank(other) || textOf(one).localeCompare(textOf(other)),

@@ -1,47 +1,55 @@
 import { sql, type Sql, type Transaction } from '@foreshore/db';
-import { placeInRange } from '@foreshore/ledger/vulnerabilities';
-import { CATALOGUE, isInexact } from '@foreshore/scanner/technologies';
+import { placeInRange, type Setting, type Surroundings } from '@foreshore/ledger/vulnerabilities';
+import { CATALOGUE } from '@foreshore/scanner/technologies';
 import { groupBy } from '@foreshore/shared/collections';
-import { invalid } from '@foreshore/shared/errors';
 import type { Exposure } from '@foreshore/shared/schemas/portfolio';
 import type { NamedProduct } from '@foreshore/shared/software/products';
 import type { Question } from './question.ts';
 
-/** One row of an answer. */
-export interface Match extends Omit<Exposure, 'tenant'> {
+/** One row of an answer. A clear one says why an asset that runs the product is not affected. */
+export interface Match extends Pick<Exposure, 'asset' | 'detail'> {
   tenantId: string;
+  verdict: Exposure['verdict'] | 'clear';
+  /** When a scan last saw what `detail` says. */
+  seenAt?: Date | null;
+  /** The tasks that would look at it again. */
+  taskIds?: string[];
 }
 
-interface Installed extends Pick<Match, 'tenantId' | 'asset'> {
+export interface Installed extends Omit<Match, 'verdict' | 'detail'> {
   name: string;
   /** Empty when it is not known, or has become hidden. */
   version: string;
+  buildId: string;
+  setting: Setting & Surroundings;
 }
 
 /** The tenants to search, and the products that can be recognised in them. */
-interface Search {
+export interface Search {
   db: Transaction;
   tenantIds: string[];
   known: NamedProduct[];
 }
 
-const ASSET = sql`json_build_object('id', a.id, 'type', a.type, 'value', a.value)`;
-const IN_INVENTORY = sql`a.standing = 'inventory' AND a.is_exposed AND NOT a.is_false_positive`;
+export const ASSET = sql`json_build_object('id', a.id, 'type', a.type, 'value', a.value)`;
+export const IN_INVENTORY = sql`a.standing = 'inventory' AND a.is_exposed AND NOT a.is_false_positive`;
 
-/** The catalogue, and whatever else the feeds' fingerprints have named in these tenants. */
-export async function knownProducts(db: Transaction, tenantIds: string[]): Promise<NamedProduct[]> {
+/** Knows the catalogue, and whatever else the feeds' fingerprints have named in these tenants. */
+export async function searchOf(db: Transaction, tenantIds: string[]): Promise<Search> {
   const seen = await db.$queryRaw<NamedProduct[]>`
     SELECT DISTINCT name, array_remove(ARRAY[substring(cpe FROM 3)], NULL) AS cpes FROM technologies
     WHERE tenant_id = ANY(${tenantIds}::uuid[]) ORDER BY 1`;
-  return Array.from(
+  const known = Array.from(
     groupBy([...CATALOGUE, ...seen], ({ name }) => name),
     ([name, alike]) => ({ name, cpes: alike.flatMap(({ cpes }) => cpes) }),
   );
+  return { db, tenantIds, known };
 }
 
-function installations({ db, tenantIds }: Search, names: string[]): Promise<Installed[]> {
+export function installations({ db, tenantIds }: Search, names: string[]): Promise<Installed[]> {
   return db.$queryRaw`
-    SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset, t.name, CASE WHEN s.is_hidden THEN '' ELSE t.version END AS version
+    SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset, t.name, CASE WHEN s.is_hidden THEN '' ELSE t.version END AS version,
+           b.id AS "buildId", b.setting, s.last_seen_at AS "seenAt", ARRAY[s.task_id::text] AS "taskIds"
     FROM technologies t
     JOIN builds b ON b.tenant_id = t.tenant_id AND b.technology_id = t.id
     JOIN technology_sightings s ON s.tenant_id = b.tenant_id AND s.build_id = b.id
@@ -49,51 +57,29 @@ function installations({ db, tenantIds }: Search, names: string[]): Promise<Inst
     WHERE t.tenant_id = ANY(${tenantIds}::uuid[]) AND ${IN_INVENTORY} AND t.name = ANY(${names}::text[]) AND NOT s.is_superseded`;
 }
 
-const unversioned = ({ name, version, ...place }: Installed): Match => ({
-  ...place,
-  verdict: 'versionUnknown',
-  detail: version
-    ? `${name} ${version}, which may or may not be among those versions`
-    : `${name}, with its version hidden`,
-});
+/** A row whose detail is the product and its version, and then `remark`. */
+export const matchOf = (
+  { tenantId, asset, seenAt, taskIds, name, version }: Installed,
+  verdict: Match['verdict'],
+  remark = '',
+): Match => ({ tenantId, asset, seenAt, taskIds, verdict, detail: `${name} ${version}`.trim() + remark });
 
-async function byCve(search: Search, id: string): Promise<Match[]> {
-  const { db, tenantIds, known } = search;
-  const cpes = (await db.cve.findUnique({ where: { id }, select: { products: true } }))?.products ?? [];
-  const issues = await db.$queryRaw<Match[]>`
-    SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset,
-           CASE i.confidence WHEN 'possible' THEN 'versionUnknown' ELSE 'affected' END AS verdict,
-           concat_ws(' ', coalesce(i.software ->> 'name', i.definition_id), i.software ->> 'version')
-             || CASE i.confidence WHEN 'possible' THEN ', which may or may not have the flaw' ELSE '' END
-             || CASE i.status WHEN 'accepted' THEN ' (accepted risk)' ELSE '' END AS detail
-    FROM issues i JOIN assets a ON a.tenant_id = i.tenant_id AND a.id = i.asset_id
-    WHERE i.tenant_id = ANY(${tenantIds}::uuid[]) AND i.definition_id = ${id} AND i.status IN ('open', 'accepted') AND ${IN_INVENTORY}`;
-  const names = known.filter((product) => product.cpes.some((cpe) => cpes.includes(cpe))).map(({ name }) => name);
-  if (names.length + issues.length === 0) {
-    throw invalid(
-      'cve',
-      cpes.length > 0
-        ? `${id} is in software that Foreshore does not recognise from outside, so it cannot say who is affected.`
-        : `The feeds do not say yet which products ${id} affects. Search by product and version instead.`,
-    );
-  }
-  const running = await installations(search, names);
-  const held = await db.$queryRaw<Match[]>`
-    SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset, 'notChecked' AS verdict,
-           'Its version is in range. The distribution''s list of fixes is still loading.' AS detail
-    FROM build_matches m JOIN technology_sightings s ON s.tenant_id = m.tenant_id AND s.build_id = m.build_id
-    JOIN assets a ON a.tenant_id = s.tenant_id AND a.id = s.asset_id
-    WHERE m.tenant_id = ANY(${tenantIds}::uuid[]) AND m.definition_id = ${id} AND m.is_held AND ${IN_INVENTORY}`;
-  const raised = new Set(issues.map(({ asset }) => asset?.id));
-  const untold = running.filter(({ version, asset }) => !version || (isInexact(version) && !raised.has(asset?.id)));
-  return [...issues, ...held, ...untold.map(unversioned)];
-}
+export const unversioned = (installed: Installed): Match =>
+  matchOf(
+    installed,
+    'versionUnknown',
+    installed.version ? ', which may or may not be among those versions' : ', with its version hidden',
+  );
 
 /** The condition is on a port `assets a` and its `asset_metadata m`. */
 function openPorts({ db, tenantIds }: Search, condition: Sql): Promise<Match[]> {
   return db.$queryRaw`
-    SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset, 'affected' AS verdict, concat_ws(': ', 'Open', m.data ->> 'service') AS detail
-    FROM assets a LEFT JOIN asset_metadata m ON m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'port'
+    SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset, 'affected' AS verdict, concat_ws(': ', 'Open', m.data ->> 'service') AS detail,
+           looks.*
+    FROM assets a LEFT JOIN asset_metadata m ON m.tenant_id = a.tenant_id AND m.asset_id = a.id AND m.kind = 'port',
+      LATERAL (
+        SELECT max(observed_at) AS "seenAt", coalesce(array_agg(id::text), '{}') AS "taskIds" FROM tasks
+        WHERE tenant_id = a.tenant_id AND asset_id = a.id AND probe IN ('service', 'udp-service')) looks
     WHERE a.tenant_id = ANY(${tenantIds}::uuid[]) AND a.type = 'port' AND ${IN_INVENTORY} AND ${condition}`;
 }
 
@@ -109,11 +95,11 @@ async function bySoftware(
   search: Search,
   { products, service, range }: Question & { kind: 'software' },
 ): Promise<Match[]> {
-  const running = (await installations(search, products)).flatMap((installed): Match[] => {
-    const { name, version, ...place } = installed;
-    const position = range ? placeInRange(version, range) : 'inside';
-    if (position === 'unknown') return [unversioned(installed)];
-    return position === 'inside' ? [{ ...place, verdict: 'affected', detail: `${name} ${version}`.trim() }] : [];
+  const running = (await installations(search, products)).map((installed) => {
+    const position = range ? placeInRange(installed.version, range) : 'inside';
+    if (position === 'unknown') return unversioned(installed);
+    if (position === 'inside') return matchOf(installed, 'affected');
+    return matchOf(installed, 'clear', ', which is outside those versions');
   });
   if (!service) return running;
   const listed = new Set(running.map(({ asset }) => asset?.id));
@@ -121,14 +107,13 @@ async function bySoftware(
   return [...running, ...speaking.filter(({ asset }) => !listed.has(asset?.id))];
 }
 
-/** Where the last scans saw what was asked about, or may have. */
-export async function matchesFor(search: Search, question: Question): Promise<Match[]> {
+/** Where the last scans saw a product, a service or a port. */
+export function matchesFor(search: Search, question: Exclude<Question, { kind: 'cves' }>): Promise<Match[]> {
   if (question.kind === 'software') return bySoftware(search, question);
-  if (question.kind === 'ports') {
-    const isAsked = sql`split_part(a.value, ':', -1) = ANY(${question.ports.map(String)}::text[])`;
-    return openPorts(search, question.transport ? sql`${isAsked} AND ${ANSWERS_OVER[question.transport]}` : isAsked);
-  }
-  const matches: Match[][] = [];
-  for (const id of question.ids) matches.push(await byCve(search, id));
-  return matches.flat();
+  const isAsked = sql`split_part(a.value, ':', -1) = ANY(${question.ports.map(String)}::text[])`;
+  return openPorts(search, question.transport ? sql`${isAsked} AND ${ANSWERS_OVER[question.transport]}` : isAsked);
 }
+
+/** A row for each tenant, for a reason that keeps all of them from being clear. */
+export const nobodyChecked = ({ tenantIds }: Search, detail: string): Match[] =>
+  tenantIds.map((tenantId) => ({ tenantId, asset: null, verdict: 'notChecked', detail }));

@@ -8,15 +8,17 @@ import { productVersions } from '../../technologies/versions/product-versions.ts
 import { createAsker, isFailure } from '../web/ask.ts';
 import { type HomePage, homePage } from '../web/home-page.ts';
 import { randomPath } from '../web/site-paths.ts';
-import { builtInFindings } from './built-in.ts';
+import { builtInFindings, type RepeatTest } from './built-in.ts';
 import { tryTemplate } from './try-template.ts';
 
 const RETIRED = { couldNotCheck: 'Its template has been turned off or removed' };
 
 interface TemplateRun {
   progress: TemplateProgress;
-  /** By check id. A clean verdict is kept only where it closes an issue. */
+  /** By check id. A clean verdict is kept only where it closes an issue or a campaign waits for it. */
   verdicts: Record<string, Verdict>;
+  /** The checks that matched, and raise no issue because a built-in check reports the same fault. */
+  repeated: string[];
 }
 
 /** Several templates can look for one CVE. It is there if any finds it, and clean only if all could tell. */
@@ -36,11 +38,18 @@ export const communityTemplates = defineSiteProbe<TemplateRun, KnownFor<'communi
   async observe(site, { network, reference, known, earlier, root, owns }): Promise<TemplateRun> {
     const { standing, progress } = known;
     const templates = await reference.templates(known.templates);
+    const repeated: string[] = [];
+    const isBuiltIn = builtInFindings(site, earlier, { root, owns });
+    const isRepeat: RepeatTest = (template, match) => {
+      if (!isBuiltIn(template, match)) return false;
+      repeated.push(template.definition.id);
+      return true;
+    };
     const visit = {
       site,
       ask: createAsker(network, site.origin, { patience: seconds(120) }),
       missingPath: randomPath(),
-      isRepeat: builtInFindings(site, earlier, { root, owns }),
+      isRepeat,
     };
     const tried = await Promise.all(
       Array.from(
@@ -56,6 +65,7 @@ export const communityTemplates = defineSiteProbe<TemplateRun, KnownFor<'communi
     );
     return {
       progress,
+      repeated,
       verdicts: {
         ...Object.fromEntries(standing.map((checkId) => [checkId, RETIRED])),
         ...Object.fromEntries(telling),
