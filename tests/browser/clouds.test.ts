@@ -1,5 +1,6 @@
 import { cloudAccount } from '../../packages/core/src/scanning/clouds/cloud-account.ts';
 import { awsStandIn, OPERATOR_ARN, ROLE } from '../clouds/aws-stand-in.ts';
+import { CLOUDFLARE, cloudflareStandIn } from '../clouds/cloudflare-stand-in.ts';
 import { digitalOceanStandIn, GCP_KEY, gcpStandIn } from '../clouds/stand-ins.ts';
 import { AWS_OPERATOR, syncAgain, synced } from '../clouds/support.ts';
 import { test as base, expect, screenshot } from '../support/browser.ts';
@@ -53,6 +54,31 @@ test('cloud accounts are added by their guides, show what failed, and take new c
   await page.getByText('Invalid JSON provided').waitFor({ state: 'detached' });
   await button('Test and add').click();
   await shown('gcp:acme-prod has been added');
+
+  cloudflareStandIn(lab, [
+    {
+      name: 'acme.example',
+      records: [
+        ['www.acme.example', 'A', '192.0.2.7', true],
+        ['acme.example', 'MX', 'mx.acme.example'],
+      ],
+    },
+    { name: 'acme-new.example', status: 'pending', records: [['acme-new.example', 'A', '192.0.2.8', true]] },
+  ]);
+  await link('Add another').click();
+  await link(/^Cloudflare/).click();
+  await page.getByLabel('Account ID').fill(CLOUDFLARE.accountID);
+  await page.getByLabel('API token').fill(CLOUDFLARE.apiToken);
+  await shown('DNS Read', '5-cloudflare');
+  await button('Test and add').click();
+  await shown(`cloudflare:${CLOUDFLARE.accountID} has been added`);
+  const proxy = await synced(
+    tenant,
+    (await tenant.list('/cloud-accounts')).find(({ name }) => name === 'Acme'),
+  );
+  await page.goto(`/management/cloud-accounts/${proxy.id}`);
+  await page.getByRole('tab', { name: 'Records' }).click();
+  await shown('Zone pending', '5-records');
 
   const account = await synced(tenant, await tenant.post('/digitalocean/credentials', { apiKey: 'dop_v1_first' }));
   ocean.teams = { dop_v1_second: 'team-1' };

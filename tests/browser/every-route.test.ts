@@ -32,9 +32,18 @@ const CLOSED = {
 const STARTS = [
   ...FEATURES.flatMap((feature) => Object.keys(feature.redirects ?? {})).filter((path) => !path.startsWith('/auth')),
   ...pathsIn('shell', 'plain'),
-  ...['domain', 'organization', 'ipAddress', 'cidr', 'aws', 'gcp', 'azure', 'digitalOcean', 'success'].map(
-    (type) => `/management/root-assets/new/${type}`,
-  ),
+  ...[
+    'domain',
+    'organization',
+    'ipAddress',
+    'cidr',
+    'aws',
+    'gcp',
+    'azure',
+    'digitalOcean',
+    'cloudflare',
+    'success',
+  ].map((type) => `/management/root-assets/new/${type}`),
   '/reports/new',
 ];
 

@@ -23,7 +23,7 @@ test('the company is there to be seen, and its history leads up to today', { tim
   const lists = `/assets?isRootCandidate=true /assets?isDeclined=true&isRootCandidate=true /assets?isFalsePositive=true
     /vulnerabilities?isKev=true&status=open /vulnerabilities?status=fixed /vulnerabilities?status=accepted
     /vulnerabilities?status=fp /vulnerabilities?isPossiblyFixed=true /audit-log?level=error /exclusions /issue-rules
-    /vulnerabilities?source=nuclei /vulnerabilities?source=pentest
+    /vulnerabilities?source=nuclei /vulnerabilities?source=pentest /vulnerabilities?alertId=exposed-origin /lookalikes?hasMail=true
     /traffic/malicious /ioc-db /dependencies /webhooks /cloud-accounts?state=synced /assets?discoveryMethod=do_scan`.split(
     /\s+/,
   );

@@ -5,7 +5,7 @@ export { transferZone } from './dns/transfer.ts';
 export { Forbidden, isExhaustion, isPortClosed, isTimeout } from './errors.ts';
 export type { HttpClient, HttpRequest, HttpResponse } from './http/client.ts';
 export type { Connections } from './http/connections.ts';
-export { startsHttp2 } from './http/exchange.ts';
+export { NoResponse, startsHttp2 } from './http/exchange.ts';
 export { timedKnock } from './knock.ts';
 export {
   createNetwork,

@@ -75,7 +75,7 @@ export interface ScanNetwork {
   mostPipelined: number;
   /** Tells the pacer that the target is losing packets. */
   backOff(): void;
-  /** For hosts that a scanned host or a registry names, such as a CRL's or a WHOIS server. Never for scanning, so TLS is verified. */
+  /** For hosts beside the target, such as a CRL's, a WHOIS server or an origin's proxy. They are not scanned, so TLS is verified. */
   elsewhere: { http: HttpClient; connect(host: string, port: number): Promise<Conversation> };
   /** For the data sources that the operator trusts. */
   fetch: Fetch;

@@ -52,6 +52,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   waitsFor?: Source<S, unknown>;
   /** Splits the work on one asset into parts, each of a few seconds. */
   targets?: readonly string[];
+  /** It runs on a proxied name, once for each address behind the proxy. That address is its `target`. */
+  asksOrigins?: boolean;
   /** It decides whether a name exists. Every other probe waits for that. */
   confirmsNames?: boolean;
   /** Whether a scan waits for it. By default every scan does, unless the probe has `every`. */

@@ -34,6 +34,7 @@ const ADMINISTRATION = [
   'GcpAsset',
   'AzureAsset',
   'DigitalOceanAsset',
+  'CloudflareAsset',
 ] as const;
 
 const OWNERSHIP = ['Billing', 'TeamMember', 'Tenant', 'SingleSignOn'] as const;

@@ -12,6 +12,7 @@ export const EVIDENCE_WEIGHTS: Record<string, number> = {
   gcp_scan: 70,
   azure_scan: 70,
   do_scan: 70,
+  cloudflare_scan: 70,
   reversemx: 60,
   reversenetblocks: 50,
   ssl2: 50,

@@ -7,6 +7,8 @@ export interface CloudService {
   needs: readonly string[];
   /** For Google Cloud: the API that must be enabled, under googleapis.com. */
   api?: string;
+  /** What its gaps name in `region`, if that is not a region. */
+  readBy?: string;
 }
 
 interface Cloud {
@@ -92,6 +94,15 @@ export const CLOUDS = {
       kubernetes: { name: 'Kubernetes', needs: ['kubernetes:read'] },
       cdn: { name: 'CDN', needs: ['cdn:read'] },
       databases: { name: 'Databases', needs: ['database:read'] },
+    },
+  },
+  cloudflare: {
+    name: 'Cloudflare',
+    subject: 'CloudflareAsset',
+    method: 'cloudflare_scan',
+    services: {
+      zones: { name: 'Zones', needs: ['Zone Read'] },
+      records: { name: 'DNS records', needs: ['DNS Read'], readBy: 'zone' },
     },
   },
 } as const satisfies Record<string, Cloud>;

@@ -54,6 +54,9 @@ export const EVENT_ACTIONS = {
   'asset-gone': 'Asset no longer exposed',
   'asset-returned': 'Asset exposed again',
 
+  'lookalikes-listed': 'Lookalike domains found by a first search',
+  'lookalike-found': 'New lookalike domain',
+
   'technology-detected': 'Technology detected',
   'technology-changed': 'Technology version changed',
   'technology-gone': 'Technology no longer seen',

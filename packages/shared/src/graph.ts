@@ -55,6 +55,8 @@ export const RELATIONS = {
   contains: { label: 'contains', from: ['cloud'], to: ADDRESS, passes: 'full', goneAfter: ONLY_WHEN_CERTAIN },
   /** A name under the provider's domain, such as a load balancer's. The machines behind it are the provider's. */
   wasIssued: { label: 'was issued', from: ['cloud'], to: NAME, passes: 'web', goneAfter: ONLY_WHEN_CERTAIN },
+  /** An origin. The account does not hold it, so it gets only what a shared address gets. */
+  proxiesTo: { label: 'proxies to', from: ['cloud'], to: ADDRESS, passes: 'web', goneAfter: ONLY_WHEN_CERTAIN },
   /** Anyone can put any name in a zone or on a site of their account, so this proves nothing. */
   lists: { label: 'lists', from: ['cloud'], to: NAME, passes: 'none' },
   /** Unlike `contains`, it does not say that the address is in use. */
@@ -96,5 +98,6 @@ export const DISCOVERY_METHODS = {
   gcp_scan: 'Google Cloud',
   azure_scan: 'Azure',
   do_scan: 'DigitalOcean',
+  cloudflare_scan: 'Cloudflare',
 } as const;
 export type DiscoveryMethod = keyof typeof DISCOVERY_METHODS;

@@ -3,6 +3,7 @@ import {
   awsSetupOf,
   getCloudAccount,
   listCloudAccounts,
+  listRecords,
   replaceCredentials,
 } from '@foreshore/core/inventory/clouds';
 import * as schemas from '@foreshore/shared/schemas/clouds';
@@ -22,6 +23,12 @@ export const get = permitted('view', 'RootAsset')
   .input(byId)
   .output(cloudAccount)
   .query(({ ctx, input }) => getCloudAccount(ctx.db, input.id));
+
+export const records = permitted('view', 'RootAsset')
+  .meta({ rest: 'GET /cloud-accounts/{id}/records', summary: 'The DNS records of a Cloudflare account' })
+  .input(schemas.cloudRecordQuery)
+  .output(pageOf(schemas.cloudRecord))
+  .query(({ ctx, input }) => listRecords(ctx.db, input));
 
 export const awsSetup = permittedInSteps('view', 'AwsAsset')
   .meta({ rest: 'GET /aws/setup', summary: 'The identity and the external ID that an AWS role must trust' })
@@ -75,3 +82,15 @@ export const replaceDigitalOcean = permittedInSteps('update', 'DigitalOceanAsset
   .input(schemas.digitalOceanCredentials.extend(byId.shape))
   .output(cloudAccount)
   .mutation(({ ctx, input }) => replaceCredentials(ctx, input.id, { ...input, provider: 'digitalocean' }));
+
+export const addCloudflare = permittedInSteps('add', 'CloudflareAsset')
+  .meta({ rest: 'POST /cloudflare/credentials', summary: 'Test a token, and add a Cloudflare account as a root asset' })
+  .input(schemas.cloudflareCredentials)
+  .output(cloudAccount)
+  .mutation(({ ctx, input }) => addCloudAccount(ctx, { ...input, provider: 'cloudflare' }));
+
+export const replaceCloudflare = permittedInSteps('update', 'CloudflareAsset')
+  .meta({ rest: 'PUT /cloudflare/credentials/{id}', summary: 'Replace the token of a Cloudflare account' })
+  .input(schemas.cloudflareCredentials.extend(byId.shape))
+  .output(cloudAccount)
+  .mutation(({ ctx, input }) => replaceCredentials(ctx, input.id, { ...input, provider: 'cloudflare' }));

@@ -30,6 +30,7 @@ import * as instance from './instance.ts';
 import * as issues from './issues.ts';
 import * as jira from './jira.ts';
 import * as locations from './locations.ts';
+import * as lookalikes from './lookalikes.ts';
 import * as misconfigurations from './misconfigurations.ts';
 import * as notifications from './notifications.ts';
 import * as plans from './plans.ts';
@@ -95,6 +96,7 @@ export const appRouter = router({
   tickets: { ...tickets },
   tracker: { ...tracker },
   locations: { ...locations },
+  lookalikes: { ...lookalikes },
   misconfigurations: { ...misconfigurations },
   notifications: { ...notifications },
   plans: { ...plans },

@@ -4,6 +4,7 @@ import { workTheQueue } from './desk.ts';
 import { importFindings } from './findings.ts';
 import { generateHistory } from './history.ts';
 import { connectIntegrations, openTickets } from './integrations.ts';
+import { findLookalikes } from './lookalikes.ts';
 import { setUpProvider } from './provider.ts';
 import { makeReports } from './reports.ts';
 import { makePastRepairs, runFirstScan } from './scan.ts';
@@ -24,6 +25,7 @@ export async function seed(scene: Scene): Promise<void> {
   await importFindings(scene);
   await workTheQueue(scene);
   await loadTraffic(scene);
+  await findLookalikes(scene);
   await failToVerify(scene);
   await makeReports(scene);
   await setUpTiers(scene);

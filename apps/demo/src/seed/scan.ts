@@ -1,3 +1,4 @@
+import { CLOUDFLARE_ACCOUNT } from '../stand-ins/cloud.ts';
 import { addText } from '../world/dns.ts';
 import { FAULTS } from '../world/index.ts';
 import { DATA_CENTRE, HALCYON } from '../world/places.ts';
@@ -41,6 +42,7 @@ export async function runFirstScan(scene: Scene): Promise<void> {
     contractReference: 'HF-2291',
   });
   await api.clouds.addDigitalOcean({ apiKey: 'sample-token' });
+  await api.clouds.addCloudflare({ accountID: CLOUDFLARE_ACCOUNT.id, apiToken: 'sample-token' });
   await proveByDns(scene, brightwell, await assetId(brightwell, 'brightwell.example'));
   await untilScanned(scene, halcyon);
   await untilScanned(scene, brightwell);

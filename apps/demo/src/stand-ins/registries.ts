@@ -2,6 +2,7 @@ import { type Lab, serveServices } from '@foreshore/lab';
 import { days, fromNow } from '@foreshore/shared/time';
 import { addressAt, boundsOf } from '@foreshore/shared/values/address-numbers';
 import { isInRange } from '@foreshore/shared/values/addresses';
+import { LOOKALIKES } from '../world/lookalikes.ts';
 import { SPARE_DOMAIN } from '../world/others.ts';
 import { type Block, BLOCKS, BRIGHTWELL, type City, HALCYON, LONDON, ROTTERDAM } from '../world/places.ts';
 
@@ -23,6 +24,7 @@ const HOLDERS = new Map<string, Holder>([
   holding('nimbus.example', 'Nimbus Hosting'),
   holding('postbox.example', 'Postbox Mail'),
   holding('hirewell.example', 'Hirewell'),
+  ...Object.keys(LOOKALIKES).map((domain) => holding(domain, 'Privacy Service')),
 ]);
 
 /** Only its registrar knows the holder, and the registrar's server is down. */
@@ -52,7 +54,7 @@ const domainOf = (lab: Lab, ldhName: string, holder: Holder): object => ({
   links: [{ rel: 'related', type: 'application/rdap+json', href: `https://rdap.registrar.example/domain/${ldhName}` }],
   status: ['client transfer prohibited'],
   events: [
-    event('registration', -4100),
+    event('registration', -(LOOKALIKES[ldhName]?.age ?? 4100)),
     event('last changed', -140),
     event('expiration', ldhName === 'tern-cargo.example' ? 19 : 590),
   ],

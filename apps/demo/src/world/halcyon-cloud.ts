@@ -52,6 +52,10 @@ export const DROPLETS = {
   'hackathon-2024': '198.51.100.111',
 };
 
+/** The server behind Cloudflare for static.halcyon.example. */
+export const STATIC_ORIGIN = '198.51.100.29';
+const BRAND_LIBRARY = landing(LOOK, 'Brand library', 'Logos, schedules and forms.');
+
 /** What Halcyon Freight rents from hosting companies. */
 export const HALCYON_CLOUD: Machine[] = [
   ...RELAYS.map(([label, address, age]): Machine => ({
@@ -190,8 +194,14 @@ export const HALCYON_CLOUD: Machine[] = [
     serve: async ({ host, certificate }) =>
       secure(host, await certificate(), {
         headers: { Server: 'cloudflare' },
-        pages: { '/': landing(LOOK, 'Brand library', 'Logos, schedules and forms.') },
+        pages: { '/': BRAND_LIBRARY },
       }),
+  },
+  {
+    address: STATIC_ORIGIN,
+    names: [],
+    serve: async ({ host, certificate }) =>
+      secure(host, await certificate({ names: names('static') }), { pages: { '/': BRAND_LIBRARY } }),
   },
   {
     address: '198.51.100.242',

@@ -8,6 +8,7 @@ import { serveSources } from '../stand-ins/sources.ts';
 import { publishZones, ZONE_NAMES } from './dns.ts';
 import { HALCYON_CLOUD } from './halcyon-cloud.ts';
 import { HALCYON_PREMISES } from './halcyon-premises.ts';
+import { publishLookalikes } from './lookalikes.ts';
 import type { Machine } from './machine.ts';
 import { BRIGHTWELL_MACHINES, SPARE_MACHINES } from './others.ts';
 
@@ -46,6 +47,7 @@ export async function buildWorld(lab: Lab): Promise<World> {
   for (const { names, address } of MACHINES) lab.host(names, address);
   await Promise.all(MACHINES.map(boot));
   publishZones(lab);
+  publishLookalikes(lab);
   serveFeeds(lab);
   serveRegistries(lab);
   serveCloud(lab);

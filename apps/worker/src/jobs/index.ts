@@ -4,6 +4,7 @@ import { campaignJobs } from './campaigns.ts';
 import { customerJobs } from './customers.ts';
 import { feedJobs } from './feeds.ts';
 import type { JobHandler } from './handler.ts';
+import { lookalikeJobs } from './lookalikes.ts';
 import { monitoringJobs } from './monitoring.ts';
 import { notificationJobs } from './notifications.ts';
 import { reportJobs } from './reports.ts';
@@ -19,6 +20,7 @@ export const jobHandlers: JobHandler[] = [
   ...customerJobs,
   ...feedJobs,
   ...rootJobs,
+  ...lookalikeJobs,
   ...scanJobs,
   ...reportJobs,
   ...monitoringJobs,

@@ -44,6 +44,8 @@ export interface Client {
     read: (token: Token | undefined, fit: (usualSize: number) => number) => Promise<Page>,
     next: (page: Page) => Token | null | undefined,
   ): AsyncGenerator<Page>;
+  /** Waits, unless the time to read is up. */
+  pause(duration: number): Promise<void>;
   /** All of them, or in a trial the first. */
   some<Item>(items: Item[]): Item[];
 }
@@ -56,6 +58,7 @@ const isTooLong = (error: unknown): boolean => error instanceof ServiceError && 
 export function openClient({ fetch, signal, isTrial }: Terms): Client {
   const limit = pLimit(AT_ONCE);
   const tries = isTrial ? 1 : 5;
+  const pause = (duration: number): Promise<void> => delay(duration, undefined, { signal }).catch(() => {});
 
   return {
     send: (url, init) =>
@@ -67,7 +70,7 @@ export function openClient({ fetch, signal, isTrial }: Terms): Client {
           });
           if (reply && (attempt === tries || !isPassing(reply))) return reply;
           const wait = reply?.retryAfter ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
-          await delay(Math.min(wait, LONGEST_WAIT), undefined, { signal }).catch(() => {});
+          await pause(Math.min(wait, LONGEST_WAIT));
         }
       }),
 
@@ -91,6 +94,7 @@ export function openClient({ fetch, signal, isTrial }: Terms): Client {
       }
     },
 
+    pause,
     some: (items) => (isTrial ? items.slice(0, 1) : items),
   };
 }

@@ -4,12 +4,13 @@ import { connectToAws } from './aws/index.ts';
 import { identityOf } from './aws/role.ts';
 import { connectToAzure } from './azure/index.ts';
 import { openClient, type Terms } from './client.ts';
+import { connectToCloudflare } from './cloudflare.ts';
 import { connectToDigitalOcean } from './digitalocean.ts';
 import { connectToGcp } from './gcp/index.ts';
 import type { Connection } from './survey.ts';
 
 export type { AwsKeys, Connection, Terms };
-export { type Findings, type Resource, surveyOf } from './survey.ts';
+export { type Findings, type ProxiableRecord, type Resource, surveyOf } from './survey.ts';
 
 /** Logs in. It throws a `ServiceError`, with `isRevoked` when the fault lies with the credentials. */
 export function connect(terms: Terms, credentials: CloudCredentials, operator?: AwsKeys): Promise<Connection> {
@@ -23,6 +24,8 @@ export function connect(terms: Terms, credentials: CloudCredentials, operator?: 
       return connectToAzure(client, credentials);
     case 'digitalocean':
       return connectToDigitalOcean(client, credentials.apiKey);
+    case 'cloudflare':
+      return connectToCloudflare(client, credentials);
   }
 }
 

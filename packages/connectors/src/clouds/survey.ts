@@ -7,6 +7,7 @@ import { ServiceError } from '../http/index.ts';
 import { Denied } from './client.ts';
 
 const MAX_RESOURCES = 50_000;
+const NAMING_TYPES = ['A', 'AAAA', 'CNAME', 'MX', 'NS'];
 
 const PRIVATE_IPV6 = 'fc00::/7';
 
@@ -16,13 +17,27 @@ export interface ServiceRegion<Service = string> {
 }
 
 export interface Resource extends ServiceRegion {
-  /** `issued` is a name that the provider made. `listed` is one that the customer typed, which could be anyone's. */
-  kind: 'address' | 'issued' | 'listed';
+  /**
+   * `issued` is a name that the provider made. `listed` is one that the customer typed, which could be anyone's.
+   * `proxied` is an address that the provider passes requests on to, and does not hold.
+   */
+  kind: 'address' | 'issued' | 'listed' | 'proxied';
   value: string;
   /** What it belongs to, in words. */
   origin: string;
   /** For a DNS record: its addresses. */
   pointsTo?: string[];
+}
+
+/** A DNS record at a provider that can stand between the name and its server. */
+export interface ProxiableRecord {
+  id: string;
+  zone: string;
+  zoneStatus: string;
+  name: string;
+  type: string;
+  content: string;
+  isProxied: boolean;
 }
 
 type Text = string | null | undefined;
@@ -33,10 +48,12 @@ export interface Found {
   issued(origin: string, ...texts: Text[]): void;
   listed(origin: string, ...texts: Text[]): void;
   record(zone: string, record: { name: string; type: string; values: Text[] }): void;
+  proxiable(origin: string, record: ProxiableRecord): void;
 }
 
 export interface Findings {
   resources: Resource[];
+  records: ProxiableRecord[];
   gaps: CloudGap[];
 }
 
@@ -66,7 +83,7 @@ function listedName(text: string): string | undefined {
 const canonical = (texts: Text[], read: (text: string) => string | undefined): string[] =>
   texts.flatMap((text) => (text && read(text)) || []);
 
-function collector(resources: Map<string, Resource>, place: ServiceRegion): Found {
+function collector(resources: Map<string, Resource>, records: ProxiableRecord[], place: ServiceRegion): Found {
   function keep(kind: Resource['kind'], origin: string, values: string[], addresses: string[] = []): void {
     for (const value of values) {
       const key = `${kind} ${value} ${place.service} ${place.region}`;
@@ -84,19 +101,28 @@ function collector(resources: Map<string, Resource>, place: ServiceRegion): Foun
     issued: (origin, ...texts) => keep('issued', origin, canonical(texts, canonicalName)),
     listed: (origin, ...texts) => keep('listed', origin, canonical(texts, listedName)),
     record(zone, { name, type, values }) {
-      if (['A', 'AAAA', 'CNAME', 'MX', 'NS'].includes(type))
+      if (NAMING_TYPES.includes(type))
         keep('listed', zone, canonical([name], listedName), canonical(values, canonicalAddress));
+    },
+    proxiable(origin, record) {
+      const name = listedName(record.name);
+      if (!name || !NAMING_TYPES.includes(record.type)) return;
+      if (records.length >= MAX_RESOURCES)
+        throw new ServiceError(`The account has more than ${MAX_RESOURCES.toLocaleString('en')} records`);
+      keep('listed', origin, [name]);
+      records.push({ ...record, name, content: record.content.toLowerCase().replace(/\.$/, '') });
     },
   };
 }
 
 export async function surveyOf(connection: Connection): Promise<Findings> {
   const resources = new Map<string, Resource>();
+  const records: ProxiableRecord[] = [];
   const gaps: CloudGap[] = [];
   await connection.read({
     async attempt(place, work) {
       try {
-        await work(collector(resources, place));
+        await work(collector(resources, records, place));
       } catch (error) {
         if (!(error instanceof ServiceError)) throw error;
         gaps.push({ ...place, problem: error.message, missing: error instanceof Denied ? error.missing : undefined });
@@ -106,6 +132,7 @@ export async function surveyOf(connection: Connection): Promise<Findings> {
   const keyOf = ({ service, region, missing }: CloudGap): string => `${service} ${missing} ${region}`;
   return {
     resources: [...resources.values()],
+    records,
     gaps: uniqueBy(gaps, keyOf).toSorted((one, other) => keyOf(one).localeCompare(keyOf(other))),
   };
 }

@@ -1,1 +1,2 @@
 export { openCatalogue, type ScanningParts } from './catalogue.ts';
+export { searchLookalikes } from './lookalikes/search.ts';

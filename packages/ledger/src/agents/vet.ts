@@ -66,6 +66,7 @@ function mayTellOf(relation: Relation, { job: { asset, address, site }, resolves
       return true;
     case 'contains':
     case 'wasIssued':
+    case 'proxiesTo':
     case 'lists':
       return false;
   }

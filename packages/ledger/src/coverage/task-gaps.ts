@@ -73,7 +73,7 @@ export const taskGaps = (tenants: Sql, concern: Concern, among: Sql): Sql => sql
                            WHEN t.site ->> 'port' IS NOT NULL THEN ' on port ' || (t.site ->> 'port') ELSE '' END
              || ': ' || coalesce(t.problem, (SELECT min(value) FROM jsonb_each_text(t.unchecked))) AS reason
     FROM tasks t JOIN probes p ON p.id = t.probe JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id,
-      LATERAL (SELECT ${stateGiven(sql`NULL`)} AS state, a.type = 'port' OR t.site IS NOT NULL AS is_part) given
+      LATERAL (SELECT ${stateGiven(sql`NULL`)} AS state, a.type = 'port' OR t.site IS NOT NULL OR t.probe = 'origin' AS is_part) given
     WHERE t.tenant_id = ANY(${tenants}) AND ${MAY_HAVE_GAP} AND ${among} AND ${bearsOn(concern)} AND state <> 'checked'
       AND a.is_exposed AND NOT a.is_false_positive
       AND (t.site IS NULL OR NOT EXISTS (

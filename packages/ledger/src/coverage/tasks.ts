@@ -47,7 +47,7 @@ export async function coveredTasks(db: TenantDb, scope: CoverageScope): Promise<
   const probes = await db.probeDescription.findMany({ select: { id: true } });
   const gone = goneValues(tenantId);
   const isCurrent = sql`
-    t.tenant_id = ${tenantId}::uuid AND (t.site IS NULL OR t.target NOT IN (${gone}) AND t.address NOT IN (${gone}))
+    t.tenant_id = ${tenantId}::uuid AND (t.site IS NULL AND t.probe <> 'origin' OR t.target NOT IN (${gone}) AND t.address NOT IN (${gone}))
     AND NOT ${WAS_NOT_ASKED}`;
   const isCovered = isNarrowed(scope)
     ? sql`t.asset_id IN (SELECT a.id FROM assets a WHERE ${coveredAssets(db, scope)})`

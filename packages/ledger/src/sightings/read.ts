@@ -10,7 +10,7 @@ const ORDER = ['present', 'unknown', 'absent', 'withdrawn'];
 /** A site's port with the address that served it, or else the address or the asset that the task looked at. */
 const PLACE = sql`CASE
   WHEN t.site IS NOT NULL THEN CASE WHEN t.address LIKE '%:%' THEN '[' || t.address || ']' ELSE t.address END || ':' || (t.site ->> 'port')
-  ELSE a.value END`;
+  ELSE CASE a.type WHEN 'domain' THEN coalesce(t.address, a.value) ELSE a.value END END`;
 
 function importedSightings(db: TenantDb, issueId: string): Promise<SightingView[]> {
   return db.$queryRaw`

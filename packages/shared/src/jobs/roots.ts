@@ -10,3 +10,4 @@ export const recheckRootJob = defineJob('recheck-root', ofRoot);
 export const expireApprovalsJob = defineJob('expire-approvals', ofTenant);
 export const removeRootsJob = defineJob('remove-roots', ofTenant);
 export const cascadeJob = defineJob('cascade-false-positives', ofTenant);
+export const searchLookalikesJob = defineJob('search-lookalikes', ofRoot);

@@ -63,6 +63,7 @@ export const KNOWN = {
   'popular-word-list': z.object({ exclusions }),
   permutations: z.object({ exclusions, mostGuesses: z.int() }),
   'zone-transfer': sparing.extend({ hasIssue: z.boolean() }),
+  origin: sparing.extend({ isOrigin: z.boolean(), hasIssue: z.boolean() }),
   /** Told only when a lookup has failed and is tried again. Until then no name server is asked directly. */
   'dns-records': sparing.optional(),
   /** In a range that is too large to go through, the addresses that names have led to. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CLOUD_PROVIDERS } from '../clouds.ts';
-import { id, timestamp } from './common.ts';
+import { id, orderBy, paging, searchText, timestamp } from './common.ts';
 
 export const MAX_KEY_BYTES = 20_000;
 
@@ -60,17 +60,26 @@ export const digitalOceanCredentials = z.object({
     .describe('A personal access token.'),
 });
 
+export const cloudflareCredentials = z.object({
+  accountID: required('Account ID', 100)
+    .regex(/^[\da-fA-F]{32}$/, 'Account ID must be 32 hexadecimal digits.')
+    .toLowerCase(),
+  apiToken: required('API token', 500).regex(/^[\w-]+$/, 'A token has only letters, digits, hyphens and underscores.'),
+});
+export type CloudflareCredentials = z.output<typeof cloudflareCredentials>;
+
 export const cloudCredentials = z.discriminatedUnion('provider', [
   awsCredentials.extend({ provider: z.literal('aws') }),
   z.object({ provider: z.literal('gcp'), key: gcpKey }),
   azureCredentials.extend({ provider: z.literal('azure') }),
   digitalOceanCredentials.extend({ provider: z.literal('digitalocean') }),
+  cloudflareCredentials.extend({ provider: z.literal('cloudflare') }),
 ]);
 export type CloudCredentials = z.output<typeof cloudCredentials>;
 
 export const cloudGap = z.object({
   service: z.string(),
-  region: z.string().optional(),
+  region: z.string().optional().describe('For Cloudflare, the zone.'),
   missing: z.string().optional().describe('The permission to grant, when the provider denied the request.'),
   problem: z.string(),
 });
@@ -102,6 +111,26 @@ export const cloudAccount = z.object({
   ),
 });
 export type CloudAccountView = z.input<typeof cloudAccount>;
+
+export const cloudRecordQuery = paging.extend({
+  id,
+  valueIncludes: searchText.optional().describe('In the name or the content.'),
+  isProxied: z.boolean().optional(),
+  orderBy: orderBy(['name', 'type', 'zone'], 'name'),
+});
+export type CloudRecordQuery = z.output<typeof cloudRecordQuery>;
+
+export const cloudRecord = z.object({
+  id: z.string(),
+  zone: z.string(),
+  zoneStatus: z.string().describe('Such as `active`, `pending`, `paused` or `moved`.'),
+  name: z.string(),
+  type: z.string(),
+  content: z.string(),
+  isProxied: z.boolean(),
+  origins: z.array(z.string()).describe('The addresses behind the proxy that are asked for the site.'),
+});
+export type CloudRecordView = z.input<typeof cloudRecord>;
 
 export const awsSetup = z.object({
   externalID: z.string().describe('Always the same for this tenant.'),

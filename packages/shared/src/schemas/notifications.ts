@@ -8,6 +8,7 @@ import { deliveryState } from './outcome.ts';
 export const NOTICE_TYPES = {
   'traffic.malicious': 'Malicious traffic',
   'asset.listed': 'Assets listed as indicators of compromise',
+  'lookalike.found': 'Lookalike domains',
   'issue.kev': 'Now known to be exploited',
   'issue.opened': 'New issues',
   'issue.reopened': 'Issues that came back',
@@ -45,7 +46,9 @@ export const notifySettings = z.object({
   minVulnRating: rating.describe('The floor for new, returning, worsening and overdue issues that are not in KEV.'),
   scanner: z.boolean().describe("Email only: the start and end of a root's first scan."),
   assets: z.boolean().describe("New assets and ports, after a root's first scan."),
-  threats: z.boolean().describe('Malicious traffic, and assets that are listed as indicators of compromise.'),
+  threats: z
+    .boolean()
+    .describe('Malicious traffic, assets that are listed as indicators of compromise, and lookalike domains.'),
   health: z
     .boolean()
     .describe(

@@ -38,6 +38,12 @@ export default {
       load: () => import('./clouds/accounts-page.tsx'),
     },
     {
+      path: '/management/lookalikes',
+      title: 'Lookalikes | Management',
+      can: ['view', 'Asset'],
+      load: () => import('./lookalikes/lookalikes-page.tsx'),
+    },
+    {
       path: '/management/archived-assets/:id?',
       title: 'Archived assets | Management',
       can: ['view', 'Asset'],
@@ -76,6 +82,12 @@ export default {
       order: 5,
       isFor: ({ type }) => type === 'cloud',
       load: () => import('./clouds/account-tab.tsx'),
+    },
+    {
+      label: 'Records',
+      order: 6,
+      isFor: ({ type, value }) => type === 'cloud' && value.startsWith('cloudflare:'),
+      load: () => import('./clouds/records-tab.tsx'),
     },
     { label: 'Status', order: 15, isFor: isRoot, load: () => import('./roots/status-tab.tsx') },
   ],

@@ -17,12 +17,14 @@ const useCount = (filter: Input<'assets', 'counts'>): number | undefined =>
 export function ManagementPage({ description, children }: { description?: ReactNode; children: ReactNode }): ReactNode {
   const can = useCan();
   const exclusions = useQuery(trpc.exclusions.list.queryOptions({ size: 1 }));
+  const lookalikes = useQuery(trpc.lookalikes.list.queryOptions({ isDismissed: false, size: 1 }));
   const candidates = useCount({ isRootCandidate: true });
   const hidden = usePlanStatus()?.hiddenCandidates;
   const tabs = [
     { label: 'Root assets', to: ROOTS_PATH, count: useCount({ isRoot: true }) },
     { label: 'Cloud accounts', to: '/management/cloud-accounts', count: useCount({ assetType: ['cloud'] }) },
     { label: 'Candidates', to: '/management/root-asset-candidates', count: useIsTrial() ? hidden : candidates },
+    { label: 'Lookalikes', to: '/management/lookalikes', count: lookalikes.data?.pagination.totalItems },
     { label: 'Archived assets', to: '/management/archived-assets', count: useCount({ isFalsePositive: true }) },
     { label: 'Exclusions', to: '/management/exclusions', count: exclusions.data?.pagination.totalItems },
     { label: 'Locations', to: '/management/locations' },

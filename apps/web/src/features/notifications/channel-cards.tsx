@@ -19,7 +19,11 @@ const TOPICS = [
     hint: 'New, returning and overdue issues, expiring certificates, and any that joins KEV.',
   },
   { field: 'assets', label: 'New assets and ports', hint: "What appears after a root's first scan." },
-  { field: 'threats', label: 'Threats', hint: 'Malicious traffic, and assets that a threat feed lists.' },
+  {
+    field: 'threats',
+    label: 'Threats',
+    hint: 'Malicious traffic, assets that a threat feed lists, and lookalike domains.',
+  },
   {
     field: 'health',
     label: 'Scanner health',

@@ -28,6 +28,7 @@ export function isWanted(notice: Notice, settings: NotifySettings): boolean {
       return settings.assets && !isOfFirstScan && asset?.type !== 'ssl';
     case 'traffic.malicious':
     case 'asset.listed':
+    case 'lookalike.found':
       return settings.threats;
     case 'scan.progress':
       return settings.scanner;

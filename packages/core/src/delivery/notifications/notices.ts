@@ -7,6 +7,7 @@ import { hostLabel } from '@foreshore/shared/hostnames';
 import type { NoticeType } from '@foreshore/shared/schemas/notifications';
 import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import { describeEvent } from '../../triage/issues/describe.ts';
+import { lookalikeNotices } from './lookalike-notices.ts';
 import type { Notice } from './notice.ts';
 import { scanNotices } from './scan-notices.ts';
 import { threatNotices } from './threat-notices.ts';
@@ -176,7 +177,11 @@ export async function takeNotices(db: TenantDb, limit: number): Promise<Notice[]
     events.flatMap((event) => (typeOf(event) && event.asset?.id) ?? []),
   );
   const notices = uniqueBy(
-    [...events.flatMap(threatNotices), ...withoutRepeatedRises(events.flatMap((event) => noticeOf(event, namesOf)))],
+    [
+      ...events.flatMap(threatNotices),
+      ...events.flatMap(lookalikeNotices),
+      ...withoutRepeatedRises(events.flatMap((event) => noticeOf(event, namesOf))),
+    ],
     ({ type, path, text }) => `${type} ${path} ${text}`,
   );
   for (const { action, data } of events) {

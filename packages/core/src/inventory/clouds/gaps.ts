@@ -12,17 +12,18 @@ export function describeGaps(provider: CloudProvider, gaps: CloudGap[]): string[
   return Array.from(
     groupBy(gaps, ({ service }) => service),
     ([service, ofService]) => {
+      const { name, readBy = 'region' } = servicesOf(provider)[service] ?? {};
       const regions = unique(ofService.flatMap(({ region }) => region ?? []));
       const missing = unique(ofService.flatMap((gap) => gap.missing ?? []));
-      const where = regions.length > 2 ? plural(regions.length, 'region') : regions.join(' and ');
+      const where = regions.length > 2 ? plural(regions.length, readBy) : regions.join(' and ');
       const why = missing.length > 0 ? `it needs ${missing.join(', ')}` : ofService[0]?.problem;
-      return sentence(`${servicesOf(provider)[service]?.name}${where && ` in ${where}`} could not be read: ${why}`);
+      return sentence(`${name}${where && ` in ${where}`} could not be read: ${why}`);
     },
   );
 }
 
 /** Some services denied is a gap. All of them is a failure, and the credentials' own if nothing else went wrong. */
-export function requireSomethingRead(provider: CloudProvider, { resources, gaps }: Findings): void {
+export function requireSomethingRead(provider: CloudProvider, { resources, gaps }: Omit<Findings, 'records'>): void {
   const services = Object.keys(servicesOf(provider));
   if (resources.length > 0 || !services.every((id) => gaps.some(({ service }) => service === id))) return;
   const missing = gaps.flatMap((gap) => gap.missing ?? []);

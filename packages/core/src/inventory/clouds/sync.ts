@@ -44,11 +44,11 @@ function eventFor(before: string, after: Sync['state']): EventAction | undefined
   return before === 'refused' || before === 'failed' ? 'cloud-sync-restored' : undefined;
 }
 
-/** Notes on the account how a reading went. Nothing is noted if the credentials have been replaced meanwhile. */
-export async function noteSync(db: TenantDb, assetId: string, sync: Sync): Promise<void> {
+/** Notes on the account how a reading went. False, with nothing noted, if the credentials have been replaced meanwhile. */
+export async function noteSync(db: TenantDb, assetId: string, sync: Sync): Promise<boolean> {
   const { tenantId } = db;
   const account = await db.cloudAccount.findFirst({ where: { tenantId, assetId } });
-  if (!account || digestOf(account.sealed) !== sync.readWith) return;
+  if (!account || digestOf(account.sealed) !== sync.readWith) return false;
   const { sealed, state } = account;
   const { problem, gaps } = sync;
   const data: Prisma.CloudAccountUpdateManyMutationInput = {
@@ -63,6 +63,7 @@ export async function noteSync(db: TenantDb, assetId: string, sync: Sync): Promi
   const action = eventFor(state, sync.state);
   if (count > 0 && action)
     await recordEvents(db, [{ action, assetId, level: problem ? 'error' : 'info', data: { problem } }]);
+  return count > 0;
 }
 
 export async function sealedCredentials(db: TenantDb, assetId: string): Promise<string> {
@@ -76,12 +77,12 @@ export async function syncCloudAccount(runtime: Runtime, sealed: string, stopped
   const readWith = digestOf(sealed);
   const signal = AbortSignal.any([stopped, AbortSignal.timeout(TIME_LIMIT)]);
   try {
-    const { resources, gaps } = await readAccount(runtime, credentials, { isTrial: false, signal });
+    const { resources, records, gaps } = await readAccount(runtime, credentials, { isTrial: false, signal });
     requireSomethingRead(provider, { resources, gaps });
-    return { provider, readWith, state: gaps.length > 0 ? 'partial' : 'synced', resources, gaps };
+    return { provider, readWith, state: gaps.length > 0 ? 'partial' : 'synced', resources, records, gaps };
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
     const state = error.circumstances.isRevoked ? 'refused' : 'failed';
-    return { provider, readWith, state, problem: sentence(error.message), resources: [], gaps: [] };
+    return { provider, readWith, state, problem: sentence(error.message), resources: [], records: [], gaps: [] };
   }
 }

@@ -2,7 +2,7 @@ import { sql, type Sql, type TenantKey } from '@foreshore/db';
 import type { Relation } from '@foreshore/shared/graph';
 
 /** An address that a name has left is no longer its child. */
-const WHILE_LIVE: Relation[] = ['resolvesTo', 'hostedAt', 'contains', 'wasIssued', 'mentions'];
+const WHILE_LIVE: Relation[] = ['resolvesTo', 'hostedAt', 'contains', 'wasIssued', 'proxiesTo', 'mentions'];
 
 /** A closed port still is, so that its fixed issues stay in the group. */
 const FOR_GOOD: Relation[] = ['listensOn', 'presents'];

@@ -1,6 +1,7 @@
 import { type LockedDb, lockInventory, type TenantDb } from '@foreshore/db';
 import { recordAuthorities } from '@foreshore/ledger/authority';
 import { isOwn, type ReachChange } from '@foreshore/ledger/graph';
+import { withdrawFormerOrigins } from '@foreshore/ledger/origins';
 import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy, cancelScans, wakeEngine } from '@foreshore/ledger/schedule';
 import type { Jobs } from '@foreshore/runtime';
@@ -74,5 +75,6 @@ export async function removeRoots(tenantDb: TenantDb): Promise<void> {
   await db.$executeRaw`UPDATE assets SET is_root = false, scan_mode = 'inherit' WHERE ${among(db, roots)}`;
 
   await dropUnreached(db);
+  await withdrawFormerOrigins(db);
   await wakeEngine(db);
 }

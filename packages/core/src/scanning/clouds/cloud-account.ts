@@ -10,7 +10,9 @@ import { hours, minutes } from '@foreshore/shared/time';
 import {
   describeGaps,
   heldAddresses,
+  keepRecords,
   noteSync,
+  type RecordWithOrigins,
   sealedCredentials,
   type Resource,
   type Sync,
@@ -19,10 +21,12 @@ import {
 import { defineServerProbe } from '../server-probe.ts';
 import { type DanglingRecords, findDangling } from './dangling.ts';
 import { type Absences, absencesOf, type Holding } from './holdings.ts';
+import { withOrigins } from './origins.ts';
 
 const ID = 'cloud-account';
 
 interface CloudObservation extends Sync, Absences {
+  records: RecordWithOrigins[];
   dangling: DanglingRecords;
 }
 
@@ -33,8 +37,18 @@ async function lastObservation(db: TenantDb, { asset }: Subject): Promise<CloudO
   return row?.data;
 }
 
-const endOf = ({ kind, value }: Holding): [Relation, AssetKey] =>
-  kind === 'address' ? ['contains', addressKey(value)] : ['wasIssued', nameKey(value)];
+async function originsOfAliases(db: TenantDb, { asset }: Subject): Promise<Record<string, string[]>> {
+  const where = { tenantId: db.tenantId, accountId: asset.id, type: 'CNAME', isProxied: true };
+  return Object.fromEntries((await db.cloudRecord.findMany({ where })).map(({ id, origins }) => [id, origins]));
+}
+
+const originResources = ({ zone, name, origins }: RecordWithOrigins): Resource[] =>
+  origins.map((value) => ({ kind: 'proxied', value, service: 'records', region: zone, origin: `Origin of ${name}` }));
+
+function endOf({ kind, value }: Holding): [Relation, AssetKey] {
+  if (kind === 'issued') return ['wasIssued', nameKey(value)];
+  return [kind === 'proxied' ? 'proxiesTo' : 'contains', addressKey(value)];
+}
 
 /** A name that the customer typed is theirs only under a verified root. Any other just suggests its domain. */
 function factsOf(resource: Resource, method: DiscoveryMethod, scope: Scope): Fact[] {
@@ -62,10 +76,14 @@ export const cloudAccount = defineServerProbe({
     sealed: await sealedCredentials(db, subject.asset.id),
     held: await heldAddresses(db, subject.asset.id),
     last: await lastObservation(db, subject),
+    earlier: await originsOfAliases(db, subject),
   }),
 
-  async observeOnServer(_, { known: { sealed, held, last }, network, signal }, runtime): Promise<CloudObservation> {
-    const sync = await syncCloudAccount(runtime, sealed, signal);
+  async observeOnServer(_, { known, network, signal, owns }, runtime): Promise<CloudObservation> {
+    const { sealed, held, last, earlier } = known;
+    const read = await syncCloudAccount(runtime, sealed, signal);
+    const records = await withOrigins(read.records, { dns: network.dns, owns, earlier });
+    const sync = { ...read, records, resources: [...read.resources, ...records.flatMap(originResources)] };
     const absences = absencesOf([...(last?.resources ?? []), ...(last?.unconfirmed ?? [])], sync);
     const before = last?.dangling.found ?? [];
     if (sync.problem) return { ...sync, ...absences, dangling: { found: before, unanswered: [] } };
@@ -74,12 +92,15 @@ export const cloudAccount = defineServerProbe({
     const present = new Set(sync.resources.map(({ value }) => value));
     const lost = held.filter(({ address, isGone }) => (isGone || justNow.has(address)) && !present.has(address));
     const released = new Set(lost.map(({ address }) => address));
-    const records = sync.resources.filter(({ pointsTo }) => pointsTo?.some((address) => released.has(address)));
-    const suspects = [...lost.flatMap(({ names }) => names), ...records.map(({ value }) => value)];
+    const pointers = sync.resources.filter(({ pointsTo }) => pointsTo?.some((address) => released.has(address)));
+    const suspects = [...lost.flatMap(({ names }) => names), ...pointers.map(({ value }) => value)];
     return { ...sync, ...absences, dangling: await findDangling(network.dns, { suspects, released, before }) };
   },
 
-  keep: (db, sync, { asset }) => noteSync(db, asset.id, sync),
+  async keep(db, sync, { asset }) {
+    const isCurrent = await noteSync(db, asset.id, sync);
+    if (isCurrent && !sync.problem) await keepRecords(db, asset.id, sync);
+  },
 
   interpret({ provider, state, problem, resources, gaps, unconfirmed, released, dangling }, _, scope) {
     const mayPass = state === 'failed' || gaps.some(({ missing }) => !missing);

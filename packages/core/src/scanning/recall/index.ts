@@ -4,6 +4,7 @@ import type { Subject } from '@foreshore/shared/scanning/subject';
 import { hasTemplates } from '../../inventory/templates/index.ts';
 import { lastSeen } from './last-seen.ts';
 import { knownOfFailedNames, knownOfTransfer, knownOfZone, permutationLimits } from './names.ts';
+import { knownOfOrigins } from './origins.ts';
 import {
   addressesInLargeRange,
   knownOfPort,
@@ -25,6 +26,7 @@ const SIDES: { [Id in keyof typeof KNOWN]: ServerSide<Subject, KnownFor<Id>> } =
   permutations: { recallEach: permutationLimits },
   'dns-records': { recallEach: knownOfFailedNames, recallsOnlyOnRetry: true },
   'zone-transfer': { recall: knownOfTransfer },
+  origin: { recallEach: knownOfOrigins },
   'range-addresses': { recall: addressesInLargeRange },
   'common-ports': {
     recall: async (db, subject) => ({

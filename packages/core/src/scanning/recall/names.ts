@@ -51,7 +51,7 @@ export async function permutationLimits(db: TenantDb, subjects: Subject[]): Prom
   });
 }
 
-async function sparedHosts(db: TenantDb, assetId: string | undefined): Promise<Spared> {
+export async function sparedHosts(db: TenantDb, assetId: string | undefined): Promise<Spared> {
   const spared = await db.$queryRaw<{ value: string }[]>`
     SELECT value FROM assets
     WHERE tenant_id = ${db.tenantId}::uuid AND type IN ('domain', 'ipv4', 'ipv6') AND access <= 'passive'

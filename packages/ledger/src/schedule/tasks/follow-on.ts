@@ -3,6 +3,7 @@ import type { Runtime } from '@foreshore/runtime';
 import type { Probe } from '@foreshore/scanner';
 import { unique } from '@foreshore/shared/collections';
 import { factsOf } from '@foreshore/shared/scanning/facts';
+import { originsOf } from '../../origins/index.ts';
 import type { AssetIds } from '../../record/assets.ts';
 import type { Result } from '../../record/result.ts';
 import type { ScheduledProbe } from '../probe.ts';
@@ -54,6 +55,9 @@ export async function planFollowOn(
   const confirmed = new Set(nameIds);
   const sites = await sitesOf(db, { nameIds, portIds, since: scan?.startedAt ?? new Date(0) });
   const siteProbes = probes.filter(({ accepts, after }) => accepts === 'site' && !after);
+  const listedIds = links.filter(({ relation }) => relation === 'lists').map(({ to }) => idOf(to));
+  const origins = await originsOf(db, [...nameIds, ...listedIds]);
+  const originProbes = probes.filter(({ asksOrigins }) => asksOrigins);
 
   await schedule(db, tasksForAssets(probes, reached.filter(isOthers), confirmed));
   await schedule(
@@ -65,6 +69,7 @@ export async function planFollowOn(
         confirmed,
       ),
       ...sites.flatMap((site) => siteProbes.flatMap((probe) => place(probe, site))),
+      ...origins.flatMap((origin) => originProbes.flatMap((probe) => place(probe, origin))),
       ...results.flatMap((result) => followersOf(probes, result)),
     ],
     scan,

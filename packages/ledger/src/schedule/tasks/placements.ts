@@ -15,9 +15,9 @@ export interface PlannedTask extends Placement {
   probe: ScheduledProbe;
 }
 
-export function accessNeeded({ mode, accepts }: Probe): Access {
+export function accessNeeded({ mode, accepts, asksOrigins }: Probe): Access {
   if (mode === 'passive') return 'passive';
-  return accepts === 'site' ? 'web' : 'full';
+  return accepts === 'site' || asksOrigins ? 'web' : 'full';
 }
 
 /** The condition on `assets` for a name that a cloud issued. Its zone is the provider's, so only its sites are checked. */

@@ -5,6 +5,7 @@ import { headerChecks } from './headers.ts';
 import { leakChecks } from './leaks.ts';
 import { loginChecks } from './logins.ts';
 import { markupChecks } from './markup.ts';
+import { exposedOrigin } from './origin.ts';
 import { transportChecks } from './transport.ts';
 
 export const webChecks: Check[] = [
@@ -15,4 +16,5 @@ export const webChecks: Check[] = [
   ...markupChecks,
   ...behaviourChecks,
   ...leakChecks,
+  exposedOrigin,
 ];

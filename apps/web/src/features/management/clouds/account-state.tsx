@@ -1,4 +1,4 @@
-import { CLOUDS } from '@foreshore/shared/clouds';
+import { CLOUDS, servicesOf } from '@foreshore/shared/clouds';
 import { groupBy } from '@foreshore/shared/collections';
 import { plural } from '@foreshore/shared/text';
 import { Alert, Stack } from '@mui/material';
@@ -17,9 +17,9 @@ type Service = CloudAccount['services'][number];
 
 const LABEL_WIDTH = 190;
 
-function Gap({ gaps }: { gaps: Service['gaps'] }): ReactNode {
+function Gap({ gaps, readBy = 'region' }: { gaps: Service['gaps']; readBy?: string }): ReactNode {
   const regions = gaps.flatMap(({ region }) => region ?? []);
-  const where = regions.length > 3 ? plural(regions.length, 'region') : regions.join(', ');
+  const where = regions.length > 3 ? plural(regions.length, readBy) : regions.join(', ');
   const { missing, problem } = gaps[0] ?? {};
   return (
     <div>
@@ -38,14 +38,14 @@ function Gap({ gaps }: { gaps: Service['gaps'] }): ReactNode {
   );
 }
 
-function ServiceState({ service: { found, gaps } }: { service: Service }): ReactNode {
+function ServiceState({ service: { found, gaps }, readBy }: { service: Service; readBy?: string }): ReactNode {
   const alike = groupBy(gaps, ({ missing }) => missing ?? '');
   return (
     <Stack spacing={0.5}>
       {found !== null && <div>{found > 0 ? `${formatCount(found)} found` : <Muted>Nothing public</Muted>}</div>}
       {found === null && gaps.length === 0 && <Muted>Not read</Muted>}
       {Array.from(alike, ([key, group]) => (
-        <Gap key={key} gaps={group} />
+        <Gap key={key} gaps={group} readBy={readBy} />
       ))}
     </Stack>
   );
@@ -74,7 +74,12 @@ function Details({ account }: { account: CloudAccount }): ReactNode {
       <Section title="Names and addresses by service">
         <KeyValues
           labelWidth={LABEL_WIDTH}
-          items={Object.fromEntries(services.map((one) => [one.name, <ServiceState key={one.id} service={one} />]))}
+          items={Object.fromEntries(
+            services.map((one) => [
+              one.name,
+              <ServiceState key={one.id} service={one} readBy={servicesOf(provider)[one.id]?.readBy} />,
+            ]),
+          )}
         />
       </Section>
     </Stack>

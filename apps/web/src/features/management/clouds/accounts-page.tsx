@@ -42,7 +42,8 @@ export default function AccountsPage(): ReactNode {
         onOpen={({ id }) => drawer.open('asset', id)}
         empty={
           <EmptyState icon={Cloud} title="No cloud account has been added.">
-            An admin can add AWS, Google Cloud, Azure or DigitalOcean as a root asset, to find what no name points to.
+            An admin can add AWS, Google Cloud, Azure, DigitalOcean or Cloudflare as a root asset, to find what no name
+            points to.
           </EmptyState>
         }
       />

@@ -1,5 +1,10 @@
 import type { CloudProvider } from '@foreshore/shared/clouds';
-import { awsCredentials, azureCredentials, digitalOceanCredentials } from '@foreshore/shared/schemas/clouds';
+import {
+  awsCredentials,
+  azureCredentials,
+  cloudflareCredentials,
+  digitalOceanCredentials,
+} from '@foreshore/shared/schemas/clouds';
 import { zodResolver } from '@hookform/resolvers/zod';
 import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
@@ -101,7 +106,18 @@ function DigitalOcean(props: Props): ReactNode {
   );
 }
 
-const FORMS = { aws: Aws, gcp: Gcp, azure: Azure, digitalocean: DigitalOcean };
+function Cloudflare(props: Props): ReactNode {
+  const add = useMutation(trpc.clouds.addCloudflare.mutationOptions(QUIET));
+  const replace = useMutation(trpc.clouds.replaceCloudflare.mutationOptions(QUIET));
+  return (
+    <Frame {...props} schema={cloudflareCredentials} add={add} replace={replace}>
+      <TextInput name="accountID" label="Account ID" placeholder="32 hexadecimal digits" />
+      <TextInput name="apiToken" label="API token" {...SECRET} />
+    </Frame>
+  );
+}
+
+const FORMS = { aws: Aws, gcp: Gcp, azure: Azure, digitalocean: DigitalOcean, cloudflare: Cloudflare };
 
 export function CredentialsForm({ provider, ...props }: Props & { provider: CloudProvider }): ReactNode {
   const ProviderForm = FORMS[provider];

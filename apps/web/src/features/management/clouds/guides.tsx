@@ -82,6 +82,17 @@ const STEPS: Record<Exclude<CloudProvider, 'aws'>, Step[]> = {
     },
     { text: 'Enter the token in the form.' },
   ],
+  cloudflare: [
+    { text: 'In the dashboard, open My Profile, then API Tokens, and create a custom token.' },
+    {
+      text: 'Give it these two permissions of the Zone group, for all zones of the account.',
+      copy: ['permissions', permissionsOf('cloudflare').join('\n')],
+    },
+    { text: 'Enter the token in the form, with the Account ID from the Overview page of any zone.' },
+    {
+      text: 'Verify your domains as root assets too. Anyone can add a zone to Cloudflare, so the others are only offered as candidates.',
+    },
+  ],
 };
 
 const Steps = ({ steps }: { steps: Step[] }): ReactNode => (

@@ -13,6 +13,7 @@ const SUMMARIES: Record<CloudProvider, string> = {
   gcp: 'Reads a project, with the key of a service account.',
   azure: 'Reads a subscription, as an application with the Reader role.',
   digitalocean: 'Reads a team, with a read-only token.',
+  cloudflare: 'Reads zones and records, and checks the origins of proxied names.',
 };
 
 export const CLOUD_KINDS: CloudKind[] = CLOUD_PROVIDERS.map((provider) => ({

@@ -1,0 +1,2 @@
+export { listLookalikes, setDismissed } from './list.ts';
+export { IS_WATCHED, listSearches, ownDomains, requestSearches } from './searches.ts';
