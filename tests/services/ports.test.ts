@@ -56,6 +56,12 @@ test('silence over UDP keeps open only a port that was a UDP service', async ({ 
   expect([seen.closed, seen.silent]).toEqual([[11_211], [123]]);
 });
 
+test.for(['ECONNRESET', 'EPIPE'])('a port that accepts and hangs up at once is open (%s)', async (code, { lab }) => {
+  const knock = async (to, timeout) => (to.port === 6379 ? code : lab.transport.knock(to, timeout));
+  const { seen } = await scan(lab, lab.host([]), { transport: { ...lab.transport, knock } });
+  expect(seen.open).toEqual([6379]);
+});
+
 test('running out of descriptors fails the scan rather than hiding ports', async ({ lab }) => {
   const knock = async (to, timeout) => (to.port === 6379 ? 'EMFILE' : lab.transport.knock(to, timeout));
   await expect(

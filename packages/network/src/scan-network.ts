@@ -32,6 +32,9 @@ import type { Turnstile } from './turnstile.ts';
 const WEB_PORTS = new Set([80, 443]);
 const MOST_PIPELINED = 8;
 
+/** Only an accepted connection can be reset, and a server may do that before the knock is looked at. */
+const ACCEPTED = new Set(['accepted', 'ECONNRESET', 'EPIPE']);
+
 /** Printers print whatever these ports are sent. */
 export const isPrinterPort = (port: number): boolean => port >= 9100 && port <= 9107;
 
@@ -218,9 +221,9 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
       const start = performance.now();
       const code = await transport.knock({ address, port }, timeout ?? roundTrips.timeout());
       release();
-      if (code === 'accepted' || code === 'ECONNREFUSED') {
+      if (ACCEPTED.has(code) || code === 'ECONNREFUSED') {
         roundTrips.record(performance.now() - start);
-        return code === 'accepted' ? 'open' : 'closed';
+        return ACCEPTED.has(code) ? 'open' : 'closed';
       }
       if (code !== 'ENETUNREACH' && !EXHAUSTION.has(code)) return 'silent';
       throw Object.assign(new Error(`Cannot connect to ${address}: ${code}`), { code });
