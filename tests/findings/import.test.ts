@@ -201,6 +201,23 @@ test("nmap adds open ports and its scripts' findings, and SARIF needs a host", a
   expect(await tenant.issues('source=nessus')).toEqual([]);
 });
 
+test('a finding is not closed by a scan that never reached it, or that lists it again and is left out', async ({
+  tenant,
+  load,
+}) => {
+  const smb = `<hostscript>${WEAK_GROUP.replace('ssl-dh-params', 'smb-vuln-ms17-010')}</hostscript></host>`;
+  const scan = (day, ports, options?) => nmap(day, { '192.0.2.1': ports }, options);
+  expect((await load(scan(10, [port(445, 'open')]).replace('</host>', smb))).did).toEqual({ new: 1 });
+  expect((await load(scan(11, [port(443, 'open')], { services: '443' }))).did).toEqual({});
+  expect((await load(scan(12, [port(445, 'filtered')]))).did).toEqual({});
+  expect((await load(scan(13, [port(445, 'open')]))).did).toEqual({ closed: 1 });
+
+  const weekly = (day) => nessus(day, { '192.0.2.2': [plugin(1)] });
+  expect((await load(weekly(10))).did).toEqual({ new: 1 });
+  await tenant.post('/exclusions', { kind: 'address', value: '192.0.2.2' });
+  expect((await load(weekly(11))).did).toEqual({ refused: 1 });
+});
+
 test('a typed-in finding is edited and closed by a person, and by no import', async ({ tenant, load }) => {
   const typed = {
     name: 'Orders of others',

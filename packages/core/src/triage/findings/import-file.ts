@@ -100,7 +100,7 @@ async function begin(
   }
   const dated = { ...file, hosts };
   const isSuperseded = await laterScans(db, source, dated, loadedAt);
-  const loading = { source, file: dated, reported: new Set<string>(), isSuperseded };
+  const loading = { source, file: dated, reported: new Set<string>(), refused: new Set<string>(), isSuperseded };
   return { loading, coverage, scannedAt, firstLoadedAt: earlier?.counts ? earlier.createdAt : undefined };
 }
 
@@ -125,6 +125,7 @@ async function load(
   for await (const findings of batchesIn(spool)) {
     const outcome = await step((handles) => recordFindings(handles, loading, findings));
     for (const place of outcome.places) loading.reported.add(place);
+    for (const place of outcome.refusedPlaces) loading.refused.add(place);
     tally.add(outcome);
     await limitGarbage();
   }

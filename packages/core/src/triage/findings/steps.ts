@@ -7,7 +7,7 @@ import { ratingOf } from '@foreshore/shared/severity';
 import { truncate } from '@foreshore/shared/text';
 import type { ImportedTarget } from './coverage.ts';
 import type { ScannedHost } from './formats/scan.ts';
-import { placerFor } from './placement.ts';
+import { type Claim, placerFor } from './placement.ts';
 import type { ScanFile, SpooledFinding } from './read-file.ts';
 import { type ImportedFinding, placeOf, sightingsFor } from './reported.ts';
 import { describeTarget, type Outcome } from './tally.ts';
@@ -20,6 +20,8 @@ export interface Loading {
   file: ScanFile;
   /** The places of the findings that earlier steps took. */
   reported: Set<string>;
+  /** The places of earlier imports' findings that the file lists again, and that are now left out. */
+  refused: Set<string>;
   /** Whether a newer scan by this source has looked for a finding since then. */
   isSuperseded: (target: ImportedTarget, at: number) => boolean;
 }
@@ -78,11 +80,24 @@ export async function recordHosts(
   return outcome;
 }
 
+/** Where an earlier import may have put a finding that is left out now. The scan did see it, so it is not closed there. */
+function formerPlacesOf(finding: Omit<ImportedFinding, 'placeId'>, claim: Claim): string[] {
+  return [claim.name ?? claim.alias, undefined].flatMap((name) =>
+    [claim.address, undefined].map((address) => placeOf({ ...finding, target: { ...finding.target, name, address } })),
+  );
+}
+
+async function sightedAmong(db: TenantDb, placeIds: string[]): Promise<string[]> {
+  if (placeIds.length === 0) return [];
+  const where = { tenantId: db.tenantId, placeId: { in: placeIds } };
+  return (await db.sighting.findMany({ where, select: { placeId: true } })).map(({ placeId }) => placeId);
+}
+
 export async function recordFindings(
   { db, locked }: Handles,
   { source, file, reported, isSuperseded }: Loading,
   findings: SpooledFinding[],
-): Promise<Outcome & { places: Set<string> }> {
+): Promise<Outcome & { places: Set<string>; refusedPlaces: string[] }> {
   const {
     format,
     settings: { portSetting, checkSetting },
@@ -95,6 +110,7 @@ export async function recordFindings(
   const place = await placerFor(db, claims);
   const outcome: Outcome = { rows: [], leftOut: [], added: [] };
   const places = new Set<string>();
+  const formerPlaces: string[] = [];
   const current: ImportedFinding[] = [];
 
   for (const claim of claims) {
@@ -110,6 +126,7 @@ export async function recordFindings(
     if ('reason' in placed) {
       outcome.leftOut.push({ target: placed.label, reason: placed.reason, findings: sightings.length });
       outcome.rows.push(...sightings.map((one) => rowOf(one, 'refused', { reason: placed.reason })));
+      formerPlaces.push(...sightings.flatMap((one) => formerPlacesOf(one, claim)));
       continue;
     }
     const before = current.length;
@@ -123,6 +140,7 @@ export async function recordFindings(
     if (current.length > before) outcome.added.push(...placed.missing.map((asset) => ({ ...asset, detail: source })));
   }
 
+  const refusedPlaces = await sightedAmong(db, formerPlaces);
   const planned = await planReported(db, current);
   const issueIds = new Map(planned.map(({ placeId, issueId }) => [placeId, issueId]));
   if (locked) {
@@ -135,7 +153,7 @@ export async function recordFindings(
     for (const { placeId, id } of touched) issueIds.set(placeId, id);
   }
   const rows = planned.map((one) => rowOf(one, one.outcome, { issueId: issueIds.get(one.placeId) ?? null }));
-  return { ...outcome, rows: [...rows, ...outcome.rows], places };
+  return { ...outcome, rows: [...rows, ...outcome.rows], places, refusedPlaces };
 }
 
 export interface Sighted extends Pick<
@@ -150,7 +168,7 @@ const CLOSING_PAGE = 2000;
 /** Closes what the scan would have seen and did not report, among the source's next findings. Gives the last that it read. */
 export async function closeMissing(
   { db, locked }: Handles,
-  { source, reported, isSuperseded }: Loading,
+  { source, reported, refused, isSuperseded }: Loading,
   coveredAt: (target: ImportedTarget) => number | undefined,
   after?: Sighted,
 ): Promise<{ rows: FindingRow[]; last?: Sighted }> {
@@ -164,7 +182,7 @@ export async function closeMissing(
     WHERE s.tenant_id = ${db.tenantId}::uuid AND s.source = ${source} AND ${IS_LIVE} AND ${isNext}
     ORDER BY s.issue_id, s.place_id LIMIT ${CLOSING_PAGE}`;
   const gone = sighted.flatMap((one) => {
-    const at = reported.has(one.placeId) ? undefined : coveredAt(one.target);
+    const at = reported.has(one.placeId) || refused.has(one.placeId) ? undefined : coveredAt(one.target);
     return at && at >= one.seenAt.getTime() && !isSuperseded(one.target, at) ? { ...one, at: new Date(at) } : [];
   });
   if (locked && gone.length > 0)

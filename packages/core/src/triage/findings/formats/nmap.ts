@@ -8,6 +8,10 @@ import { childOf, childrenOf, type XmlElement, xmlReader } from './xml.ts';
 /** A filtered port may still have the service behind it, so it proves nothing. */
 const PORT_STATES: Partial<Record<string, PortState>> = { open: 'checked', closed: 'closed' };
 
+/** nmap lists its SMB scripts under the host, and runs them only if one of these ports is open. */
+const SMB_PORTS = [445, 139];
+const isSmbScript = (id: string): boolean => /^(smb|samba)/.test(id);
+
 /** The text under a key of a script's table. */
 function entry(table: XmlElement, key: string): string {
   const found = table.children.find(({ attributes }) => attributes.key === key);
@@ -76,16 +80,15 @@ export function nmapReader(scan: Scan): TextReader {
     host.otherPorts =
       others.length > 0 && others.every(({ attributes }) => attributes.state === 'closed') ? 'closed' : 'unknown';
 
-    function readScripts(parent: XmlElement | undefined, service: string, at: Partial<Finding> = {}): void {
+    function readScripts(parent: XmlElement | undefined, service: string, at: (id: string) => Partial<Finding>): void {
       for (const script of childrenOf(parent, 'script')) {
         const { id = '', output = '' } = script.attributes;
         scripts.add(id);
         if (output.trimStart().startsWith('ERROR')) (host.failedChecks ??= []).push(id);
-        for (const finding of findingsOf(script, service)) scan.add(host, { ...finding, ...at });
+        for (const finding of findingsOf(script, service)) scan.add(host, { ...finding, ...at(id) });
       }
     }
 
-    readScripts(childOf(element, 'hostscript'), 'the host');
     for (const listed of childrenOf(ports, 'port')) {
       const { protocol = 'tcp', portid } = listed.attributes;
       const port = portIn(portid);
@@ -95,8 +98,10 @@ export function nmapReader(scan: Scan): TextReader {
       const service = product ? [product, version].filter(Boolean).join(' ') : kind;
       host.ports[`${protocol}/${port}`] = PORT_STATES[state] ?? 'unknown';
       if (state === 'open' && protocol === 'tcp') (host.openPorts ??= []).push({ port, service });
-      readScripts(listed, service, { port, protocol });
+      readScripts(listed, service, () => ({ port, protocol }));
     }
+    const smbPort = SMB_PORTS.find((port) => host.ports[`tcp/${port}`] === 'checked');
+    readScripts(childOf(element, 'hostscript'), 'the host', (id) => (isSmbScript(id) ? { port: smbPort } : {}));
   }
 
   const reader = xmlReader({
