@@ -2,6 +2,8 @@ import { pack, unpack } from '@foreshore/network';
 import { VERSION } from '@foreshore/runtime';
 import { addressKey, link } from '@foreshore/shared/scanning/facts';
 import { emptyReport } from '@foreshore/shared/scanning/report';
+import { offerLanes } from '../../packages/ledger/src/schedule/dispatch/lanes.ts';
+import { PRIORITY } from '../../packages/ledger/src/schedule/due.ts';
 import { catalogueWith } from '../engine/support.ts';
 import { client } from '../support/client.ts';
 import { expect, latestScan, locationOf, test } from './support.ts';
@@ -104,6 +106,19 @@ withDnsOnly(
     await tenant.put('/operator/pause', { isPaused: true });
     await expect.poll(async () => (await lease()).lanes).toEqual([]);
     await expect.poll(async () => (await orders()).flatMap(({ stops }) => stops)).toHaveLength(2);
+
+    // The backlog is the tenant's, however many locations it has.
+    const neighbour = await session((await tenant.post('/locations', { name: 'Plant' })).token);
+    const unread = { workerId: crypto.randomUUID(), body: '' };
+    await product.db.agentMessage.createMany({
+      data: Array.from({ length: 2000 }, () => ({ senderId: agent.agentId, recipientId: unread.workerId, body: '' })),
+    });
+    expect([(await neighbour.call('report', unread)).status, (await stranger.call('report', unread)).status]).toEqual([
+      429, 200,
+    ]);
+
+    await tenant.call('POST', `/locations/${own.id}/token`);
+    expect((await agent.call('reference', { name: 'recog' })).status).toBe(401);
   },
 );
 
@@ -125,3 +140,22 @@ withDnsOnly(
     expect(await tenant.get('/locations')).toEqual([]);
   },
 );
+
+withDnsOnly("a location's passive work leaves the workers slots for other tenants", async ({ product, tenant }) => {
+  const { id: locationId } = await tenant.post('/locations', { name: 'Office' });
+  const { id: assetId } = await tenant.asset('acme.example');
+  const task = { tenantId: tenant.id, assetId, locationId, priority: PRIORITY.scan, dueAt: new Date(0) };
+
+  // The worker sees none of this before the offers are made.
+  const offers = await product.db.$transaction(async (db) => {
+    const expiresAt = new Date(Date.now() + 60_000);
+    await db.agent.create({
+      data: { locationId, host: 'test', version: VERSION, addresses: [], slots: 1000, expiresAt },
+    });
+    await db.task.createMany({
+      data: Array.from({ length: 12 }, (_, nth) => ({ ...task, probe: `p${nth}`, lane: `l${nth}` })),
+    });
+    return offerLanes(db, 4);
+  });
+  expect(offers).toHaveLength(8);
+});

@@ -1,4 +1,4 @@
-import type { Location } from '@foreshore/db';
+import { type Location, sql, type Sql } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import { openMailbox } from '@foreshore/ledger/mailbox';
 import { digestOf, type Runtime, VERSION } from '@foreshore/runtime';
@@ -20,7 +20,10 @@ const LONGEST_WAIT = seconds(1);
 /** A contact is written down this often at most, so a session lasts this much longer than the agent's lease. */
 const NOTE_CONTACT_EVERY = seconds(1);
 
-/** The most of a location's reports that may wait for the workers. */
+/** A token is looked up this often. Each call checks it again, in the query that finds its session. */
+const TOKEN_LIFE = seconds(10);
+
+/** The most reports that may wait for the workers, from all of a tenant's locations or one of the installation's. */
 const BACKLOG = { count: 2000, bytes: megabytes(64) };
 
 /** Answers an agent's call. The body is as it came. */
@@ -44,6 +47,20 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
   const mailbox = openMailbox(runtime.database);
   const lease = seconds(runtime.settings.AGENT_LEASE);
   const recentTerms = new LRUCache<string, Promise<protocol.AgentTerms>>({ max: 1000, ttl: LONGEST_WAIT });
+  const recentTokens = new LRUCache<string, Location>({ max: 1000, ttl: TOKEN_LIFE });
+
+  async function lookUp(secretHash: Location['secretHash']): Promise<Location> {
+    const location = secretHash && (await db.location.findUnique({ where: { secretHash } }));
+    if (location) {
+      recentTokens.set(secretHash, location);
+      return location;
+    }
+    if (secretHash) recentTokens.delete(secretHash);
+    throw new UserError(
+      'UNAUTHORIZED',
+      "The server does not know this agent's token. It may have been replaced or revoked.",
+    );
+  }
 
   function termsOf(location: Location): Promise<protocol.AgentTerms> {
     const terms = recentTerms.get(location.id) ?? termsFor(runtime, location);
@@ -64,13 +81,21 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
     await noteAttendance(locationId);
   }
 
-  /** A session that has ended stays so, since its work may be with another agent by now. */
-  async function requireSession({ id: locationId }: Location, agentId: string): Promise<{ isContactDue: boolean }> {
-    const [agent] = await db.$queryRaw<{ version: string; isContactDue: boolean }[]>`
-      SELECT version, seen_at < now() - ${NOTE_CONTACT_EVERY} * interval '1 millisecond' AS "isContactDue" FROM agents
-      WHERE id = ${agentId}::uuid AND location_id = ${locationId}::uuid AND expires_at > now()`;
-    if (!agent || versionProblem(agent.version)) throw conflict('The session has ended.');
-    return agent;
+  /**
+   * A session that has ended stays so, since its work may be with another agent by now. `columns` are read in the same
+   * query, of `agents a` and `locations l`.
+   */
+  async function requireSession<Row>(
+    { secretHash }: Location,
+    agentId: string,
+    columns: Sql = sql`a.id`,
+  ): Promise<Row> {
+    const [agent] = await db.$queryRaw<(Row & { version: string })[]>`
+      SELECT version, ${columns} FROM agents a JOIN locations l ON l.id = a.location_id
+      WHERE a.id = ${agentId}::uuid AND l.secret_hash = ${secretHash} AND a.expires_at > now()`;
+    if (agent && !versionProblem(agent.version)) return agent;
+    await lookUp(secretHash);
+    throw conflict('The session has ended.');
   }
 
   /** Makes room for an agent. A machine that comes back is listed once. */
@@ -83,7 +108,8 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
   }
 
   const calls: AgentDesk['calls'] = {
-    async hello(location, body, seenFrom): Promise<protocol.Welcome> {
+    async hello({ secretHash }, body, seenFrom): Promise<protocol.Welcome> {
+      const location = await lookUp(secretHash);
       const locationId = location.id;
       const { host, version } = protocol.introduction.parse(body);
       await forgetFormerAgents(locationId, host);
@@ -110,7 +136,12 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
 
     async lease(location, body): Promise<protocol.LeaseReply> {
       const { agentId, received, termsDigest } = protocol.leaseRequest.parse(body);
-      if ((await requireSession(location, agentId)).isContactDue) await noteContact(location.id, agentId);
+      const { isContactDue } = await requireSession<{ isContactDue: boolean }>(
+        location,
+        agentId,
+        sql`a.seen_at < now() - ${NOTE_CONTACT_EVERY} * interval '1 millisecond' AS "isContactDue"`,
+      );
+      if (isContactDue) await noteContact(location.id, agentId);
       const messages = await mailbox.read(agentId, received, Math.min(LONGEST_WAIT, lease / 4));
       // These are read second, so that they include the lane of every job that is given.
       const lanes = await db.$queryRaw<{ holder: string }[]>`
@@ -125,11 +156,15 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
 
     async report(location, body) {
       const { agentId, workerId, body: reports } = protocol.reportRequest.parse(body);
-      await requireSession(location, agentId);
-      const [{ hasRoom, isForAgent }] = await db.$queryRaw<[{ hasRoom: boolean; isForAgent: boolean }]>`
-        SELECT count(*) < ${BACKLOG.count} AND coalesce(sum(octet_length(body)), 0) < ${BACKLOG.bytes} AS "hasRoom",
-               EXISTS (SELECT FROM agents WHERE id = ${workerId}::uuid) AS "isForAgent"
-        FROM agent_messages WHERE sender_id IN (SELECT id FROM agents WHERE location_id = ${location.id}::uuid)`;
+      const { hasRoom, isForAgent } = await requireSession<{ hasRoom: boolean; isForAgent: boolean }>(
+        location,
+        agentId,
+        sql`EXISTS (SELECT FROM agents WHERE id = ${workerId}::uuid) AS "isForAgent", (
+          SELECT count(*) < ${BACKLOG.count} AND coalesce(sum(octet_length(body)), 0) < ${BACKLOG.bytes}
+          FROM agent_messages WHERE sender_id IN (
+            SELECT id FROM agents WHERE location_id IN (SELECT id FROM locations WHERE id = l.id OR tenant_id = l.tenant_id))
+        ) AS "hasRoom"`,
+      );
       if (!hasRoom) throw tooManyRequests(1);
       // An agent would take the message as a worker's orders.
       if (isForAgent) throw notFound('Worker');
@@ -151,7 +186,8 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
       return templateSources(runtime, wanted);
     },
 
-    async goodbye({ id: locationId }, body) {
+    async goodbye({ secretHash }, body) {
+      const { id: locationId } = await lookUp(secretHash);
       const { agentId } = protocol.session.parse(body);
       await db.$executeRaw`
         UPDATE agents SET expires_at = now() WHERE id = ${agentId}::uuid AND location_id = ${locationId}::uuid AND expires_at > now()`;
@@ -162,13 +198,9 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
 
   return {
     calls,
-    async locationOf(token) {
-      const location = token && (await db.location.findUnique({ where: { secretHash: digestOf(token) } }));
-      if (location) return location;
-      throw new UserError(
-        'UNAUTHORIZED',
-        "The server does not know this agent's token. It may have been replaced or revoked.",
-      );
+    async locationOf(token = '') {
+      const secretHash = digestOf(token);
+      return recentTokens.get(secretHash) ?? lookUp(secretHash);
     },
     close: () => mailbox.close(),
   };

@@ -11,8 +11,9 @@ import { minutes, seconds } from '@foreshore/shared/time';
 import { inBatches } from '../batches.ts';
 import type { Catalogue } from '../engine/catalogue.ts';
 import { type Message, openMailbox } from '../mailbox/index.ts';
-import { vetReport } from './vet.ts';
+import { readUntrusted, vetReport } from './vet.ts';
 
+const ANSWERS = answer.array();
 const MAX_ORDERS = 200;
 const READ_EVERY = seconds(5);
 
@@ -57,13 +58,13 @@ export function connectAgents({ database, log }: Runtime, catalogue: Catalogue):
 
   /** An answer counts only from the agent that was given the job, and only once. */
   async function take({ senderId, body }: Message): Promise<void> {
-    try {
-      for (const given of answer.array().parse(await unpack(body, MAX_REPORTS.json))) {
-        const job = awaited.get(given.id);
-        if (job?.agentId === senderId) job.settle(given);
-      }
-    } catch (error) {
-      log.warn({ err: error, agentId: senderId }, "An agent's reports were too large, or could not be read");
+    // A small message can unpack to a large one, so it is opened only if its sender owes an answer.
+    if (![...awaited.values()].some(({ agentId }) => agentId === senderId)) return;
+    const answers = readUntrusted(ANSWERS, await unpack(body, MAX_REPORTS.json).catch(() => undefined));
+    if (!answers) log.warn({ agentId: senderId }, "An agent's reports were too large, or could not be read");
+    for (const given of answers ?? []) {
+      const job = awaited.get(given.id);
+      if (job?.agentId === senderId) job.settle(given);
     }
   }
 

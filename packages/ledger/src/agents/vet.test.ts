@@ -52,3 +52,15 @@ test("a report holds only its probe's checks and followers, and has the shape of
   expect(outcomeOf('site', { outcome: 'refused', checks: { 'missing-hsts': absent } })).toBe('failed');
   expect(outcomeOf('site', { facts: 'none' })).toBe('failed');
 });
+
+test('a malformed report is read no further than its first fault', () => {
+  let reads = 0;
+  const faulty = {
+    get kind() {
+      reads++;
+      return 'link';
+    },
+  };
+  expect(outcomeOf('site', { facts: Array.from({ length: 1000 }, () => faulty) })).toBe('failed');
+  expect(reads).toBeLessThan(10);
+});

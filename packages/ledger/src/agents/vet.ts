@@ -12,8 +12,15 @@ import {
   isInRange,
   parseEndpoint,
 } from '@foreshore/shared/values/addresses';
+import type { z } from 'zod';
 
 const MAX_PROBLEM = 2000;
+
+const STOP_AT_FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+/** Undefined if it does not fit. A few megabytes can hold millions of faults, and describing each would fill the heap. */
+export const readUntrusted = <Value>(schema: z.ZodType<Value>, given: unknown): Value | undefined =>
+  schema.safeParse(given, STOP_AT_FIRST_FAULT).data;
 
 interface Repertoire {
   probes: readonly Probe[];
@@ -151,8 +158,8 @@ const refused = (reason: string): ScanReport =>
 
 /** What an agent sent, if it is a report that says only what its job could have shown. Otherwise the job has failed. */
 export function vetReport(given: unknown, job: ScanJob, repertoire: Repertoire): ScanReport {
-  const { data: report, error } = scanReport.safeParse(given);
-  if (!report) return refused(`${error.issues[0]?.path.join('.') || 'it'} is malformed`);
+  const report = readUntrusted(scanReport, given);
+  if (!report) return refused('it is malformed');
   const objection = objectionTo(report, job, repertoire);
   if (objection) return refused(objection);
   return report.problem === undefined ? report : { ...report, problem: truncate(report.problem, MAX_PROBLEM) };

@@ -9,7 +9,7 @@ export const AGENT_PATH = '/api/agent';
 export const AGENT_TOKEN_PREFIX = 'fsa_';
 
 /** The most JSON in one batch of reports, and the most that it may be once packed. */
-export const MAX_REPORTS = { json: megabytes(32), packed: megabytes(16) };
+export const MAX_REPORTS = { json: megabytes(12), packed: megabytes(16) };
 
 /**
  * A batch costs much the same however small it is, so each side waits this long after one before it sends the next.

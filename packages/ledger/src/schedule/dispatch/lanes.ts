@@ -52,7 +52,10 @@ export const roomForLargeScans = (slots: number): Sql => sql`(
   ${Math.ceil(slots * SHARE_OF_LARGE_SCANS)} * greatest(1, (SELECT count(*) FROM worker_processes))
   - (SELECT count(*) FROM lanes WHERE expires_at > now()))`;
 
-/** Marks the next free lanes with due work as on offer. Tenants take turns, those with the least under way first. */
+/**
+ * Marks the next free lanes with due work as on offer. Tenants take turns, those with the least under way first. The
+ * server's passive lanes are few, and never wait for room. A tenant's many locations could fill every slot with theirs.
+ */
 export function offerLanes(db: SystemDb, slots: number): Promise<Offer[]> {
   return db.$queryRaw`
     WITH busy AS (
@@ -71,7 +74,7 @@ export function offerLanes(db: SystemDb, slots: number): Promise<Offer[]> {
     ), dealt AS (
       SELECT * FROM (SELECT *, row_number() OVER (ORDER BY priority, turn, since) AS nth FROM fitting) ranked
       WHERE nth <= ${roomForLargeScans(slots)} OR priority = ${PRIORITY.retest}
-        OR (priority = ${PRIORITY.scan} AND (turn <= ${LANES_OF_SMALL_SCAN} OR NOT is_address))
+        OR (priority = ${PRIORITY.scan} AND (turn <= ${LANES_OF_SMALL_SCAN} OR NOT is_address AND location_id IS NULL))
       ORDER BY nth LIMIT greatest(0, ${MAX_OFFERS} - (SELECT coalesce(sum(offers), 0) FROM busy))
     ), offered AS (
       INSERT INTO lanes (id, turn_of, location_id, expires_at) SELECT lane, tenant_id, location_id, ${after(OFFER_LIFE)} FROM dealt ORDER BY lane
