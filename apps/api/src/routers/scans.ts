@@ -1,4 +1,5 @@
 import { startScan } from '@foreshore/core/inventory/roots';
+import { areCvesLoaded } from '@foreshore/feeds/status';
 import { cancelScan, gapsOfScan, getScan, listScans, scanActivity, scanSchedule } from '@foreshore/ledger/schedule';
 import { byId, pageOf } from '@foreshore/shared/schemas/common';
 import * as schemas from '@foreshore/shared/schemas/scans';
@@ -32,7 +33,7 @@ export const gaps = permitted('view', 'Scan')
   .meta({ rest: 'GET /scans/{id}/gaps', summary: "The first 1,000 of a scan's hosts that are not checked in full" })
   .input(byId)
   .output(schemas.scanGap.array())
-  .query(({ ctx, input }) => gapsOfScan(ctx.db, input.id));
+  .query(async ({ ctx, input }) => gapsOfScan(ctx.db, input.id, await areCvesLoaded(ctx.runtime.database)));
 
 export const cancel = permitted('update', 'Scan')
   .meta({ rest: 'POST /scans/{id}/cancel', summary: 'Cancel a scan. What it has found so far stays' })

@@ -1,2 +1,2 @@
 export { matchInventories, raiseHeldMatches } from './matching.ts';
-export { feedProblems, listFeeds, requestSync } from './status.ts';
+export { areCvesLoaded, feedProblems, listFeeds, requestSync } from './status.ts';

@@ -26,6 +26,10 @@ export async function requestSync({ database, jobs }: Runtime, name?: string): P
   return { changed: count };
 }
 
+/** Until then no CVE can be matched, or only some. */
+export const areCvesLoaded = async (database: Database): Promise<boolean> =>
+  (await systemDb(database).feed.count({ where: { name: CVE_FEED, updatedAt: { not: null } } })) > 0;
+
 /** How late a sync may be before it is worth a word. */
 const GRACE = days(2);
 
@@ -38,7 +42,7 @@ export async function feedProblems(database: Database): Promise<string[]> {
     state === 'ok' ? dueAt < ago(GRACE) : state === 'syncing' && !updatedAt,
   );
   const names = (some: typeof feeds): string => some.map(({ name }) => name).join(', ');
-  const hasCves = feeds.some(({ name, updatedAt }) => name === CVE_FEED && updatedAt);
+  const hasCves = await areCvesLoaded(database);
   return [
     ...(hasCves ? [] : [`No CVE can be matched until ${CVE_FEED} is loaded.`]),
     ...(failed[0] ? [`Failed: ${names(failed)} (${failed[0].name}: ${failed[0].problem}).`] : []),

@@ -27,21 +27,25 @@ async function storeObservations(db: TenantDb, results: Result[]): Promise<void>
     ON CONFLICT (tenant_id, task_id) DO UPDATE SET data = excluded.data WHERE o.data <> excluded.data`;
 }
 
-/** Only an observation begun after a scan started settles what that scan owes. */
+/**
+ * Only an observation begun after a scan started settles what that scan owes. A scan of one host is a verdict on it, and
+ * so also waits for a task that asks to go on at once.
+ */
 function settleItems(db: TenantDb, results: Result[]): Promise<(RunningScan & { taskId: string })[]> {
   const { tenantId } = db;
   const final = results
     .filter(({ willRetry }) => !willRetry)
-    .map(({ task, problem, checks }) => ({
+    .map(({ task, problem, checks, facts }) => ({
+      hasMore: factsOf(facts, 'again')[0]?.after === 0,
       taskId: task.id,
       hasGap: problem !== undefined || Object.values(checks).some(({ state }) => state === 'unknown'),
     }));
   return db.$queryRaw`
     WITH settled AS (
       UPDATE scan_items i SET is_settled = true
-      FROM ${rowsOf(final, { taskId: 'uuid', hasGap: 'bool' })}, tasks t, scans s
+      FROM ${rowsOf(final, { taskId: 'uuid', hasGap: 'bool', hasMore: 'bool' })}, tasks t, scans s
       WHERE i.tenant_id = ${tenantId}::uuid AND i.task_id = "taskId" AND NOT i.is_settled
-        AND t.id = "taskId" AND s.id = i.scan_id AND t.started_at >= s.started_at
+        AND t.id = "taskId" AND s.id = i.scan_id AND t.started_at >= s.started_at AND NOT ("hasMore" AND s.host IS NOT NULL)
       RETURNING s.id, s.root_asset_id AS "rootAssetId", s.host, s.all_ports AS "allPorts", s.started_at AS "startedAt", "taskId", "hasGap"
     ), counted AS (
       UPDATE scans s SET settled = s.settled + c.tasks, unchecked = s.unchecked + c.gaps
