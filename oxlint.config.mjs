@@ -36,6 +36,7 @@ const SYSTEM_CODE = [
   'packages/core/src/identity/{accounts,teams}/**',
   'packages/core/src/identity/{audit-log/calls,connections/store,scim/token}.ts',
   'packages/core/src/inventory/sources/{account,manage}.ts',
+  'packages/core/src/inventory/saved/rounds.ts',
   'packages/core/src/inventory/templates/**',
   'packages/core/src/delivery/{mail/outbox,branding/index,integrations/store,notifications/rounds,tickets/companies}.ts',
   'packages/core/src/locations/{away,list,sessions,terms}.ts',

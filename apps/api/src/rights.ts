@@ -1,3 +1,4 @@
+import type { Powers } from '@foreshore/core/inventory/saved';
 import { abilityFor, rightsOf } from '@foreshore/shared/abilities';
 import { CLOUDS } from '@foreshore/shared/clouds';
 import type { Caller } from './context.ts';
@@ -6,4 +7,10 @@ import type { Caller } from './context.ts';
 export function mayRemoveClouds(caller: Caller): boolean {
   const ability = abilityFor(rightsOf(caller));
   return Object.values(CLOUDS).every(({ subject }) => ability.can('delete', subject));
+}
+
+/** Anyone in a tenant may save something private. */
+export function sharingPowersOf(caller: Caller): Powers {
+  const ability = abilityFor(rightsOf(caller));
+  return { mayShare: ability.can('update', 'Asset'), mayShareWithAll: ability.can('update', 'Instance') };
 }

@@ -41,6 +41,8 @@ const OWNERSHIP = ['Billing', 'TeamMember', 'Tenant', 'SingleSignOn'] as const;
 
 export type Subject =
   | (typeof SURFACE | typeof CONFIGURATION | typeof ADMINISTRATION | typeof OWNERSHIP)[number]
+  /** Saved queries and views. Sharing one also takes the right to update assets. */
+  | 'SavedQuery'
   /** The caller's own account. */
   | 'Account'
   /** The caller's password and account key. No key has this, or it could make itself a wider one. */
@@ -98,6 +100,7 @@ export function abilityFor(rights: Rights): Ability {
   if (credential === 'login') can('manage', 'ApiKey');
   if (credential === 'login' && spansTenants) can('manage', 'Credential');
   if (role) can('view', [...SURFACE, ...CONFIGURATION]);
+  if (role) can('manage', 'SavedQuery');
   if (role === 'editor' || role === 'admin') can('manage', [...SURFACE]);
   if (role === 'admin') can('manage', [...CONFIGURATION, ...ADMINISTRATION]);
   if (role === 'admin' && isMaster) can('manage', [...OWNERSHIP]);

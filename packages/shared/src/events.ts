@@ -148,6 +148,11 @@ export const EVENT_ACTIONS = {
   'group-created': 'Group created',
   'group-changed': 'Group changed',
   'group-deleted': 'Group deleted',
+  'saved-query-added': 'Query saved',
+  'saved-query-changed': 'Saved query changed',
+  'saved-query-removed': 'Saved query removed',
+  'query-matched': 'New match of a saved query',
+  'view-saved': 'View saved',
   'style-changed': 'Name, logo or colour changed',
 } as const;
 

@@ -40,6 +40,8 @@ import * as reports from './reports.ts';
 import * as rootApprovals from './root-approvals.ts';
 import * as roots from './roots.ts';
 import * as rules from './rules.ts';
+import * as savedQueries from './saved-queries.ts';
+import * as savedViews from './saved-views.ts';
 import * as scans from './scans.ts';
 import * as screenshots from './screenshots.ts';
 import * as search from './search.ts';
@@ -106,6 +108,8 @@ export const appRouter = router({
   rootApprovals: { ...rootApprovals },
   roots: { ...roots },
   rules: { ...rules },
+  savedQueries: { ...savedQueries },
+  savedViews: { ...savedViews },
   scans: { ...scans },
   screenshots: { ...screenshots },
   search: { ...search },

@@ -7,6 +7,7 @@ import { connectIntegrations, openTickets } from './integrations.ts';
 import { findLookalikes } from './lookalikes.ts';
 import { setUpProvider } from './provider.ts';
 import { makeReports } from './reports.ts';
+import { saveQueries } from './saved-queries.ts';
 import { makePastRepairs, runFirstScan } from './scan.ts';
 import type { Scene } from './scene.ts';
 import { setUpTiers } from './tiers.ts';
@@ -23,6 +24,7 @@ export async function seed(scene: Scene): Promise<void> {
   await triageIssues(scene);
   await openTickets(scene);
   await importFindings(scene);
+  await saveQueries(scene);
   await workTheQueue(scene);
   await loadTraffic(scene);
   await findLookalikes(scene);

@@ -44,6 +44,7 @@ export async function setUpTiers(scene: Scene): Promise<void> {
       { minVulnRating: 'high', health: true, recipients: ['desk@provider.example'] },
     ],
     reports: [{ every: 'month', toContacts: true, needsRelease: true }],
+    queries: [{ name: 'Mail and file servers', query: 'service:smtp,ftp,smb', notify: ['email'] }],
     locks: ['scope', 'schedule', 'dueDates'],
     approvalFrom: 'medium',
   });

@@ -16,6 +16,8 @@ interface Props {
   /** For Enter. Without it, Enter submits the form that the input stands in. */
   onSubmit?: (query: string) => void;
   label?: string;
+  /** For a visible label to point to. */
+  inputId?: string;
   /** Offers values from all the user's tenants. */
   isPortfolio?: boolean;
   /** Takes the focus, as in a popover that was opened for it. */
@@ -67,6 +69,7 @@ export function QueryInput({
   onChange,
   onSubmit,
   label = 'Query',
+  inputId,
   isPortfolio = false,
   isFocused,
 }: Props): ReactNode {
@@ -116,6 +119,7 @@ export function QueryInput({
       <OutlinedInput
         // oxlint-disable-next-line jsx-a11y/no-autofocus -- only where it was opened to be typed in
         autoFocus={isFocused}
+        id={inputId}
         fullWidth
         size="small"
         placeholder="service:rdp first_seen:<7d"

@@ -9,6 +9,7 @@ import { monitoringJobs } from './monitoring.ts';
 import { notificationJobs } from './notifications.ts';
 import { reportJobs } from './reports.ts';
 import { rootJobs } from './roots.ts';
+import { savedQueryJobs } from './saved-queries.ts';
 import { scanJobs } from './scans.ts';
 import { templateJobs } from './templates.ts';
 import { upkeepJobs } from './upkeep.ts';
@@ -21,6 +22,7 @@ export const jobHandlers: JobHandler[] = [
   ...feedJobs,
   ...rootJobs,
   ...lookalikeJobs,
+  ...savedQueryJobs,
   ...scanJobs,
   ...reportJobs,
   ...monitoringJobs,

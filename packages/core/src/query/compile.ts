@@ -1,4 +1,5 @@
 import { and, sql, type Sql } from '@foreshore/db';
+import { IS_RAISED } from '@foreshore/ledger/queries';
 import { allOf, leavesOf, requires } from '@foreshore/shared/query/tree';
 import { few, isIn, or } from './conditions.ts';
 import type { Context, Query, Test } from './field.ts';
@@ -26,7 +27,11 @@ const IS_STILL_THERE = sql`i.status IN ('open', 'accepted')`;
 function hasOne(subject: RelatedSubject, parts: Query[], context: Context): Sql {
   const query = allOf(...parts);
   const isOfPresent = subject === 'issue' && !parts.some(looksBack);
-  const condition = and(rowCondition(query, { ...context, isRequired: true }), isOfPresent && IS_STILL_THERE);
+  const condition = and(
+    rowCondition(query, { ...context, isRequired: true }),
+    isOfPresent && IS_STILL_THERE,
+    subject === 'issue' && context.ignoresRaised && sql`NOT ${IS_RAISED}`,
+  );
   return isIn(sql`a.id`, ASSETS_WITH[subject](context.tenant, condition));
 }
 

@@ -13,6 +13,10 @@ export interface Context {
   isRequired: boolean;
   /** A version that says too little to tell counts as a match. */
   matchesUnknown?: boolean;
+  /** An asset does not match by the issues that saved queries have raised. */
+  ignoresRaised?: boolean;
+  /** The time that the age of an asset or a certificate counts to, if not the present. */
+  now?: number;
 }
 
 interface Traits {

@@ -50,14 +50,18 @@ function withoutField(written: Written, listed: Listed): Query {
   );
 }
 
-function readTerm({ field, values }: Term, listed: Listed): Query {
-  if (field) return fieldFor(field).read(values, field.name);
+function readTerm({ field, values }: Term, listed: Listed, now: number): Query {
+  if (field)
+    return fieldFor(field).read(
+      values.map((written) => ({ ...written, now })),
+      field.name,
+    );
   return anyOf(...values.map((written) => withoutField(written, listed)));
 }
 
-/** Throws a `QueryError` for what it cannot read. Relative dates are counted from now, so store the text, not the result. */
-export function readQuery(text: string, listed: Listed): Query {
-  const query = replaceLeaves(parseQuery(text), (term) => readTerm(term, listed));
+/** Throws a `QueryError` for what it cannot read. Relative dates are counted from `now`, so store the text, not the result. */
+export function readQuery(text: string, listed: Listed, now = Date.now()): Query {
+  const query = replaceLeaves(parseQuery(text), (term) => readTerm(term, listed, now));
   const asksWhatIsGone = leavesOf(query).some(({ field }) => field.subject === 'asset' && field.looksBack);
   return listed === 'issues' || asksWhatIsGone ? query : allOf(FIELDS.exposed.is(true), query);
 }

@@ -1,12 +1,15 @@
 import { type LockedDb, rowsOf, sql, type Sql } from '@foreshore/db';
 import { unique, uniqueBy } from '@foreshore/shared/collections';
-import { OUTSIDE } from '@foreshore/shared/graph';
+import { type AssetKey, OUTSIDE } from '@foreshore/shared/graph';
 import { dueDate, type Touched } from '../issues/index.ts';
 import { policyOf } from '../policy/index.ts';
 import { IS_LIVE } from '../sightings/index.ts';
-import type { Planned } from './plan.ts';
+import type { Reported } from './plan.ts';
 
-async function publish(db: LockedDb, findings: Planned[]): Promise<void> {
+/** An asset with no id is one that is seen from outside. With no score, the definition's holds. */
+type Placed = Omit<Reported, 'score'> & { score?: number; asset: AssetKey & { id?: string } };
+
+async function publish(db: LockedDb, findings: Placed[]): Promise<void> {
   const definitions = findings.flatMap(({ definition }) => definition ?? []);
   const cves = unique(findings.map(({ definitionId }) => definitionId)).filter((id) => id.startsWith('CVE-'));
   if (cves.length > 0) await db.$executeRaw`SELECT publish_reported_cves(${cves}::text[])`;
@@ -42,16 +45,17 @@ const unlessScanned = (column: Sql): Sql => sql`
  * Stores findings as present, on assets that exist. A CVE has the feeds' score if they give one. Returns the issue of
  * each place, for the caller to reconcile.
  */
-export async function recordReported(db: LockedDb, findings: Planned[]): Promise<(Touched & { placeId: string })[]> {
+export async function recordReported(db: LockedDb, findings: Placed[]): Promise<(Touched & { placeId: string })[]> {
   if (findings.length === 0) return [];
   await publish(db, findings);
   const tenant = sql`${db.tenantId}::uuid`;
   const given = rowsOf(
-    findings.map((finding) => ({ ...finding, ...finding.asset })),
+    findings.map((finding) => ({ ...finding.asset, ...finding, assetId: finding.asset.id })),
     {
       source: 'text',
       placeId: 'uuid',
       target: 'jsonb',
+      assetId: 'uuid',
       type: 'asset_type',
       value: 'text',
       definitionId: 'text',
@@ -65,9 +69,9 @@ export async function recordReported(db: LockedDb, findings: Planned[]): Promise
   // The last query still sees the table as it was before the insert.
   return db.$queryRaw`
     WITH found AS MATERIALIZED (
-      SELECT given.*, (
+      SELECT given.*, coalesce("assetId", (
         SELECT id FROM assets WHERE tenant_id = ${tenant} AND value = given.value AND type = given.type AND inside_of = ${OUTSIDE}::uuid
-      ) AS asset_id FROM ${given}
+      )) AS asset_id FROM ${given}
     ), written AS (
       INSERT INTO issues AS i
         (tenant_id, asset_id, definition_id, location, confidence, evidence, own_score, score, is_kev, last_seen_at, due_at)

@@ -2,7 +2,7 @@ import { type Issue, type LockedDb, lockInventory, sql, type Sql, type Task, typ
 import { unique } from '@foreshore/shared/collections';
 import { conflict, notFound } from '@foreshore/shared/errors';
 import { allows } from '@foreshore/shared/graph';
-import { OWN_SOURCE, type SightingView } from '@foreshore/shared/schemas/issues';
+import { OWN_SOURCE, QUERY_SOURCE, type SightingView } from '@foreshore/shared/schemas/issues';
 import { noteRetest } from '../issues/index.ts';
 import { PRIORITY, requirePlanFor, wakeEngine } from '../schedule/index.ts';
 import { IS_LIVE, sightingsOf } from '../sightings/index.ts';
@@ -78,6 +78,8 @@ export async function retestTasks(db: LockedDb, ids: string[]): Promise<string[]
 function whyNoRetest(sightings: SightingView[]): string {
   const imported = sightings.find(({ source }) => source !== OWN_SOURCE);
   if (!imported) return 'The probe that found this issue is no longer scheduled. Scan its root asset instead.';
+  if (imported.source === QUERY_SOURCE)
+    return 'A saved query raised this issue, and closes it when the asset no longer matches. Scan the asset again.';
   const next = imported.findingId
     ? 'Close the finding once a person has tested it again.'
     : 'Import a newer scan to close it.';

@@ -185,9 +185,9 @@ function durationOf(text: string): number | undefined {
 
 const dayFrom = (start: number): Bounds<Date> => ({ from: new Date(start), below: new Date(start + days(1)) });
 
-function dateOf(text: string): Bounds<Date> | undefined {
+function dateOf(text: string, now: number): Bounds<Date> | undefined {
   const offset = ['yesterday', 'today', 'tomorrow'].indexOf(text.toLowerCase());
-  if (offset >= 0) return dayFrom(Date.now() - (Date.now() % days(1)) + days(offset - 1));
+  if (offset >= 0) return dayFrom(now - (now % days(1)) + days(offset - 1));
   if (!/^(?:19|2\d)\d\d-/.test(text)) return undefined;
   if (z.iso.date().safeParse(text).success) return dayFrom(Date.parse(text));
   return z.iso.datetime({ offset: true }).safeParse(text).success ? point(new Date(text)) : undefined;
@@ -196,14 +196,15 @@ function dateOf(text: string): Bounds<Date> | undefined {
 /** A duration is counted from now towards the `past` or the `future`, so `<7d` always means "nearer than a week". */
 export function moments(towards: 'past' | 'future'): Kind<Bounds<Date>> {
   function read(written: Written): Bounds<Date> | undefined {
+    const { now = Date.now() } = written;
     const isAlone = isPlain(written) && durationOf(written.text) !== undefined;
     const away = boundsOf(isAlone ? { ...written, operator: '<=' } : written, (text) => {
       const duration = durationOf(text);
       return duration === undefined ? undefined : point(duration);
     });
-    if (!away) return boundsOf(written, dateOf);
+    if (!away) return boundsOf(written, (text) => dateOf(text, now));
     const at = (duration?: number): Date | undefined =>
-      duration === undefined ? undefined : new Date(Date.now() + (towards === 'past' ? -duration : duration));
+      duration === undefined ? undefined : new Date(now + (towards === 'past' ? -duration : duration));
     return towards === 'past'
       ? { from: at(away.through), above: at(away.below), through: at(away.from), below: at(away.above) }
       : { from: at(away.from), above: at(away.above), through: at(away.through), below: at(away.below) };

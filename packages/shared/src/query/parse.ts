@@ -28,6 +28,8 @@ export interface Written extends Span {
   /** The text, cut at its wildcards. */
   parts: string[];
   isQuoted: boolean;
+  /** The time that a relative date counts from, if not the present. */
+  now?: number;
 }
 
 export interface FieldName extends Span {

@@ -31,7 +31,7 @@ export const countsByRating = z.record(z.enum(RATINGS), z.int());
 export const tag = z.object({ id: z.string(), name: z.string(), isSystem: z.boolean() });
 export type Tag = z.output<typeof tag>;
 
-const tagName = z
+export const tagName = z
   .string()
   .trim()
   .min(1, 'A tag needs a name.')

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { megabytes } from '../bytes.ts';
 import { anyOf, epochSeconds, id, person, searchText, timestamp } from './common.ts';
 import { fileEncoding } from './imports.ts';
-import { OWN_SOURCE, rating } from './issues.ts';
+import { OWN_SOURCE, QUERY_SOURCE, rating } from './issues.ts';
 
 export const MAX_FINDINGS_BYTES = megabytes(500);
 export const MAX_FINDINGS = 250_000;
@@ -29,7 +29,8 @@ export const sourceName = z
   .min(1)
   .max(MAX_SOURCE_LENGTH)
   .regex(/^[^,]*$/, 'A source has no comma in its name.')
-  .refine((name) => name !== OWN_SOURCE, `"${OWN_SOURCE}" stands for Foreshore's own scans. Choose another name.`);
+  .refine((name) => name !== OWN_SOURCE, `"${OWN_SOURCE}" stands for Foreshore's own scans. Choose another name.`)
+  .refine((name) => name !== QUERY_SOURCE, `"${QUERY_SOURCE}" stands for saved queries. Choose another name.`);
 
 export const findingImportOptions = z.object({
   dryRun: z.boolean().default(false).describe('Says what would happen, and changes nothing.'),

@@ -19,6 +19,8 @@ export const CONFIDENCES = ['confirmed', 'version', 'possible'] as const;
 
 /** The `source` of what Foreshore found itself. */
 export const OWN_SOURCE = 'scanner';
+/** The source of the issues that saved queries raise. */
+export const QUERY_SOURCE = 'saved-query';
 
 export const CHECK_GROUPS = {
   'vulnerable-software': 'Vulnerable software',

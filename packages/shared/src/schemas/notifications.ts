@@ -10,6 +10,7 @@ export const NOTICE_TYPES = {
   'asset.listed': 'Assets listed as indicators of compromise',
   'lookalike.found': 'Lookalike domains',
   'issue.kev': 'Now known to be exploited',
+  'query.matched': 'New matches of saved queries',
   'issue.opened': 'New issues',
   'issue.reopened': 'Issues that came back',
   'issue.worsened': 'Issues whose score rose',

@@ -7,9 +7,10 @@ import { notifySettings } from './notifications.ts';
 import { ownPolicy, policy } from './policy.ts';
 import { reportSchedule, reportType } from './reports.ts';
 import { ruleFields } from './rules.ts';
+import { queryTerms } from './saved.ts';
 
 export const MAX_TIERS = 50;
-export const MAX_TIER_ITEMS = { rules: 50, reports: 10, alerts: 10 };
+export const MAX_TIER_ITEMS = { rules: 50, reports: 10, alerts: 10, queries: 30 };
 
 const itemId = id.optional().describe('Keep it when you change the item, so that customers keep their copies.');
 
@@ -36,6 +37,8 @@ export const tierReport = z
   .refine(isAddressed, UNADDRESSED);
 export type TierReport = z.output<typeof tierReport>;
 
+export const tierQuery = queryTerms.extend({ id: itemId });
+
 const topics = notifySettings.shape;
 export const tierAlert = z
   .object({
@@ -54,6 +57,7 @@ export const tierTerms = z.object({
   policy: ownPolicy.describe("Over the provider's default policy, and under a customer's own."),
   rules: z.array(tierRule).max(MAX_TIER_ITEMS.rules),
   reports: z.array(tierReport).max(MAX_TIER_ITEMS.reports),
+  queries: z.array(tierQuery).max(MAX_TIER_ITEMS.queries),
   alerts: z.array(tierAlert).max(MAX_TIER_ITEMS.alerts).describe("Mailed beside the customer's own."),
   locks: z.array(z.literal(LOCK_NAMES)).max(LOCK_NAMES.length).describe("What only the provider's staff may change."),
   approvalFrom: rating
@@ -69,6 +73,7 @@ const listed = { id, recipients: z.array(z.string()) };
 export const tier = tierTerms.extend({
   id,
   rules: z.array(tierRule.extend({ id })),
+  queries: z.array(tierQuery.extend({ id })),
   reports: z.array(z.object({ ...tierReport.shape, ...listed })),
   alerts: z.array(z.object({ ...tierAlert.shape, recipients: listed.recipients })),
   inheritedPolicy: policy.describe('What applies where its policy sets nothing.'),

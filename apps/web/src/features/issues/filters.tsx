@@ -1,5 +1,5 @@
 import { unique } from '@foreshore/shared/collections';
-import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES, OWN_SOURCE } from '@foreshore/shared/schemas/issues';
+import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES, OWN_SOURCE, QUERY_SOURCE } from '@foreshore/shared/schemas/issues';
 import { RATINGS } from '@foreshore/shared/severity';
 import { Box } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
@@ -103,7 +103,7 @@ function AssetFilter(): ReactNode {
 function SourceFilter(): ReactNode {
   const chosen = useViewParams().list('source') ?? [];
   const known = useQuery(trpc.findings.sources.queryOptions()).data?.map(({ source }) => source) ?? [];
-  const options = unique([OWN_SOURCE, ...known, ...chosen]).map((source): [string, string] => [
+  const options = unique([OWN_SOURCE, QUERY_SOURCE, ...known, ...chosen]).map((source): [string, string] => [
     source,
     sourceLabel(source),
   ]);

@@ -1,4 +1,4 @@
-import { ISSUE_STATUSES, OWN_SOURCE } from '@foreshore/shared/schemas/issues';
+import { ISSUE_STATUSES, OWN_SOURCE, QUERY_SOURCE } from '@foreshore/shared/schemas/issues';
 import { CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Issue } from '../../api/types.ts';
@@ -13,7 +13,12 @@ export const CONFIDENCE_TEXT: Record<Issue['confidence'], string> = {
   possible: "Possible: the distribution's patch level is hidden",
 };
 
-export const sourceLabel = (source: string): string => (source === OWN_SOURCE ? 'Our scanner' : source);
+const SOURCE_LABELS = new Map([
+  [OWN_SOURCE, 'Our scanner'],
+  [QUERY_SOURCE, 'Saved query'],
+]);
+
+export const sourceLabel = (source: string): string => SOURCE_LABELS.get(source) ?? source;
 
 type Standing = Pick<Issue, 'status' | 'isPossiblyFixed' | 'acceptedUntil' | 'requestedStatus'>;
 
@@ -76,7 +81,7 @@ export function IssueName({ issue }: { issue: Issue }): ReactNode {
       </Truncated>
       {issue.kev && <KevChip />}
       {issue.confidence === 'possible' && <Badge hint={CONFIDENCE_TEXT.possible}>Possible</Badge>}
-      {issue.source !== OWN_SOURCE && <Badge hint="The source that reported it">{issue.source}</Badge>}
+      {issue.source !== OWN_SOURCE && <Badge hint="The source that reported it">{sourceLabel(issue.source)}</Badge>}
       {issue.isUnreachable && <UnreachableBadge />}
       {issue.ticketKey && <Badge hint="Its ticket">{issue.ticketKey}</Badge>}
       {issue.isNew && issue.status.id === 'open' && <Badge tone="accent">New</Badge>}

@@ -7,6 +7,8 @@ export default {
   nav: [{ label: 'Explore', icon: ScanSearch, path: '/search', order: 35, can }],
   routes: [
     { path: '/search', title: 'Explore', can, load: () => import('./search-page.tsx') },
+    { path: '/search/saved', title: 'Saved queries | Explore', can, load: () => import('./saved/saved-page.tsx') },
+    { path: '/search/library', title: 'Library | Explore', can, load: () => import('./saved/library-page.tsx') },
     {
       path: '/portfolio/explore',
       title: 'Explore | Portfolio',

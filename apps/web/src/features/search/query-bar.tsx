@@ -1,9 +1,11 @@
 import { Button, Chip } from '@mui/material';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '../../api/session.ts';
 import { Row } from '../../ui/layout.tsx';
 import { Muted } from '../../ui/text.tsx';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { QueryInput } from '../../widgets/query-input.tsx';
+import { QueryModal } from './saved/query-modal.tsx';
 
 const EXAMPLES = {
   'Logins outside a CDN': 'login:true AND NOT cdn:*',
@@ -15,6 +17,10 @@ const EXAMPLES = {
 
 /** Edits the parameter `query`, which changes on Enter. */
 export function QueryBar({ isPortfolio }: { isPortfolio?: boolean }): ReactNode {
+  const can = useCan();
+  const [isSaving, setSaving] = useState(false);
+  // Only a query for all customers reaches as far as the portfolio's search does.
+  const maySave = isPortfolio ? can('update', 'Instance') && can('update', 'Asset') : can('add', 'SavedQuery');
   const params = useViewParams();
   const applied = params.text('query') ?? '';
   const [draft, setDraft] = useState({ text: applied, from: applied });
@@ -33,7 +39,18 @@ export function QueryBar({ isPortfolio }: { isPortfolio?: boolean }): ReactNode 
         <Button variant="contained" onClick={() => apply(draft.text)}>
           Run
         </Button>
+        {maySave && (
+          <Button disabled={!draft.text.trim()} onClick={() => setSaving(true)}>
+            Save
+          </Button>
+        )}
       </Row>
+      {isSaving && (
+        <QueryModal
+          draft={{ query: draft.text, sharing: isPortfolio ? 'all' : 'private' }}
+          onClose={() => setSaving(false)}
+        />
+      )}
       {!applied && (
         <Row sx={{ flexWrap: 'wrap', gap: 0.75 }}>
           <Muted>Try</Muted>

@@ -8,12 +8,12 @@ import { useCan, useSession } from '../../api/session.ts';
 import type { Output } from '../../api/types.ts';
 import { useDrawer } from '../../ui/drawer/index.ts';
 import { Link } from '../../ui/link.tsx';
-import { Page } from '../../ui/page.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { type Column, DataTable, usePaging } from '../../ui/table/index.ts';
 import { useViewParams } from '../../ui/view-params.tsx';
 import { NothingYet } from '../../widgets/nothing-yet.tsx';
 import { DETAIL_COLUMNS, HitName } from './columns.tsx';
+import { ExplorePage } from './explore-page.tsx';
 import { QueryBar } from './query-bar.tsx';
 import { NotChecked, WithFacets } from './summary.tsx';
 
@@ -50,7 +50,7 @@ export default function SearchPage(): ReactNode {
   const summary = useQuery(trpc.search.summary.queryOptions({ query }, STATISTICS)).data;
 
   return (
-    <Page title="Explore" description="Ask anything about your assets">
+    <ExplorePage>
       <QueryBar />
       <NotChecked
         summary={summary}
@@ -78,6 +78,6 @@ export default function SearchPage(): ReactNode {
           }
         />
       </WithFacets>
-    </Page>
+    </ExplorePage>
   );
 }

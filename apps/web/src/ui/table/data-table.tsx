@@ -20,7 +20,7 @@ import { useCursor } from './use-cursor.ts';
 type Rows<Row> = Row[] | { data: Row[]; pagination?: { totalItems: number } };
 
 interface Props<Row> {
-  /** Names the table for screen readers, and for the column choice and saved views that the browser keeps. */
+  /** Names the table for screen readers, and for its column choice and saved views, which are lost if it changes. */
   label: string;
   /** False entries are left out. */
   columns: readonly (Column<Row> | false)[];

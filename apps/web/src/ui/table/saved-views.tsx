@@ -1,51 +1,43 @@
-import { Button } from '@mui/material';
+import { SAVED_LIMITS } from '@foreshore/shared/schemas/saved';
+import { useMutation } from '@tanstack/react-query';
 import { Bookmark, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useForm } from 'react-hook-form';
-import { useSession } from '../../api/session.ts';
+import { trpc } from '../../api/client.ts';
+import { useCan } from '../../api/session.ts';
 import { ActionMenu } from '../action-menu.tsx';
-import { Form, TextInput } from '../form.tsx';
-import { Modal } from '../modal.tsx';
-import { useStored } from '../use-stored.ts';
+import { FormModal } from '../form-modal.tsx';
+import { CheckInput, TextInput } from '../form.tsx';
 import { useViewParams } from '../view-params.tsx';
+import { useViews } from './use-views.ts';
 
-interface View {
-  name: string;
-  filters: string;
-}
-
-function NameView({ onSave, onClose }: { onSave: (name: string) => void; onClose: () => void }): ReactNode {
-  const form = useForm({ defaultValues: { name: '' } });
-  const save = ({ name }: { name: string }): void => {
-    if (!name.trim()) return form.setError('name', { message: 'Name is required.' });
-    onSave(name.trim());
-    onClose();
-  };
+function NameView({ table, filters, onClose }: { table: string; filters: string; onClose: () => void }): ReactNode {
+  const form = useForm({ defaultValues: { name: '', isShared: false } });
+  const save = useMutation(trpc.savedViews.save.mutationOptions({ meta: { failure: false } }));
   return (
-    <Modal
+    <FormModal
       title="Save this view"
-      width="xs"
+      action="Save"
+      form={form}
+      onSubmit={(values) => save.mutateAsync({ ...values, table, filters })}
       onClose={onClose}
-      actions={
-        <Button variant="contained" type="submit" form="view">
-          Save
-        </Button>
-      }
     >
-      <Form id="view" form={form} onSubmit={save}>
-        <TextInput name="name" label="Name" hint="Views are kept in this browser." inputProps={{ maxLength: 60 }} />
-      </Form>
-    </Modal>
+      <TextInput name="name" label="Name" inputProps={{ maxLength: SAVED_LIMITS.name }} />
+      {useCan()('update', 'Asset') && <CheckInput name="isShared" label="Share it with everyone in this tenant" />}
+    </FormModal>
   );
 }
 
 /** Sets of filters under a name. */
 export function SavedViews({ table }: { table: string }): ReactNode {
+  const can = useCan();
   const { filters, setFilters } = useViewParams();
-  const [views, setViews] = useStored<View[]>(`views.${useSession().tenant?.id}.${table}`, []);
+  const views = useViews(table);
   const [isNaming, setNaming] = useState(false);
+  const remove = useMutation(trpc.savedViews.remove.mutationOptions());
+  const maySave = can('add', 'SavedQuery');
   const current = views.find((view) => view.filters === filters);
-  const without = (name: string): View[] => views.filter((view) => view.name !== name);
+  const removableId = (current?.isShared ? can('update', 'Asset') : maySave) && current?.id;
   return (
     <>
       <ActionMenu
@@ -53,18 +45,19 @@ export function SavedViews({ table }: { table: string }): ReactNode {
         icon={Bookmark}
         actions={[
           ...views.map((view) => ({
-            label: view.name,
+            label: view.isShared ? `${view.name} (shared)` : view.name,
             isChecked: view === current,
             onClick: () => setFilters(view.filters),
           })),
-          current
-            ? { label: 'Forget this view', icon: Trash2, onClick: () => setViews(without(current.name)) }
-            : { label: 'Save this view', icon: Plus, onClick: () => setNaming(true) },
+          maySave && { label: 'Save this view', icon: Plus, onClick: () => setNaming(true) },
+          !!removableId && {
+            label: 'Forget this view',
+            icon: Trash2,
+            onClick: () => remove.mutate({ id: removableId }),
+          },
         ]}
       />
-      {isNaming && (
-        <NameView onSave={(name) => setViews([...without(name), { name, filters }])} onClose={() => setNaming(false)} />
-      )}
+      {isNaming && <NameView table={table} filters={filters} onClose={() => setNaming(false)} />}
     </>
   );
 }

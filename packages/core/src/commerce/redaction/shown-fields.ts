@@ -68,6 +68,9 @@ const SOFTWARE = new Set(['product', 'vendor', 'version', 'cpe', 'service', 'fro
 /** Typed by the customer, or given to them to prove a root. */
 const THEIR_WORDS = new Set([
   'customer',
+  'query',
+  'filters',
+  'tag',
   'source',
   'token',
   'waitsFor',

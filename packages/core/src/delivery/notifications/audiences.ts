@@ -1,9 +1,11 @@
 import { tierOf } from '@foreshore/ledger/policy';
 import { inTenant, type TenantContext } from '@foreshore/runtime';
-import type { Channel } from '@foreshore/shared/schemas/notifications';
+import { channel, type Channel } from '@foreshore/shared/schemas/notifications';
+import type { QueryChannel } from '@foreshore/shared/schemas/saved';
 import { tierTerms } from '@foreshore/shared/schemas/tiers';
 import { contactsOf, mastersOf, staffAdminsOf } from '../../providers/contacts/index.ts';
 import { chatChannelOf, connectionsOf, getNotifyConfig, providerNotifyConfig } from '../integrations/index.ts';
+import { webhooksOf } from '../webhooks/index.ts';
 import { isWanted } from './digest.ts';
 import type { Notice } from './notice.ts';
 
@@ -34,7 +36,7 @@ async function mailAudiences(context: TenantContext): Promise<Audience[]> {
     [staff, ({ type }) => type === 'approval.requested'],
     ...alerts.map((alert): (typeof groups)[number] => [
       [...alert.recipients, ...(alert.toContacts ? contacts : [])],
-      (notice) => isWanted(notice, { ...alert, enabled: true, scanner: false }),
+      (notice) => !notice.match && isWanted(notice, { ...alert, enabled: true, scanner: false }),
     ]),
   ];
   return Array.from(new Set(groups.flatMap(([recipients]) => recipients)), (recipient) => {
@@ -62,5 +64,18 @@ async function chatAudiences(context: TenantContext, chat: Exclude<Channel, 'ema
     });
 }
 
-export const audiencesOf = (context: TenantContext, channel: Channel): Promise<Audience[]> =>
-  channel === 'email' ? mailAudiences(context) : chatAudiences(context, channel);
+export const audiencesOf = (context: TenantContext, name: Channel): Promise<Audience[]> =>
+  name === 'email' ? mailAudiences(context) : chatAudiences(context, name);
+
+/** The channels on which a saved query's match would reach someone. */
+export async function channelsForMatches(context: TenantContext): Promise<QueryChannel[]> {
+  const match = { queryId: '', name: '', service: null, notify: [], alertId: '' };
+  const sample: Notice = { type: 'query.matched', text: '', path: '', isOfFirstScan: false, match };
+  const reached: QueryChannel[] = [];
+  for (const name of channel.options)
+    if ((await audiencesOf(context, name)).some(({ wants }) => wants(sample))) reached.push(name);
+  const webhooks = await webhooksOf(context);
+  return webhooks.some(({ origin, settings }) => !origin.problem && settings.events.includes(sample.type))
+    ? [...reached, 'webhook']
+    : reached;
+}

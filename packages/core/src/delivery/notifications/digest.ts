@@ -13,6 +13,8 @@ export function isWanted(notice: Notice, settings: NotifySettings): boolean {
   const { type, issue, asset, isOfFirstScan } = notice;
   const floor = RATING_FLOOR[settings.minVulnRating];
   switch (type) {
+    case 'query.matched':
+      return true;
     case 'issue.kev':
     case 'approval.answered':
     case 'certificate.expiring':
@@ -47,9 +49,15 @@ export function isWanted(notice: Notice, settings: NotifySettings): boolean {
 const labelOf = ({ issue }: Notice): string | undefined =>
   issue && `${issue.rating.charAt(0).toUpperCase()}${issue.rating.slice(1)}${issue.isKev ? ', KEV' : ''}`;
 
+/** A match is told once, and not again as the issue that it raised. */
+function withoutIssuesOfMatches(notices: Notice[]): Notice[] {
+  const told = new Set(notices.flatMap(({ match, asset }) => (match ? `${match.alertId} ${asset?.id}` : [])));
+  return notices.filter(({ issue, asset }) => !told.has(`${issue?.alertId} ${asset?.id}`));
+}
+
 /** Some notices as one message that names its customer. Undefined when there are none. */
 export function digestOf(notices: Notice[], customer: string, linkTo: (path: string) => string): Digest | undefined {
-  const byType = groupBy(notices, ({ type }) => type);
+  const byType = groupBy(withoutIssuesOfMatches(notices), ({ type }) => type);
   const groups = (Object.keys(NOTICE_TYPES) as NoticeType[]).flatMap((type) => {
     const group = byType.get(type);
     return group ? [{ heading: `${NOTICE_TYPES[type]} (${group.length.toLocaleString('en')})`, group }] : [];

@@ -7,7 +7,7 @@ import { type WebhookConnection, webhooksOf } from '../webhooks/index.ts';
 import { audiencesOf } from './audiences.ts';
 import { digestOf } from './digest.ts';
 import type { Message, Outgoing } from './message.ts';
-import type { Notice } from './notice.ts';
+import { goesTo, type Notice } from './notice.ts';
 import { takeNotices } from './notices.ts';
 import { queueDeliveries } from './queue.ts';
 import { ticketMessages } from './ticket-news.ts';
@@ -31,7 +31,11 @@ async function composersFor(context: TenantContext, webhooks: WebhookConnection[
   for (const name of channel.options) {
     for (const { wants, ...address } of await audiencesOf(context, name)) {
       composers.push((_, notices) => {
-        const digest = digestOf(notices.filter(wants), tenant.name, linkTo);
+        const digest = digestOf(
+          notices.filter((notice) => wants(notice) && goesTo(notice, name)),
+          tenant.name,
+          linkTo,
+        );
         return digest ? [{ title: digest.title, message: { channel: name, ...address, digest } as Message }] : [];
       });
     }

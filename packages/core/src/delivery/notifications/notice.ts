@@ -1,5 +1,6 @@
 import type { LocationRef } from '@foreshore/shared/schemas/locations';
 import type { NoticeType } from '@foreshore/shared/schemas/notifications';
+import type { QueryChannel } from '@foreshore/shared/schemas/saved';
 import type { Rating } from '@foreshore/shared/severity';
 
 /** One thing worth telling, drawn from an event. */
@@ -16,6 +17,8 @@ export interface Notice {
   asset?: { id: string; type: string; value: string; location?: LocationRef };
   /** The tenant's names for the asset. */
   hostnames?: string[];
+  /** For a match. `alertId` is that of the issues that the query raises. */
+  match?: { queryId: string; name: string; service: string | null; notify: QueryChannel[]; alertId: string };
   issue?: {
     id: string;
     alertId: string;
@@ -31,6 +34,9 @@ export interface Notice {
     jiraIssueUrl: string | null;
   };
 }
+
+/** A saved query names the channels that hear of its matches. */
+export const goesTo = ({ match }: Notice, channel: QueryChannel): boolean => match?.notify.includes(channel) ?? true;
 
 /** Whether a notice's issue has come to a score of `floor` or more. One that was there before its score rose has not. */
 export const reaches = ({ issue }: Notice, floor: number): boolean =>

@@ -28,6 +28,7 @@ const TYPES: Partial<Record<EventAction, NoticeType>> = {
   'issue-rule-waiting': 'approval.requested',
   'issue-rule-approved': 'approval.answered',
   'issue-rule-declined': 'approval.answered',
+  'query-matched': 'query.matched',
   'asset-discovered': 'asset.discovered',
   'asset-gone': 'asset.gone',
   'root-asset-proof-missing': 'root.unproved',
@@ -78,7 +79,7 @@ async function takeEvents(db: TenantDb, limit: number): Promise<TakenEvent[]> {
     LEFT JOIN first_scans f ON f.root_asset_id = a.root_asset_id
     LEFT JOIN issues i ON i.tenant_id = ${tenant} AND i.id = e.issue_id
     LEFT JOIN definitions d ON d.id = i.definition_id
-    WHERE a.is_false_positive IS NOT true
+    WHERE a.is_false_positive IS NOT true AND e.data -> 'isQuiet' IS NULL
     ORDER BY i.is_kev DESC, i.score DESC, e.id`;
 }
 
@@ -134,9 +135,11 @@ function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): No
   }
   const hostnames = namesOf(asset.id);
   const host = hostLabel(asset, hostnames);
-  if (type.startsWith('asset.')) {
-    const path = `/assets/all/${asset.id}`;
-    return [{ type, text: host, detail: asset.type, at: event.at, path, isOfFirstScan, asset, hostnames }];
+  const ofAsset = { type, at: event.at, path: `/assets/all/${asset.id}`, isOfFirstScan, asset, hostnames };
+  if (type.startsWith('asset.')) return [{ ...ofAsset, text: host, detail: asset.type }];
+  if (type === 'query.matched') {
+    const match = data as NonNullable<Notice['match']>;
+    return [{ ...ofAsset, text: match.name, detail: `${match.service ?? ''} on ${host}`.trim(), match }];
   }
   const told = type === 'issue.dismissed' ? data.to : STATUS_TOLD[type];
   if (issue?.status !== (told ?? 'open')) return [];
@@ -182,7 +185,7 @@ export async function takeNotices(db: TenantDb, limit: number): Promise<Notice[]
       ...events.flatMap(lookalikeNotices),
       ...withoutRepeatedRises(events.flatMap((event) => noticeOf(event, namesOf))),
     ],
-    ({ type, path, text }) => `${type} ${path} ${text}`,
+    ({ type, path, text, match }) => `${type} ${path} ${match?.queryId ?? text}`,
   );
   for (const { action, data } of events) {
     if (data.scanId && (action === 'scan-started' || action === 'scan-completed'))

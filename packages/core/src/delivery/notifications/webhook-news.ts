@@ -4,7 +4,7 @@ import { chunks, groupBy } from '@foreshore/shared/collections';
 import type { FullEvent } from '@foreshore/shared/schemas/webhooks';
 import { findingsOf, itemsPerMessage, matcherOf, type Payload, type WebhookConnection } from '../webhooks/index.ts';
 import type { Outgoing } from './message.ts';
-import type { Notice } from './notice.ts';
+import { goesTo, type Notice } from './notice.ts';
 
 interface Origin {
   tenant: Payload['data']['tenant'];
@@ -45,7 +45,7 @@ export async function webhookMessages(
   notices: Notice[],
   origin: Origin,
 ): Promise<Outgoing[]> {
-  const chosen = notices.filter(({ type }) => settings.events.includes(type));
+  const chosen = notices.filter((notice) => settings.events.includes(notice.type) && goesTo(notice, 'webhook'));
   const wanted = chosen.filter(await matcherOf(db, settings.query, chosen));
   const timestamp = new Date().toISOString();
   const outgoing: Outgoing[] = [];

@@ -1,11 +1,11 @@
-import { type IssueRule, lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { type IssueRule, type LockedDb, lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { reviewIssuesOn } from '@foreshore/ledger/issues';
 import { isProvider, tierOf } from '@foreshore/ledger/policy';
 import { recordEvents } from '@foreshore/runtime/events';
 import { forbidden, invalid } from '@foreshore/shared/errors';
 import { exactly } from '@foreshore/shared/query/kinds';
 import { type AssetSelection, MAX_TAGS } from '@foreshore/shared/schemas/assets';
-import { matches } from '../../query/conditions.ts';
+import { anyMatches, matches } from '../../query/conditions.ts';
 import { writesInternally } from '../../triage/comments/sharing.ts';
 import { among, type AssetChange, idsOf, selectAssets } from './selection.ts';
 
@@ -17,7 +17,7 @@ export interface TagChange {
 }
 
 /** A tag decides which rules cover an asset, so the customer cannot move one that a locked or approved rule matches. */
-async function reservedTags(db: TenantDb): Promise<string[]> {
+export async function reservedTags(db: TenantDb): Promise<string[]> {
   const tier = await tierOf(db);
   if (!tier || (await isProvider(db))) return [];
   const rules = await db.issueRule.findMany({ where: { tenantId: db.tenantId, tag: { not: null } } });
@@ -27,6 +27,23 @@ async function reservedTags(db: TenantDb): Promise<string[]> {
       (tier.locks.includes('dueDates') && action === 'rerate') ||
       (tier.approvalFrom !== null && isApproved));
   return rules.filter(isReserved).flatMap(({ tag }) => tag ?? []);
+}
+
+async function followTags(db: LockedDb, changed: { id: string; tags: string[] }[]): Promise<void> {
+  await recordEvents(
+    db,
+    changed.map(({ id, tags }) => ({ action: 'asset-tags-changed', assetId: id, data: { tags } })),
+  );
+  await reviewIssuesOn(db, idsOf(changed));
+}
+
+/** For work that nobody waits for, and so cannot refuse. An asset that has no room for the tag goes without it. */
+export async function addTag(db: LockedDb, assets: { id: string }[], tag: string): Promise<void> {
+  const changed = await db.$queryRaw<{ id: string; tags: string[] }[]>`
+    UPDATE assets SET tags = ARRAY(SELECT unnest(tags || ${tag}::text) ORDER BY 1)
+    WHERE ${among(db, assets)} AND cardinality(tags) < ${MAX_TAGS} AND NOT ${anyMatches(sql`tags`, [exactly(tag)])}
+    RETURNING id, tags`;
+  await followTags(db, changed);
 }
 
 export async function changeTags(
@@ -54,11 +71,7 @@ export async function changeTags(
     UPDATE assets SET tags = ${wanted} WHERE ${among(db, assets)} AND tags <> ${wanted} RETURNING id, value, tags`;
   const crowded = changed.find(({ tags }) => tags.length > MAX_TAGS);
   if (crowded) throw invalid('addTags', `${crowded.value} would have more than ${MAX_TAGS} tags.`);
-  await recordEvents(
-    db,
-    changed.map(({ id, tags }) => ({ action: 'asset-tags-changed', assetId: id, data: { tags } })),
-  );
-  await reviewIssuesOn(db, idsOf(changed));
+  await followTags(db, changed);
   return { changedIds: idsOf(changed), skipped };
 }
 

@@ -4,10 +4,11 @@ import { getPolicy, savePolicy } from '@foreshore/ledger/policy';
 import { lockOfPolicySetting } from '@foreshore/shared/locks';
 import { reportFrequency } from '@foreshore/shared/schemas/customers';
 import { type TierRule, tierTerms, type TierTerms } from '@foreshore/shared/schemas/tiers';
+import { copyQueries } from '../../inventory/saved/index.ts';
 import { enforcePolicy, recordRuleChange } from '../../triage/rules/index.ts';
 import { copyReports } from './reports.ts';
 
-const NO_TIER = { policy: {}, rules: [], reports: [], locks: [] } satisfies Partial<TierTerms>;
+const NO_TIER = { policy: {}, rules: [], reports: [], queries: [], locks: [] } satisfies Partial<TierTerms>;
 
 /**
  * A customer who had turned off due dates or rescans would otherwise keep them off under a new lock. Its quiet hours and
@@ -47,18 +48,19 @@ async function copyRules(db: LockedDb, rules: TierRule[]): Promise<void> {
   for (const id of changedIds) await reviewIssuesUnder(db, id);
 }
 
-/** Brings a customer's policy, rules and reports into line with its tier and its record. It can be run any number of times. */
+/** Brings a customer's policy, rules, reports and queries into line with its tier and its record. It can be run any number of times. */
 export async function applyTier(tenantDb: TenantDb): Promise<void> {
   const db = await lockInventory(tenantDb);
   const where = { tenantId: db.tenantId };
   const record = await db.customerRecord.findUnique({ where, include: { tier: true } });
   if (!record) return;
-  const { policy, rules, reports, locks } = record.tier ? tierTerms.parse(record.tier) : NO_TIER;
+  const { policy, rules, reports, queries, locks } = record.tier ? tierTerms.parse(record.tier) : NO_TIER;
 
   const newLocks = locks.filter((lock) => !record.appliedLocks.includes(lock));
   await dropNewlyLocked(db, newLocks, policy);
   await copyRules(db, rules);
   await copyReports(db, reports, reportFrequency.nullable().parse(record.reportEvery));
+  await copyQueries(db, 'tierItemId', queries);
   await enforcePolicy(db);
   await db.customerRecord.update({
     where,

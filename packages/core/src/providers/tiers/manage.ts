@@ -16,6 +16,7 @@ import {
 } from '@foreshore/shared/schemas/tiers';
 import { plural } from '@foreshore/shared/text';
 import type { z } from 'zod';
+import { checkTerms } from '../../inventory/saved/index.ts';
 import { checkedRule } from '../../triage/rules/index.ts';
 
 /** An archived customer is not counted. */
@@ -46,7 +47,7 @@ const withIds = <Item extends { id?: string }>(items: Item[]): Item[] =>
 
 /** Checks what is given of a tier, and returns it as it is stored. */
 async function columnsOf(db: Transaction, terms: Partial<TierTerms>, id?: string): Promise<Partial<TierTerms>> {
-  const { name, policy, rules, reports, locks } = terms;
+  const { name, policy, rules, reports, queries, locks } = terms;
   await takeLock(db, 'tiers');
   const others = await db.tier.findMany({ where: { id: { not: id } }, select: { name: true } });
   if (others.length >= MAX_TIERS) throw conflict(`There can be ${MAX_TIERS} tiers.`);
@@ -54,10 +55,12 @@ async function columnsOf(db: Transaction, terms: Partial<TierTerms>, id?: string
     throw conflict(`There is a tier named ${name} already.`);
   if (policy?.timeZone) await checkTimeZone(db, policy.timeZone);
   for (const rule of rules ?? []) rule.alertId = (await checkedRule(db, rule)).definitionId;
+  queries?.forEach(checkTerms);
   return {
     ...terms,
     rules: rules && withIds(rules),
     reports: reports && withIds(reports),
+    queries: queries && withIds(queries),
     locks: locks && unique(locks),
   };
 }
@@ -72,7 +75,7 @@ export const createTier = (
     return viewOf(db, id);
   });
 
-/** Locks, approvals and alerts hold at once. Due dates, rules and reports follow in the background. */
+/** Locks, approvals and alerts hold at once. Due dates, rules, reports and queries follow in the background. */
 export async function changeTier(
   { database, jobs }: Runtime,
   actorId: string,

@@ -1,7 +1,7 @@
 import { sql, type Sql, type TenantKey } from '@foreshore/db';
 import { ASSET_TYPES } from '@foreshore/shared/graph';
 import { choice, hostName, moments, partOfText, type Pattern, wholeText } from '@foreshore/shared/query/kinds';
-import { ACTIVE_WINDOW, ago } from '@foreshore/shared/time';
+import { ACTIVE_WINDOW } from '@foreshore/shared/time';
 import { inAscii } from '@foreshore/shared/values/names';
 import { assetsInGroups } from '../../inventory/groups/assets.ts';
 import { among, anyMatches, assetsWhere, isIn, matches, or, portsOf, together, within } from '../conditions.ts';
@@ -9,7 +9,7 @@ import { defineField, defineFlag } from '../field.ts';
 
 const subject = 'asset';
 
-export const isActiveSql = (): Sql => sql`(a.last_seen_at >= ${ago(ACTIVE_WINDOW)})`;
+export const isActiveSql = (now = Date.now()): Sql => sql`(a.last_seen_at >= ${new Date(now - ACTIVE_WINDOW)})`;
 
 /** Names are stored as ASCII, so one typed in another script is looked for in both spellings. */
 const bothSpellings = (patterns: Pattern[]): Pattern[] =>
@@ -159,7 +159,12 @@ export const ASSET_FIELDS = {
     where: (bounds) => within(sql`a.last_seen_at`, bounds),
     onIssues: (bounds) => within(sql`i.last_seen_at`, bounds),
   }),
-  active: defineFlag({ about: 'The asset was seen in the last 7 days', subject, isColumn: true, holds: isActiveSql }),
+  active: defineFlag({
+    about: 'The asset was seen in the last 7 days',
+    subject,
+    isColumn: true,
+    holds: ({ now }) => isActiveSql(now),
+  }),
   exposed: defineFlag({
     about:
       'The asset is still there. A query that does not use this field leaves out closed ports and names that are gone',

@@ -6,6 +6,7 @@ import { unique } from '@foreshore/shared/collections';
 import { notFound } from '@foreshore/shared/errors';
 import { offsetOf, type Page, type Paging, toPage } from '@foreshore/shared/schemas/common';
 import { findingCounts, type FindingImportView, type FindingSource } from '@foreshore/shared/schemas/findings';
+import { QUERY_SOURCE } from '@foreshore/shared/schemas/issues';
 import { peopleBy } from '../issues/people.ts';
 
 export async function listFindingImports(db: TenantDb, paging: Paging): Promise<Page<FindingImportView>> {
@@ -33,7 +34,7 @@ export function listFindingSources(db: TenantDb): Promise<FindingSource[]> {
   const tenant = sql`${db.tenantId}::uuid`;
   return db.$queryRaw`
     SELECT source, count(DISTINCT issue_id)::int AS "issuesCount" FROM (
-      SELECT source, issue_id FROM sightings s WHERE tenant_id = ${tenant} AND source IS NOT NULL AND ${IS_LIVE}
+      SELECT source, issue_id FROM sightings s WHERE tenant_id = ${tenant} AND source <> ${QUERY_SOURCE} AND ${IS_LIVE}
       UNION ALL SELECT source, NULL FROM finding_imports WHERE tenant_id = ${tenant}
     ) named GROUP BY source ORDER BY source`;
 }

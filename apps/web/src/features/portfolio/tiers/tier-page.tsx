@@ -19,6 +19,7 @@ import { ScheduleForm } from '../../scans/schedule-page.tsx';
 import { TWO_COLUMNS } from '../customers/record-fields.tsx';
 import { PortfolioPage } from '../portfolio-page.tsx';
 import { AlertsCard, ReportsCard, RulesCard } from './item-cards.tsx';
+import { QueriesCard } from './queries-card.tsx';
 import { RATING_FLOORS, type Tier, type TierProps } from './tier.ts';
 
 const SAVE = (
@@ -105,6 +106,7 @@ function TierCards({ tier }: { tier: Tier }): ReactNode {
       <ReportsCard {...props} />
       <AlertsCard {...props} />
       <RulesCard {...props} />
+      <QueriesCard {...props} />
       <Card title="Days to fix an issue">
         <DueDatesForm {...policyPropsOf(props)} />
       </Card>
