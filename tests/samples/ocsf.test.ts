@@ -60,7 +60,7 @@ function validator() {
       if (
         /^(activity|severity|status|confidence)_id$/.test(key) &&
         value !== 99 &&
-        caption !== given[attribute.sibling]
+        caption !== given[attribute.sibling ?? key.replace('_id', '')]
       )
         faults.push(`${path}.${key} means ${caption}`);
     }

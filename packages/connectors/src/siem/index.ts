@@ -1,4 +1,4 @@
-export { type OcsfEvent, type Sender, toOcsf } from './ocsf.ts';
+export { toOcsf } from './ocsf.ts';
 export { isSentinelEndpoint, sendToSentinel } from './sentinel.ts';
 export { sendToSplunk } from './splunk.ts';
 export { sendToSyslog } from './syslog.ts';

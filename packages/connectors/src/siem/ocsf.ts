@@ -44,7 +44,7 @@ const CONFIDENCES = {
 
 const THREATS = new Set(['traffic.malicious', 'asset.listed']);
 
-export interface Sender {
+interface Sender {
   tenant: { id: string; name: string };
   version: string;
 }
