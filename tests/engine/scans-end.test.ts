@@ -22,26 +22,27 @@ const test = base.extend({
 
 test('a probe that waits for another starts when that one has ended on the same subject', async ({ start }) => {
   const steps = [];
-  const otherName = gate();
-  const first = probe('first', {
-    async observe({ asset }) {
-      if (asset.value === NAMES[0]) await otherName.opened;
-      steps.push(`first ${asset.value}`);
+  const other = gate();
+  const onAddress = (id, parts) =>
+    probe(id, { accepts: ['ipv4'], mode: 'active', targets: ['slow', 'quick'], concurrency: 2, ...parts });
+  const first = onAddress('first', {
+    async observe({ target }) {
+      if (target === 'slow') await other.opened;
+      steps.push(`first ${target}`);
     },
   });
-  const second = probe('second', {
+  const second = onAddress('second', {
     waitsFor: first,
-    observe: async ({ asset }) => steps.push(`second ${asset.value}`),
+    observe: async ({ target }) => steps.push(`second ${target}`),
   });
-  const { tenant } = await start({ catalogue: catalogueWith(NAMES, [second, first]) });
+  const { tenant } = await start({ catalogue: catalogueWith([], [second, first]) });
 
   const scanned = tenant.scan();
-  await expect.poll(() => steps, { timeout: 30_000 }).toContain(`second ${NAMES[1]}`);
-  otherName.open();
+  await expect.poll(() => steps, { timeout: 30_000 }).toContain('second quick');
+  other.open();
   await scanned;
 
-  for (const name of NAMES)
-    expect(steps.filter((step) => step.endsWith(name))).toEqual([`first ${name}`, `second ${name}`]);
+  expect(steps).toEqual(['first quick', 'second quick', 'first slow', 'second slow']);
 });
 
 test('a scan ends whatever its probes do, and says what it could not check', async ({ start }) => {

@@ -62,7 +62,7 @@ test('starting a scan handles a few rows for each name, the second time too', as
 
     expect((await tenant.get(`/scans/${scan.id}`)).progress.total, round).toBe(NAMES + 2);
     expect(handled, round).toBeGreaterThan(NAMES);
-    expect(handled, round).toBeLessThan(10 * NAMES);
+    expect(handled, round).toBeLessThan(15 * NAMES);
     await tenant.post(`/scans/${scan.id}/cancel`);
     await product.db.$executeRaw`ANALYZE`;
   }

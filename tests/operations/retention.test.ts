@@ -32,7 +32,11 @@ async function rowCounts(db) {
   return counts;
 }
 
-test('a year of rescans that find nothing new adds only daily totals', async ({ lab, product, tenant }) => {
+test('a year of rescans that find nothing new adds only daily totals and the record of each scan', async ({
+  lab,
+  product,
+  tenant,
+}) => {
   const { db, runtime } = product;
   const pages = { '/': '<title>Acme</title>', '/.git/HEAD': 'ref: refs/heads/main\n' };
   lab.host('acme.example').http({ headers: { Server: 'Apache/2.4.10' }, pages });
@@ -57,7 +61,7 @@ test('a year of rescans that find nothing new adds only daily totals', async ({ 
   // The first rounds also see issues fall overdue, which happens once.
   const [, , before, after] = rounds;
   const grown = Object.keys(after).filter((table) => after[table] > before[table]);
-  expect(grown.toSorted()).toEqual(['daily_asset_counts', 'daily_issue_counts']);
+  expect(grown.toSorted()).toEqual(['daily_asset_counts', 'daily_grades', 'daily_issue_counts', 'scan_records']);
   expect((await tenant.list('/scans')).map(({ id }) => id)).toEqual([expect.any(String), firstScan]);
   expect(await db.sourceUse.count({ where: { month: '2001-01' } })).toBe(0);
   expect(await db.event.count({ where: { action: 'issue-opened' } })).toBe((await tenant.issues()).length);

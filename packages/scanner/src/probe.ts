@@ -48,7 +48,7 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
     /** Runs it despite `when` for as long as it has open issues, which could otherwise never close. */
     untilClean?: boolean;
   };
-  /** It does not start while this probe is due on the same subject. */
+  /** It does not start while this probe is due on the same subject. Both are active, and so share a lane. */
   waitsFor?: Source<S, unknown>;
   /** Splits the work on one asset into parts, each of a few seconds. */
   targets?: readonly string[];

@@ -1,5 +1,5 @@
 import { rowsOf, sql, type Sql, type LockedDb, type TenantDb } from '@foreshore/db';
-import { chunks, groupBy, uniqueBy } from '@foreshore/shared/collections';
+import { chunks, groupBy, unique, uniqueBy } from '@foreshore/shared/collections';
 import { OUTSIDE } from '@foreshore/shared/graph';
 import { PRIORITY } from '../due.ts';
 import type { PlannedTask } from './placements.ts';
@@ -47,14 +47,19 @@ function taskRows(tenantId: string, tasks: PlannedTask[]): Sql {
  * and so is an address that is seen from inside, so their lanes are too.
  */
 function insertion(tenantId: string, tasks: PlannedTask[], priority: number): Sql {
+  // A map is read once. A lookup in `assets` for each task could read all of a new tenant's assets every time.
+  const homes = sql`
+    SELECT jsonb_object_agg(a.id, jsonb_build_array(a.inside_of, r.location_id))
+    FROM assets a LEFT JOIN (
+      SELECT asset_id, location_id FROM roots WHERE tenant_id = ${tenantId}::uuid AND location_id IS NOT NULL) r ON r.asset_id = a.root_asset_id
+    WHERE a.tenant_id = ${tenantId}::uuid AND a.id = ANY(${unique(tasks.map(({ asset }) => asset.id))}::uuid[])`;
   return sql`
     INSERT INTO tasks AS t (tenant_id, asset_id, probe, target, address, site, inside_of, location_id, lane, priority, due_at)
     SELECT ${tenantId}::uuid, "assetId", probe, target, address, site, inside_of, location_id,
            concat_ws('@', lane, CASE WHEN address IS NULL OR inside_of <> ${OUTSIDE}::uuid THEN location_id END), ${priority}::int, now()
     FROM ${taskRows(tenantId, tasks)}, LATERAL (
-      SELECT inside_of, (
-        SELECT location_id FROM roots WHERE NOT "staysOnServer" AND tenant_id = a.tenant_id AND asset_id = a.root_asset_id) AS location_id
-      FROM assets a WHERE tenant_id = ${tenantId}::uuid AND id = "assetId" OFFSET 0) home
+      SELECT (home ->> 0)::uuid AS inside_of, CASE WHEN NOT "staysOnServer" THEN (home ->> 1)::uuid END AS location_id
+      FROM (SELECT (${homes}) -> "assetId"::text AS home OFFSET 0) found WHERE home IS NOT NULL) placed
     ON CONFLICT (tenant_id, asset_id, probe, target)`;
 }
 
