@@ -190,13 +190,14 @@ test('a provider takes on a customer and sends their first report, by mouse and 
   const mails = () => readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
   await expect.poll(mails).toContainEqual(expect.stringMatching(/To: hank@globex\.example.*application\/pdf/s));
 
-  /** Opens a form by its key, fills its fields in turn, and sends it. */
-  async function fillIn(key, ...texts) {
+  /** Opens a form by its key, types in its first field, tabs on to the other fields that are named, and sends it. */
+  async function fillIn(key, first, others = {}) {
     await settled();
     await page.keyboard.press(key);
     await page.locator('.MuiDialog-root input:focus').waitFor();
-    for (const [index, text] of texts.entries()) {
-      if (index > 0) await page.keyboard.press('Tab');
+    await page.keyboard.type(first);
+    for (const [name, text] of Object.entries(others)) {
+      while ((await page.locator(':focus').getAttribute('name')) !== name) await page.keyboard.press('Tab');
       await page.keyboard.type(text);
     }
     await page.keyboard.press('Enter');
@@ -205,7 +206,7 @@ test('a provider takes on a customer and sends their first report, by mouse and 
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await goTo(page, 'portfolio');
   await page.getByRole('table', { name: 'Customers' }).waitFor();
-  await fillIn('n', 'Initech', 'initech.example', 'Bill Lumbergh');
+  await fillIn('n', 'Initech', { roots: 'initech.example', authorisedBy: 'Bill Lumbergh' });
   await page.getByRole('button', { name: 'Initech', exact: true }).waitFor();
   await expect.poll(() => product.db.scan.count({ where: { state: 'completed' } })).toBe(2);
   await settled();

@@ -77,7 +77,7 @@ export function Header(): ReactNode {
         <ThemeMenu />
       </Box>
       <Button
-        aria-label={`Account: ${name}`}
+        aria-label={name}
         sx={{ [PHONE]: { minWidth: 0, px: 0.75, '& .MuiButton-startIcon': { m: 0 } } }}
         component={Link}
         to="/account"
