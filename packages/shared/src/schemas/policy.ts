@@ -4,7 +4,8 @@ export const MAX_DUE_DAYS = 3650;
 export const MAX_RESCAN_DAYS = 90;
 export const MAX_QUIET_PERIODS = 14;
 
-const dueDays = z.int().min(0).max(MAX_DUE_DAYS).describe('Days to fix it in. 0 sets no due date.');
+const dueDays = (kind: string): z.ZodInt =>
+  z.int().min(0).max(MAX_DUE_DAYS).describe(`Days to fix ${kind}. 0 sets no due date.`);
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Give a time from 00:00 to 23:59.');
 
 const quietPeriod = z.object({
@@ -15,12 +16,12 @@ const quietPeriod = z.object({
 export type QuietPeriod = z.output<typeof quietPeriod>;
 
 export const policy = z.object({
-  dueDaysKev: dueDays,
-  dueDaysCritical: dueDays,
-  dueDaysHigh: dueDays,
-  dueDaysMedium: dueDays,
-  dueDaysLow: dueDays,
-  dueDaysInfo: dueDays,
+  dueDaysKev: dueDays('an issue that is known to be exploited'),
+  dueDaysCritical: dueDays('a critical issue'),
+  dueDaysHigh: dueDays('a high issue'),
+  dueDaysMedium: dueDays('a medium issue'),
+  dueDaysLow: dueDays('a low issue'),
+  dueDaysInfo: dueDays('an informational issue'),
   rescanDays: z.int().min(0).max(MAX_RESCAN_DAYS).describe('Days between scheduled scans. 0 turns them off.'),
   rescanTime: z
     .union([z.literal('any'), clockTime], 'Give a time from 00:00 to 23:59, or "any".')
