@@ -35,6 +35,7 @@ test('the inventory is worked through its table, drawer, graph and search', asyn
   await rows.last().press('ArrowUp');
   await page.keyboard.press('Enter');
   await drawer.getByRole('tab', { name: 'DNS' }).click();
+  await drawer.getByRole('tabpanel', { name: 'DNS' }).waitFor();
   await drawer.getByRole('link', { name: 'acme.example', exact: true }).click();
   await drawer.getByRole('tab', { name: 'Subdomains' }).waitFor();
   expect(address()).toBe(`/assets/domain/${shop.id}?orderBy=value&valueIncludes=s&drawer=asset:${root.id}`);

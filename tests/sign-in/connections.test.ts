@@ -83,6 +83,7 @@ test("a tenant's provider opens that tenant and nothing else, even for the opera
   const session = await (await connect(lab, product, tenant)).logIn(email);
   const { key } = await session.post('/api-keys', { name: 'A script' });
   const [root] = await customer.assets();
+  const campaign = await tenant.post('/campaigns', { name: 'A zero-day', cves: ['CVE-2031-1000'] });
   await product.stopWorker();
   const state = async () => [
     await product.db.user.findMany({
@@ -108,10 +109,15 @@ test("a tenant's provider opens that tenant and nothing else, even for the opera
       isStaffAdmin: false,
       tenants: [{ id: tenant.id }],
     });
+    expect(JSON.stringify((await there.send('GET', `/campaigns/${campaign.id}/customers`)).body)).not.toContain(
+      customer.id,
+    );
     for (const operation of operations.filter(({ permission }) => permission)) {
       const isAllowed = isOfTenant(operation.permission);
       const { status: elsewhere } = await send(there, operation, sampleOf(operation.input, root.id));
-      if (elsewhere !== 401 && elsewhere !== 403 && !['Account', 'ApiKey'].includes(operation.permission.subject))
+      // A campaign takes its tenants from the login, whichever the request names.
+      const ignoresTenant = ['Account', 'ApiKey', 'Campaign'].includes(operation.permission.subject);
+      if (elsewhere !== 401 && elsewhere !== 403 && !ignoresTenant)
         faults.push(`${operation.name} in another tenant: ${elsewhere}`);
       if (isAllowed && operation.isMutation && !['ApiKey', 'SingleSignOn'].includes(operation.permission.subject))
         continue;
