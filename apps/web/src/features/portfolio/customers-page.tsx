@@ -121,7 +121,7 @@ const COLUMNS: Column<Customer>[] = [
         </TenantLink>
       ),
   },
-  { header: 'Last scan', width: 124, cell: ({ lastScanAt }) => <RelativeTime value={lastScanAt} /> },
+  { header: 'Last scan', width: 124, isOptional: true, cell: ({ lastScanAt }) => <RelativeTime value={lastScanAt} /> },
 ];
 
 export default function CustomersPage(): ReactNode {
