@@ -38,7 +38,7 @@ test('the inventory is worked through its table, drawer, graph and search', asyn
   await drawer.getByRole('tabpanel', { name: 'DNS' }).waitFor();
   await drawer.getByRole('link', { name: 'acme.example', exact: true }).click();
   await drawer.getByRole('tab', { name: 'Subdomains' }).waitFor();
-  expect(address()).toBe(`/assets/domain/${shop.id}?orderBy=value&valueIncludes=s&drawer=asset:${root.id}`);
+  expect(address()).toBe(`/assets/domain/${shop.id}?orderBy=value&valueIncludes=s&d1-tab=DNS&drawer=asset:${root.id}`);
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await button('Copy link').click();
   await expect

@@ -109,3 +109,20 @@ test('an exclusion says what it matches, and a removed member loses what their t
     .waitFor();
   expect(await page.locator('body').innerText()).not.toContain('acme.example');
 });
+
+test('a viewer of a new tenant is offered none of the steps that set it up', async ({ product, tenant, page }) => {
+  const email = 'viewer@acme.example';
+  await addMember(product, tenant, email, 'viewer');
+  await page.request.post('/api/auth/login', { data: { email, password: PASSWORD } });
+  const { visit, settled } = watch(page, product.url);
+  const steps = page.locator('main :is(a, button)').filter({ hasText: /^(Verify|Start scanning|Set up|Add )/ });
+  await page.goto('/');
+  await settled();
+  for (const isVerified of [false, true]) {
+    if (isVerified) await tenant.verify('acme.example').then(() => page.reload());
+    for (const path of ['/', '/ports', '/issues/open', '/onboarding', '/management/root-assets']) {
+      await visit(path);
+      expect(await steps.allInnerTexts(), path).toEqual([]);
+    }
+  }
+});

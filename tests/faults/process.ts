@@ -39,6 +39,7 @@ await exitAfter(() =>
       nameServers,
       authorities,
       lookup: (host) => ask('lookup', host),
+      ownAddresses: () => Promise.resolve([]),
       ...dialler((protocol, to) => ask('route', protocol, to)),
     });
     lifetime.onStop(() => runtime.close());

@@ -48,6 +48,7 @@ test('each finding leaves by itself with its evidence and advice, if it matches,
   ledger,
   flush,
 }) => {
+  await ledger.define('minor', { score: 2 });
   const [single, ocsf, old] = ['single', 'ocsf', 'old'].map((name) => receiver(lab, `${name}.example`));
   const { secret } = await tenant.post('/webhooks', { url: single.url, format: 'single', query: 'severity:>=high' });
   await tenant.post('/webhooks', { url: ocsf.url, format: 'ocsf', query: 'check:minor' });
@@ -62,7 +63,6 @@ test('each finding leaves by itself with its evidence and advice, if it matches,
   });
   for (const inbox of [single, ocsf]) inbox.received.length = 0;
 
-  await ledger.define('minor', { score: 2 });
   await ledger.check(ledger.one.home, found('It says root.', 2));
   await ledger.check(ledger.one.files, found('Minor.'), 'minor');
   const issue = await ledger.issue();

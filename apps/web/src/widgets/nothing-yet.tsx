@@ -1,6 +1,7 @@
 import { Button } from '@mui/material';
 import { CircleCheck, CircleDashed, Globe, KeyRound, Play, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCan } from '../api/session.ts';
 import { useStage } from '../api/surface.ts';
 import type { Asset } from '../api/types.ts';
 import { Link } from '../ui/link.tsx';
@@ -40,6 +41,7 @@ interface Props {
 /** The empty state of anything that scans fill. It says why there is nothing, and `title` only once a scan has ended. */
 export function NothingYet({ title, asset, children }: Props): ReactNode {
   const stage = useStage();
+  const maySetUp = useCan()('update', 'RootAsset');
   if (!stage) return <Loading />;
   // A certificate is judged where it is served.
   if (stage === 'scanned' && asset && asset.type !== 'ssl' && !asset.lastScannedAt)
@@ -65,9 +67,11 @@ export function NothingYet({ title, asset, children }: Props): ReactNode {
       icon={step.icon}
       title={step.title}
       action={
-        <Button component={Link} to={step.to}>
-          {step.action}
-        </Button>
+        maySetUp && (
+          <Button component={Link} to={step.to}>
+            {step.action}
+          </Button>
+        )
       }
     >
       {step.text}

@@ -3,6 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { trpc } from '../api/client.ts';
 import { saveFile } from '../api/download.ts';
+import { useCan } from '../api/session.ts';
 import type { Asset } from '../api/types.ts';
 import { CopyField } from '../ui/copy.tsx';
 import { Row } from '../ui/layout.tsx';
@@ -17,6 +18,7 @@ const FAILURES: Record<string, string> = {
 export function VerifyDomain({ root }: { root: Asset }): ReactNode {
   const [method, setMethod] = useState<'dns' | 'file'>('dns');
   const verify = useMutation(trpc.roots.verify.mutationOptions());
+  const mayVerify = useCan()('update', 'RootAsset');
   const { rootVerification: proof, rootVerificationStatus: status } = root;
   if (!proof || !status) return null;
   if (status === 'verified' && !proof.graceEndsAt)
@@ -57,9 +59,11 @@ export function VerifyDomain({ root }: { root: Asset }): ReactNode {
         </Alert>
       )}
       <Row>
-        <Button variant="contained" loading={isRunning} onClick={() => verify.mutate({ id: root.id, method })}>
-          {status === 'pending' ? 'Verify' : 'Verify again'}
-        </Button>
+        {mayVerify && (
+          <Button variant="contained" loading={isRunning} onClick={() => verify.mutate({ id: root.id, method })}>
+            {status === 'pending' ? 'Verify' : 'Verify again'}
+          </Button>
+        )}
         {method === 'file' && (
           <Button onClick={() => saveFile(new Blob([proof.file.content]), proof.file.name)}>Download the file</Button>
         )}

@@ -24,6 +24,7 @@ function stepOf(root: Asset | undefined): number {
 }
 
 export default function OnboardingPage(): ReactNode {
+  const mayAdd = useCan()('add', 'RootAsset');
   const can = useCan();
   const roots = useRoots();
   const brand = useBrand();
@@ -62,9 +63,11 @@ export default function OnboardingPage(): ReactNode {
           }
           description="A domain that you own. Everything else is found from there."
         >
-          <Button component={Link} to="/management/root-assets/new" variant="contained">
-            Add a root asset
-          </Button>
+          {mayAdd && (
+            <Button component={Link} to="/management/root-assets/new" variant="contained">
+              Add a root asset
+            </Button>
+          )}
         </Step>
         <Step
           number={2}

@@ -5,6 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { LIST, trpc } from '../../api/client.ts';
 import { downloadCsv } from '../../api/download.ts';
+import { useSession } from '../../api/session.ts';
 import { linkTo } from '../../api/tenant.ts';
 import type { Input, Output } from '../../api/types.ts';
 import { ActionMenu } from '../../ui/action-menu.tsx';
@@ -74,6 +75,7 @@ function MarkAs({ selection, filter }: { selection: Selection; filter: NonNullab
 
 export default function IssuesPage(): ReactNode {
   const params = useViewParams();
+  const mayEdit = useSession().tenants.some(({ role }) => role !== 'viewer');
   const paging = usePaging({ orderBy: '-severity', columns: COLUMNS });
   const filter = {
     nameIncludes: params.text('nameIncludes'),
@@ -92,7 +94,7 @@ export default function IssuesPage(): ReactNode {
         paging={paging}
         onOpen={({ id, tenant }) => location.assign(linkTo(`/issues/all/${id}`, tenant.id))}
         onExport={() => downloadCsv('/portfolio/issues', { ...filter, orderBy: paging.orderBy })}
-        bulkActions={(selection) => <MarkAs selection={selection} filter={filter} />}
+        bulkActions={mayEdit && ((selection) => <MarkAs selection={selection} filter={filter} />)}
         empty={<EmptyState title="No open issues among your customers" />}
         filters={
           <>
