@@ -21,7 +21,8 @@ const OUTCOME = {
     WHERE t.outcome <> 'observed' AND t.tenant_id IN ${SCANNED} AND t.probe <> 'all-ports' ORDER BY 1, 2, 3`,
   falsePositives: `SELECT type, count(*)::int FROM assets WHERE is_false_positive GROUP BY 1 ORDER BY 1`,
   cves: `SELECT id, epss_score FROM cve_definitions ORDER BY 1`,
-  reports: `SELECT problem, output -> 'all_vuln_stats' AS figures, encode(substr(pdf, 1, 4), 'escape') AS file FROM report_runs`,
+  // The grade counts hosts that wait for a scan or a feed, which depends on the moment at which the report is made.
+  reports: `SELECT problem, (output -> 'all_vuln_stats') - 'grade' AS figures, encode(substr(pdf, 1, 4), 'escape') AS file FROM report_runs`,
 };
 
 const UNFINISHED = `

@@ -4,8 +4,26 @@ import { pageOf, paging, slicePage } from '@foreshore/shared/schemas/common';
 import { bulkResult } from '@foreshore/shared/schemas/selection';
 import { signedIn } from '../procedures.ts';
 
+const RISK_COLUMNS = [
+  'tenant.name',
+  'issue.name',
+  'issue.severity.rating',
+  'issue.asset.value',
+  'issue.hostnames',
+  'status',
+  'acceptedUntil',
+  'requestedBy.email',
+  'note',
+  'createdAt',
+  'id',
+];
+
 export const risks = signedIn('view', 'Portfolio')
-  .meta({ rest: 'GET /portfolio/approvals', summary: 'The risks that your customers ask to accept, or to call false' })
+  .meta({
+    rest: 'GET /portfolio/approvals',
+    summary: 'The risks that your customers ask to accept, or to call false',
+    csv: (input: object) => ({ columns: RISK_COLUMNS, input }),
+  })
   .input(paging)
   .output(pageOf(riskRequest))
   .query(({ ctx, input }) => listRiskRequests(ctx.runtime, ctx.caller, input));
