@@ -2,11 +2,18 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 const ROOT = new URL('../', import.meta.url);
 
-/** Its install script downloads from other sites, and fails the whole installation where those cannot be reached. */
-export const BUNDLED = ['free-email-domains'];
+export const BUNDLED = [
+  // Its install script downloads from other sites, and fails the whole installation where those cannot be reached.
+  'free-email-domains',
+  // Unbundled, the parser loads some 650 files, which cost each process about 10 MB.
+  'chevrotain',
+  ...['cst-dts-gen', 'gast', 'regexp-to-ast', 'utils'].map((part) => `@chevrotain/${part}`),
+  'lodash-es',
+];
 
 /** @param {string} name A package, or a path within one. */
-export const isBundled = (name) => name.startsWith('@foreshore/') || BUNDLED.includes(name);
+export const isBundled = (name) =>
+  name.startsWith('@foreshore/') || BUNDLED.some((one) => name === one || name.startsWith(`${one}/`));
 
 /** @typedef {{ name: string, dependencies?: Record<string, string> }} Manifest */
 

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { BUNDLED, isBundled } from '../../scripts/runtime-dependencies.mjs';
 
@@ -27,8 +27,12 @@ await build({
   plugins: [onlyWorkspaces],
 });
 
-const licenceOf = (/** @type {string} */ name) =>
-  readFileSync(new URL('LICENSE.md', import.meta.resolve(name)), 'utf8');
+/** @param {string} name */
+function licenceOf(name) {
+  const folder = new URL(`../../node_modules/${name}/`, import.meta.url);
+  const file = readdirSync(folder).find((one) => one.startsWith('LICENSE')) ?? 'LICENSE';
+  return readFileSync(new URL(file, folder), 'utf8');
+}
 writeFileSync('dist/licenses.md', BUNDLED.map((name) => `# ${name}\n\n${licenceOf(name)}`).join('\n'));
 
 for (const file of ['swagger-ui.css', 'swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt', 'LICENSE', 'NOTICE'])

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { megabytes } from '@foreshore/shared/bytes';
 
-const ALLOWED_GROWTH = megabytes(20);
+const ALLOWED_GROWTH = megabytes(12);
 
 const heapSize = (): number => getHeapStatistics().used_heap_size;
 

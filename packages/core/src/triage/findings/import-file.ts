@@ -18,7 +18,7 @@ import { type Bytes, lastLookAt, readScanFile, type ScanFile, type SpooledFindin
 import { closeMissing, type Handles, type Loading, recordFindings, recordHosts, type Sighted } from './steps.ts';
 import { createTally } from './tally.ts';
 
-const FINDINGS_IN_STEP = 250;
+const FINDINGS_IN_STEP = 150;
 const HOSTS_IN_STEP = 200;
 
 interface Context {
