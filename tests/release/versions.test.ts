@@ -13,6 +13,9 @@ import { goneFrom } from './surface.ts';
 
 const VERSIONS = join(import.meta.dirname, 'versions');
 
+/** The tickets that the issues of each version's demo have. */
+const TICKETS = { '0.1.0': ['SEC-101', 'SEC-102'], '0.2.0': ['SEC-102', 'SEC-103'] };
+
 const read = (version, file) => readFileSync(join(VERSIONS, version, file));
 const unpacked = (version, file) => JSON.parse(gunzipSync(read(version, file)).toString());
 const releaseOf = (version) => ({ api: unpacked(version, 'openapi.json.gz'), docs: unpacked(version, 'docs.json.gz') });
@@ -51,7 +54,7 @@ test.for(readdirSync(VERSIONS))(
         expect(onPorts.body.pagination.totalItems).toBe(issues.filter(({ asset }) => asset.type === 'port').length);
 
         const tickets = issues.filter(({ jiraIssueUrl }) => jiraIssueUrl);
-        expect(tickets.map(({ ticketKey }) => ticketKey).toSorted()).toEqual(['SEC-101', 'SEC-102']);
+        expect(tickets.map(({ ticketKey }) => ticketKey).toSorted()).toEqual(TICKETS[version]);
         expect(await api.get('/jira-settings')).toMatchObject({
           username: 'foreshore',
           projectKey: 'SEC',
@@ -60,7 +63,7 @@ test.for(readdirSync(VERSIONS))(
         // The old token still logs in, and an old ticket is still known at its site, so that it is not filed again.
         const site = jira(lab, 'server', { name: 'jira.tickets.example', path: '', token: 'sample-token' });
         site.tickets.push(
-          ...['1', '2'].map((id) => ({
+          ...['1', '2', '3'].map((id) => ({
             id,
             key: `SEC-10${id}`,
             fields: { status: { statusCategory: { key: 'new' } } },
