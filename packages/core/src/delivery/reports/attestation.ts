@@ -136,7 +136,7 @@ export async function attestationOf(db: TenantDb, asked: RecordScope): Promise<A
       GROUP BY date ORDER BY date`,
     series: shownOf(await seriesOf(db, scope)),
     pauses: shownOf(await pausesOf(db, scope)),
-    unscanned: shownOf(await unscannedOf(db, scope)),
+    unscanned: shownOf(asked.to <= keptFrom ? [] : await unscannedOf(db, scope)),
     hosts: await hostsOf(db, scope),
     scans: { shown: log.data, total: log.pagination.totalItems },
   };
