@@ -10,12 +10,11 @@ import { Alert, AlertTitle } from '@mui/material';
 import type { ReactNode } from 'react';
 import type { Output } from '../../../api/types.ts';
 import { Badge, SeverityChip } from '../../../ui/chips.tsx';
-import { ChoiceFilter } from '../../../ui/filters/index.ts';
 import { formatCount, formatDateTime } from '../../../ui/format.ts';
 import { LocalParams } from '../../../ui/param-store.tsx';
 import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
 import { Mono } from '../../../ui/text.tsx';
-import { useViewParams } from '../../../ui/view-params.tsx';
+import { ImportTable } from '../../../widgets/import-table.tsx';
 import { describeCounts, STATUSES } from './statuses.ts';
 
 export type ImportResult = Output<'findings', 'importFile'>;
@@ -64,27 +63,17 @@ function Summary({ result }: { result: ImportResult }): ReactNode {
 }
 
 function Findings({ result, actions }: { result: ImportResult; actions: ReactNode }): ReactNode {
-  const paging = usePaging({ size: 25 });
-  const shown = useViewParams().list('status', FINDING_STATUSES) ?? FINDING_STATUSES;
-  const rows = shown.flatMap((status) => result.rows.filter((row) => row.status === status));
+  const rows = FINDING_STATUSES.flatMap((status) => result.rows.filter((row) => row.status === status));
   return (
-    <DataTable
+    <ImportTable
       label="Findings of the import"
       columns={FINDING_COLUMNS}
-      query={{ data: slicePage(rows, paging), error: null, refetch: () => {} }}
-      paging={paging}
+      rows={rows}
+      statuses={FINDING_STATUSES}
+      nameOf={(status) => STATUSES[status].label}
+      counts={result.counts}
+      size={25}
       actions={actions}
-      filters={
-        <ChoiceFilter
-          isMultiple
-          name="status"
-          label="Result"
-          options={FINDING_STATUSES.map((status) => [
-            status,
-            `${STATUSES[status].label} (${formatCount(result.counts[status])})`,
-          ])}
-        />
-      }
     />
   );
 }

@@ -1,13 +1,10 @@
-import { slicePage } from '@foreshore/shared/schemas/common';
 import type { ImportedRow, ImportResult } from '@foreshore/shared/schemas/imports';
 import type { ReactNode } from 'react';
 import { Badge } from '../../../ui/chips.tsx';
-import { ChoiceFilter } from '../../../ui/filters/index.ts';
-import { formatCount } from '../../../ui/format.ts';
-import { type Column, DataTable, usePaging } from '../../../ui/table/index.ts';
+import type { Column } from '../../../ui/table/index.ts';
 import { Mono, Unknown } from '../../../ui/text.tsx';
-import { useViewParams } from '../../../ui/view-params.tsx';
 import { AssetName } from '../../../widgets/asset-name.tsx';
+import { ImportTable } from '../../../widgets/import-table.tsx';
 
 const STATUSES = ['new', 'existing', 'duplicate', 'refused'] as const;
 const NAMES = { new: 'New', existing: 'Already there', duplicate: 'Duplicate', refused: 'Refused' };
@@ -26,24 +23,16 @@ const COLUMNS: Column<ImportedRow>[] = [
 ];
 
 export function ImportRows({ result, actions }: { result: ImportResult; actions: ReactNode }): ReactNode {
-  const paging = usePaging({ size: 100 });
-  const shown = useViewParams().list('status', STATUSES);
-  const rows = result.rows.filter(({ status }) => shown?.includes(status) ?? true);
   return (
-    <DataTable
+    <ImportTable
       label="Rows of the import"
       columns={COLUMNS}
-      query={{ data: slicePage(rows, paging), error: null, refetch: () => {} }}
-      paging={paging}
+      rows={result.rows}
+      statuses={STATUSES}
+      nameOf={(status) => NAMES[status]}
+      counts={result.counts}
+      size={100}
       actions={actions}
-      filters={
-        <ChoiceFilter
-          isMultiple
-          name="status"
-          label="Result"
-          options={STATUSES.map((status) => [status, `${NAMES[status]} (${formatCount(result.counts[status])})`])}
-        />
-      }
     />
   );
 }
