@@ -1,12 +1,13 @@
+import { request } from 'node:http';
 import { pack, unpack } from '@foreshore/network';
 import { VERSION } from '@foreshore/runtime';
+import { MAX_REPORTS } from '@foreshore/shared/scanning/agent';
 import { addressKey, link } from '@foreshore/shared/scanning/facts';
 import { emptyReport } from '@foreshore/shared/scanning/report';
 import { offerLanes } from '../../packages/ledger/src/schedule/dispatch/lanes.ts';
 import { PRIORITY } from '../../packages/ledger/src/schedule/due.ts';
 import { catalogueWith } from '../engine/support.ts';
-import { client } from '../support/client.ts';
-import { expect, latestScan, locationOf, test } from './support.ts';
+import { expect, latestScan, locationOf, openSession, test } from './support.ts';
 
 test("a root that moves to a location of the installation keeps its issues, and an exclusion stops the agent's work", async ({
   lab,
@@ -59,22 +60,9 @@ withDnsOnly(
       (await rival.send('PUT', `/assets/${(await rival.asset('rival.example')).id}`, { locationId: own.id })).status,
     ).toBe(404);
 
-    async function session(token) {
-      const api = client(product.url, token);
-      const hello = { host: 'test', version: VERSION, slots: 10, ownAddresses: [], isProxied: false };
-      const { agentId } = await api.post('/agent/hello', hello);
-      return { api, agentId, call: (route, body) => api.send('POST', `/agent/${route}`, { agentId, ...body }) };
-    }
+    const session = (token) => openSession(product, token);
     const [agent, stranger] = [await session(own.token), await session(other.token)];
-    const jobs = new Map();
-    await expect
-      .poll(async () => {
-        const { messages } = (await agent.call('lease', { received: [], termsDigest: '' })).body.data;
-        for (const { senderId, body } of messages)
-          for (const { id, job } of (await unpack(body)).jobs) jobs.set(job.probe, { id, workerId: senderId });
-        return jobs.size;
-      })
-      .toBe(2);
+    const jobs = await agent.jobs(2);
     const report = async (from, { id, workerId }, facts) => {
       const answer = { id, wasDisturbed: false, report: { ...emptyReport('observed'), facts } };
       return from.call('report', { workerId, body: await pack(JSON.stringify([answer])) });
@@ -110,15 +98,52 @@ withDnsOnly(
     // The backlog is the tenant's, however many locations it has.
     const neighbour = await session((await tenant.post('/locations', { name: 'Plant' })).token);
     const unread = { workerId: crypto.randomUUID(), body: '' };
-    await product.db.agentMessage.createMany({
-      data: Array.from({ length: 2000 }, () => ({ senderId: agent.agentId, recipientId: unread.workerId, body: '' })),
-    });
+    const waiting = { senderId: agent.agentId, partyId: tenant.id, recipientId: unread.workerId, body: '' };
+    await product.db.agentMessage.createMany({ data: Array.from({ length: 2000 }, () => waiting) });
     expect([(await neighbour.call('report', unread)).status, (await stranger.call('report', unread)).status]).toEqual([
       429, 200,
     ]);
 
     await tenant.call('POST', `/locations/${own.id}/token`);
     expect((await agent.call('reference', { name: 'recog' })).status).toBe(401);
+  },
+);
+
+withDnsOnly(
+  "a flood of reports waits in its tenant's share, and another tenant's are read",
+  async ({ product, tenant }) => {
+    async function siteOf(owner) {
+      const { id, token } = await owner.post('/locations', { name: 'Office' });
+      const root = await owner.post('/assets', { type: 'domain', value: 'corp.internal', locationId: id });
+      const agent = await openSession(product, token);
+      return { ...agent, root, given: [...(await agent.jobs(2)).values()] };
+    }
+    const rival = await product.signUp('owner@rival.example');
+    const [hostile, honest] = await Promise.all([siteOf(rival), siteOf(tenant)]);
+    const [{ workerId }] = hostile.given;
+
+    // Each is a few bytes that unpack to more than the limit.
+    const body = await pack(' '.repeat(MAX_REPORTS.json + 1));
+    const bomb = { senderId: hostile.agentId, partyId: rival.id, recipientId: workerId, body };
+    await product.db.agentMessage.createMany({ data: Array.from({ length: 500 }, () => bomb) });
+    const answers = honest.given.map(({ id }) => ({ id, wasDisturbed: false, report: emptyReport('observed') }));
+    await honest.call('report', { workerId, body: await pack(JSON.stringify(answers)) });
+    await tenant.untilScanned((await latestScan(tenant, honest.root)).id);
+    expect(await product.db.agentMessage.count({ where: { partyId: rival.id } })).toBeGreaterThan(400);
+
+    // Uploads that never end use up the tenant's share of the API, but not that of its heartbeats.
+    const headers = {
+      authorization: `Bearer ${hostile.token}`,
+      'content-type': 'application/json',
+      'content-length': MAX_REPORTS.packed,
+    };
+    const uploads = [1, 2, 3, 4].map(() => request(`${product.url}/api/agent/report`, { method: 'POST', headers }));
+    for (const upload of uploads) upload.on('error', () => {}).write('{');
+    const statusOf = async (agent, route, input) => (await agent.call(route, input)).status;
+    await expect.poll(() => statusOf(hostile, 'templates', { wanted: [] })).toBe(429);
+    expect(await statusOf(hostile, 'lease', { received: [], termsDigest: '' })).toBe(200);
+    expect(await statusOf(honest, 'templates', { wanted: [] })).toBe(200);
+    for (const upload of uploads) upload.destroy();
   },
 );
 

@@ -1,6 +1,8 @@
 import { runAgent } from '@foreshore/agent';
 import { startLab, withGatewayTo } from '@foreshore/lab';
+import { unpack } from '@foreshore/network';
 import { readSettings, VERSION } from '@foreshore/runtime';
+import { client } from '../support/client.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 
 export { expect };
@@ -35,6 +37,29 @@ export const test = base.extend({
     await Promise.all(agents.map((agent) => agent.stop()));
   },
 });
+
+/** An agent that says only what the test tells it to. */
+export async function openSession(product, token) {
+  const api = client(product.url, token);
+  const hello = { host: 'test', version: VERSION, slots: 10, ownAddresses: [], isProxied: false };
+  const { agentId } = await api.post('/agent/hello', hello);
+  const call = (route, body) => api.send('POST', `/agent/${route}`, { agentId, ...body });
+
+  /** Waits until it has been given jobs of this many probes, and returns them by probe. */
+  async function jobs(count) {
+    const given = new Map();
+    await expect
+      .poll(async () => {
+        const { messages } = (await call('lease', { received: [], termsDigest: '' })).body.data;
+        for (const { senderId, body } of messages)
+          for (const { id, job } of (await unpack(body)).jobs) given.set(job.probe, { id, workerId: senderId });
+        return given.size;
+      })
+      .toBe(count);
+    return given;
+  }
+  return { api, token, agentId, call, jobs };
+}
 
 export const latestScan = async (tenant, root) => (await tenant.list(`/scans?rootAssetID=${root.id}`))[0];
 export const locationOf = async (tenant, { id }) => (await tenant.get('/locations')).find((one) => one.id === id);

@@ -15,7 +15,7 @@ export {
   type NetworkPolicy,
   type NetworkSeed,
 } from './network.ts';
-export { pack, unpack } from './packing.ts';
+export { pack, unpack, unpackText } from './packing.ts';
 export { receiveDatagrams } from './receive.ts';
 export { type Grant, isPrinterPort, type ScanNetwork } from './scan-network.ts';
 export type { Conversation, ReadOptions } from './conversation.ts';

@@ -13,7 +13,9 @@ export async function pack(json: string): Promise<string> {
 }
 
 /** Throws if the JSON is longer than `maxBytes`, without reading further. */
-export async function unpack(packed: string, maxBytes?: number): Promise<unknown> {
+export async function unpackText(packed: string, maxBytes?: number): Promise<string> {
   const json = await promisify(brotliDecompress)(Buffer.from(packed, 'base64'), { maxOutputLength: maxBytes });
-  return JSON.parse(json.toString());
+  return json.toString();
 }
+
+export const unpack = async (packed: string): Promise<unknown> => JSON.parse(await unpackText(packed));

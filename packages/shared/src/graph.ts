@@ -70,6 +70,11 @@ export const RELATIONS = {
 } as const satisfies Record<string, RelationRule>;
 export type Relation = keyof typeof RELATIONS;
 
+export function canLink(from: AssetKey, relation: Relation, to: AssetKey): boolean {
+  const rule: RelationRule = RELATIONS[relation];
+  return rule.from.includes(from.type) && rule.to.includes(to.type);
+}
+
 /** How a link was found, with the name shown for it. */
 export const DISCOVERY_METHODS = {
   manual: 'Added by a person',

@@ -23,7 +23,7 @@ const NOTE_CONTACT_EVERY = seconds(1);
 /** A token is looked up this often. Each call checks it again, in the query that finds its session. */
 const TOKEN_LIFE = seconds(10);
 
-/** The most reports that may wait for the workers, from all of a tenant's locations or one of the installation's. */
+/** The most reports of one party that may wait for the workers. */
 const BACKLOG = { count: 2000, bytes: megabytes(64) };
 
 /** Answers an agent's call. The body is as it came. */
@@ -37,6 +37,9 @@ export interface AgentDesk {
   close(): Promise<void>;
 }
 
+/** Whose share of the server a location's agents use. All of a tenant's locations have one, and each of the installation's has its own. */
+export const partyOf = ({ id, tenantId }: Location): string => tenantId ?? id;
+
 const versionProblem = (version: string): string | null =>
   protocol.isCompatible(version, VERSION)
     ? null
@@ -48,6 +51,8 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
   const lease = seconds(runtime.settings.AGENT_LEASE);
   const recentTerms = new LRUCache<string, Promise<protocol.AgentTerms>>({ max: 1000, ttl: LONGEST_WAIT });
   const recentTokens = new LRUCache<string, Location>({ max: 1000, ttl: TOKEN_LIFE });
+
+  const awaitingWork = new Set<string>();
 
   async function lookUp(secretHash: Location['secretHash']): Promise<Location> {
     const location = secretHash && (await db.location.findUnique({ where: { secretHash } }));
@@ -98,13 +103,20 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
     throw conflict('The session has ended.');
   }
 
+  /** One call at a time for each agent, since every call that waits is given the same messages. */
+  async function messagesFor(agentId: string, received: string[]): Promise<protocol.LeaseReply['messages']> {
+    if (awaitingWork.has(agentId)) throw tooManyRequests(1);
+    awaitingWork.add(agentId);
+    const reading = mailbox.read(agentId, received, Math.min(LONGEST_WAIT, lease / 4));
+    const messages = await reading.finally(() => awaitingWork.delete(agentId));
+    return messages.map(({ id, senderId, body }) => ({ id, senderId, body }));
+  }
+
   /** Makes room for an agent. A machine that comes back is listed once. */
   async function forgetFormerAgents(locationId: string, host: string): Promise<void> {
     await db.$executeRaw`
-      WITH forgotten AS (DELETE FROM agents WHERE location_id = ${locationId}::uuid AND expires_at <= now() AND (host = ${host} OR id IN (
-        SELECT id FROM agents WHERE location_id = ${locationId}::uuid AND expires_at <= now() ORDER BY seen_at DESC OFFSET ${MAX_FORMER_AGENTS}))
-        RETURNING id)
-      DELETE FROM agent_messages WHERE sender_id IN (TABLE forgotten)`;
+      DELETE FROM agents WHERE location_id = ${locationId}::uuid AND expires_at <= now() AND (host = ${host} OR id IN (
+        SELECT id FROM agents WHERE location_id = ${locationId}::uuid AND expires_at <= now() ORDER BY seen_at DESC OFFSET ${MAX_FORMER_AGENTS}))`;
   }
 
   const calls: AgentDesk['calls'] = {
@@ -142,7 +154,7 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
         sql`a.seen_at < now() - ${NOTE_CONTACT_EVERY} * interval '1 millisecond' AS "isContactDue"`,
       );
       if (isContactDue) await noteContact(location.id, agentId);
-      const messages = await mailbox.read(agentId, received, Math.min(LONGEST_WAIT, lease / 4));
+      const messages = await messagesFor(agentId, received);
       // These are read second, so that they include the lane of every job that is given.
       const lanes = await db.$queryRaw<{ holder: string }[]>`
         SELECT holder FROM lanes WHERE agent_id = ${agentId}::uuid AND holder IS NOT NULL AND expires_at > now()`;
@@ -156,19 +168,19 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
 
     async report(location, body) {
       const { agentId, workerId, body: reports } = protocol.reportRequest.parse(body);
+      const partyId = partyOf(location);
       const { hasRoom, isForAgent } = await requireSession<{ hasRoom: boolean; isForAgent: boolean }>(
         location,
         agentId,
         sql`EXISTS (SELECT FROM agents WHERE id = ${workerId}::uuid) AS "isForAgent", (
           SELECT count(*) < ${BACKLOG.count} AND coalesce(sum(octet_length(body)), 0) < ${BACKLOG.bytes}
-          FROM agent_messages WHERE sender_id IN (
-            SELECT id FROM agents WHERE location_id IN (SELECT id FROM locations WHERE id = l.id OR tenant_id = l.tenant_id))
+          FROM agent_messages WHERE party_id = ${partyId}::uuid
         ) AS "hasRoom"`,
       );
       if (!hasRoom) throw tooManyRequests(1);
       // An agent would take the message as a worker's orders.
       if (isForAgent) throw notFound('Worker');
-      await mailbox.post(agentId, workerId, reports);
+      await mailbox.post(workerId, { senderId: agentId, partyId, body: reports });
       return {};
     },
 

@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pack, unpack } from '@foreshore/network';
+import { pack } from '@foreshore/network';
 import type { Runtime } from '@foreshore/runtime';
 import type { Scanner } from '@foreshore/scanner';
 import { unique } from '@foreshore/shared/collections';
-import { answer, type Answer, BATCH_EVERY, MAX_REPORTS, type Orders } from '@foreshore/shared/scanning/agent';
+import { answer, type Answer, BATCH_EVERY, type Orders } from '@foreshore/shared/scanning/agent';
 import type { ScanJob } from '@foreshore/shared/scanning/job';
-import { emptyReport } from '@foreshore/shared/scanning/report';
+import { emptyReport, type ScanReport } from '@foreshore/shared/scanning/report';
 import { minutes, seconds } from '@foreshore/shared/time';
+import { LRUCache } from 'lru-cache';
 import { inBatches } from '../batches.ts';
 import type { Catalogue } from '../engine/catalogue.ts';
-import { type Message, openMailbox } from '../mailbox/index.ts';
+import { openMailbox } from '../mailbox/index.ts';
+import type { Recorder } from '../record/recorder.ts';
+import { createIntake } from './intake.ts';
 import { readUntrusted, vetReport } from './vet.ts';
 
 const ANSWERS = answer.array();
@@ -21,12 +24,28 @@ const READ_EVERY = seconds(5);
 const TIME_IN_TRANSIT = minutes(2);
 
 type Order = { agentId: string; id: string } & ({ lane: string; job: ScanJob } | { job?: undefined });
+type JobOrder = Extract<Order, { job: ScanJob }>;
+
+interface Vetted {
+  report: ScanReport;
+  wasDisturbed: boolean;
+}
 
 /** A worker's way to the agents. */
 export interface Agents {
   /** A scanner whose jobs are run by one agent. */
   scannerOf(agentId: string): Pick<Scanner, 'scan'>;
+  /** The same recorder, watched so that agents cannot report faster than it records. */
+  watching: (record: Recorder) => Recorder;
   close(): Promise<void>;
+}
+
+function answersIn(json = ''): Answer[] | undefined {
+  try {
+    return readUntrusted(ANSWERS, JSON.parse(json));
+  } catch {
+    return undefined;
+  }
 }
 
 function ordersOf(batch: Order[]): Orders {
@@ -42,7 +61,10 @@ function ordersOf(batch: Order[]): Orders {
 export function connectAgents({ database, log }: Runtime, catalogue: Catalogue): Agents {
   const workerId = randomUUID();
   const mailbox = openMailbox(database);
-  const awaited = new Map<string, { agentId: string; settle: (given: Answer) => void }>();
+  const awaited = new Map<string, JobOrder & { settle: (given: Vetted) => void }>();
+  const partyOfLane = new LRUCache<string, string>({ max: 10_000 });
+  /** The party of each result that waits to be recorded. */
+  const recording = new Map<Promise<void>, string>();
   let reading: Promise<void> | undefined;
   let isClosed = false;
 
@@ -50,30 +72,42 @@ export function connectAgents({ database, log }: Runtime, catalogue: Catalogue):
     keyOf: ({ agentId }) => agentId,
     most: MAX_ORDERS,
     async together(batch) {
-      await mailbox.post(workerId, batch[0].agentId, await pack(JSON.stringify(ordersOf(batch))));
+      const body = await pack(JSON.stringify(ordersOf(batch)));
+      await mailbox.post(batch[0].agentId, { senderId: workerId, partyId: workerId, body });
       if (batch.length < MAX_ORDERS) await sleep(BATCH_EVERY);
       return [];
     },
   });
 
-  /** An answer counts only from the agent that was given the job, and only once. */
-  async function take({ senderId, body }: Message): Promise<void> {
-    // A small message can unpack to a large one, so it is opened only if its sender owes an answer.
-    if (![...awaited.values()].some(({ agentId }) => agentId === senderId)) return;
-    const answers = readUntrusted(ANSWERS, await unpack(body, MAX_REPORTS.json).catch(() => undefined));
-    if (!answers) log.warn({ agentId: senderId }, "An agent's reports were too large, or could not be read");
-    for (const given of answers ?? []) {
-      const job = awaited.get(given.id);
-      if (job?.agentId === senderId) job.settle(given);
-    }
-  }
+  const intake = createIntake({
+    isAwaited: (agentId) => [...awaited.values()].some((order) => order.agentId === agentId),
+    whenRecorded: (partyId) =>
+      Promise.allSettled([...recording.keys()].filter((recorded) => recording.get(recorded) === partyId)),
+    onResume: () => mailbox.wake(workerId),
+
+    /** An answer counts only from the agent that was given the job, and only once. */
+    read({ senderId: agentId, partyId }, json) {
+      const answers = answersIn(json);
+      if (!answers) log.warn({ agentId }, "An agent's reports were too large, or could not be read");
+      for (const { id, report, wasDisturbed } of answers ?? []) {
+        const order = awaited.get(id);
+        if (order?.agentId !== agentId) continue;
+        partyOfLane.set(order.lane, partyId);
+        order.settle({ report: vetReport(report, order.job, catalogue), wasDisturbed });
+      }
+    },
+  });
 
   async function keepReading(): Promise<void> {
     for (let received: string[] = []; ;) {
       try {
-        const messages = await mailbox.read(workerId, received, READ_EVERY);
-        received = messages.map(({ id }) => id);
-        for (const message of messages) await take(message);
+        const messages = await mailbox.read(workerId, received, READ_EVERY, intake.resting);
+        received = [];
+        for (const message of messages) {
+          if (intake.resting.has(message.partyId)) continue;
+          received.push(message.id);
+          await intake.take(message);
+        }
       } catch (error) {
         log.warn({ err: error }, "Could not read the agents' reports");
         await sleep(seconds(1));
@@ -83,7 +117,7 @@ export function connectAgents({ database, log }: Runtime, catalogue: Catalogue):
   }
 
   /** Undefined if the job is stopped, or its time runs out. */
-  function ask(order: Order & { job: ScanJob }, stoppedBy: AbortSignal[]): Promise<Answer | undefined> {
+  function ask(order: JobOrder, stoppedBy: AbortSignal[]): Promise<Vetted | undefined> {
     const { agentId, id, job } = order;
     const { timeout = minutes(1) } = catalogue.probes.find((probe) => probe.id === job.probe) ?? {};
     return new Promise((resolve, reject) => {
@@ -101,7 +135,7 @@ export function connectAgents({ database, log }: Runtime, catalogue: Catalogue):
       }
       for (const cause of stoppedBy) cause.addEventListener('abort', stop);
       awaited.set(id, {
-        agentId,
+        ...order,
         settle(given) {
           forget();
           resolve(given);
@@ -122,9 +156,17 @@ export function connectAgents({ database, log }: Runtime, catalogue: Catalogue):
         const given = isStopped ? undefined : await ask({ agentId, id: randomUUID(), lane, job }, stoppedBy);
         if (!given) return emptyReport('failed', 'The agent did not report', true);
         if (given.wasDisturbed) onOutage?.();
-        return vetReport(given.report, job, catalogue);
+        return given.report;
       },
     }),
+
+    watching: (record) => (result) => {
+      const partyId = partyOfLane.get(result.task.holder);
+      const recorded = record(result);
+      if (!partyId) return recorded;
+      recording.set(recorded, partyId);
+      return recorded.finally(() => recording.delete(recorded));
+    },
 
     async close() {
       isClosed = true;

@@ -26,6 +26,7 @@ test.each([
     link('resolvesTo', address, 'dns', { from: nameKey('other.acme.example') }),
   ],
   ['dns', link('resolvesTo', address, 'dns'), link('resolvesTo', { type: 'ipv4', value: '010.0.0.1' }, 'dns')],
+  ['dns', link('resolvesTo', address, 'dns'), link('resolvesTo', nameKey('other.example'), 'dns')],
   ['dns', metadata('dns', []), metadata('dns', [], nameKey('other.acme.example'))],
   ['dns', exists(true), link('contains', address, 'aws_scan')],
   ['ports', link('listensOn', port('192.0.2.1:22'), 'port_scan'), link('listensOn', port('192.0.2.2:22'), 'port_scan')],
@@ -51,6 +52,15 @@ test("a report holds only its probe's checks and followers, and has the shape of
   ]);
   expect(outcomeOf('site', { outcome: 'refused', checks: { 'missing-hsts': absent } })).toBe('failed');
   expect(outcomeOf('site', { facts: 'none' })).toBe('failed');
+});
+
+test('an observation that other jobs carry is small enough to load for each', () => {
+  const deep = JSON.parse('['.repeat(100_000) + ']'.repeat(100_000));
+  expect(outcomeOf('site', { seen: 'x'.repeat(1_600_000) })).toBe('observed');
+  expect(outcomeOf('site', { seen: 'x'.repeat(3_000_000) })).toBe('failed');
+  expect(outcomeOf('dns', { seen: 'x'.repeat(1_600_000) })).toBe('failed');
+  expect(outcomeOf('dns', { seen: deep })).toBe('failed');
+  expect(outcomeOf('dns', { facts: [metadata('port', { deep }, address)] })).toBe('failed');
 });
 
 test('a malformed report is read no further than its first fault', () => {

@@ -1,5 +1,6 @@
 import type { Check, Probe } from '@foreshore/scanner';
-import type { AssetKey, Relation } from '@foreshore/shared/graph';
+import { kilobytes, megabytes } from '@foreshore/shared/bytes';
+import { type AssetKey, canLink, type Relation } from '@foreshore/shared/graph';
 import { type Fact, factsOf } from '@foreshore/shared/scanning/facts';
 import type { ScanJob } from '@foreshore/shared/scanning/job';
 import { KNOWN } from '@foreshore/shared/scanning/known';
@@ -15,6 +16,9 @@ import {
 import type { z } from 'zod';
 
 const MAX_PROBLEM = 2000;
+
+/** The worker loads an observation again for each job that follows from it, and a passive lane runs many at once. */
+const MAX_FOLLOWED = { ofHost: megabytes(2), passive: kilobytes(512) };
 
 const STOP_AT_FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
@@ -98,6 +102,7 @@ function isAbout(fact: Fact, asked: Asked, probe: Probe): boolean {
     case 'link':
       return (
         isWellFormed(fact.to) &&
+        canLink(fact.from ?? job.asset, fact.relation, fact.to) &&
         mayTellOf(fact.relation, asked, fact.to) &&
         mayStartAt(fact.from ?? job.asset, fact.relation, asked)
       );
@@ -127,6 +132,15 @@ function checksOf(job: ScanJob, probe: Probe, checks: readonly Check[]): Set<str
   return new Set([...own.map(({ id }) => id), ...templates.map(({ checkId }) => checkId), ...standing]);
 }
 
+function sizeOf(seen: unknown): number {
+  try {
+    return JSON.stringify(seen ?? null).length;
+  } catch {
+    // It is nested too deeply to be written.
+    return Infinity;
+  }
+}
+
 function objectionTo(report: ScanReport, job: ScanJob, { probes, checks }: Repertoire): string | undefined {
   const probe = probes.find(({ id }) => id === job.probe);
   const checkIds = Object.keys(report.checks);
@@ -143,6 +157,9 @@ function objectionTo(report: ScanReport, job: ScanJob, { probes, checks }: Reper
   // A follower that is turned off here is in no list, and is never scheduled.
   const strayProbe = probes.find(({ id, after }) => report.followers.includes(id) && after?.probe.id !== probe.id);
   if (strayProbe) return `the probe ${strayProbe.id} does not follow this one`;
+  const isFollowed = probes.some(({ after }) => after?.probe.id === probe.id);
+  if (isFollowed && sizeOf(report.seen) > MAX_FOLLOWED[job.address ? 'ofHost' : 'passive'])
+    return 'its observation is too large';
 
   const asked = {
     job,
@@ -150,7 +167,7 @@ function objectionTo(report: ScanReport, job: ScanJob, { probes, checks }: Reper
     presented: factsOf(report.facts, 'link').flatMap(({ relation, to }) => (relation === 'presents' ? [to] : [])),
   };
   const strayFact = report.facts.find((fact) => !isAbout(fact, asked, probe));
-  return strayFact && `the job cannot have shown ${JSON.stringify(strayFact)}`;
+  return strayFact && `the job cannot have shown ${JSON.stringify({ ...strayFact, data: undefined })}`;
 }
 
 const refused = (reason: string): ScanReport =>

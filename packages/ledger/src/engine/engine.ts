@@ -29,7 +29,7 @@ export async function startEngine(
     runnerFor: runners.runnerFor,
     claim: createClaimer(runtime, catalogue.probes),
     recall: createRecall(runtime),
-    record: createRecorder(runtime, catalogue, timing),
+    record: runners.watching(createRecorder(runtime, catalogue, timing)),
     supervise: createSupervisor(runtime, catalogue.probes),
   };
 

@@ -2,7 +2,7 @@ import { type Runtime, sourceAddresses } from '@foreshore/runtime';
 import { createOutageClock, type OutageClock } from '@foreshore/runtime/outages';
 import type { Scanner } from '@foreshore/scanner';
 import { LRUCache } from 'lru-cache';
-import { connectAgents } from '../agents/remote.ts';
+import { type Agents, connectAgents } from '../agents/remote.ts';
 import type { Lease, Origin } from '../schedule/index.ts';
 import type { Catalogue } from './catalogue.ts';
 
@@ -14,7 +14,7 @@ export interface Runner extends Pick<Scanner, 'scan'> {
   end(): void;
 }
 
-export interface Runners {
+export interface Runners extends Pick<Agents, 'watching'> {
   runnerFor: (lease: Lease) => Runner;
   close(): Promise<void>;
 }
@@ -32,6 +32,7 @@ export async function openRunners(runtime: Runtime, catalogue: Catalogue): Promi
       // An agent ends a lane when it finds that the lease has gone.
       return { ...agents.scannerOf(agent.id), origin: agent, outages: agentsOutages.memo(agent.id), end: () => {} };
     },
+    watching: agents.watching,
     close: () => agents.close(),
   };
 }

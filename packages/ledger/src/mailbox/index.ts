@@ -13,13 +13,20 @@ const AT_ONCE = { count: 200, bytes: megabytes(1) };
 export interface Message {
   id: string;
   senderId: string;
+  /** Whose share it counts against: an agent's tenant, a location of the installation, or a worker. */
+  partyId: string;
   body: string;
 }
 
 export interface Mailbox {
-  post(senderId: string, recipientId: string, body: string): Promise<void>;
-  /** Deletes the messages that were `received`, and gives the next. If there are none, it waits that long for some. */
-  read(recipientId: string, received: string[], patience: number): Promise<Message[]>;
+  post(recipientId: string, message: Omit<Message, 'id'>): Promise<void>;
+  /**
+   * Deletes the messages that were `received`, and gives the next that are not from a `skipped` party. If there are none,
+   * it waits that long for some.
+   */
+  read(recipientId: string, received: string[], patience: number, skipped?: ReadonlySet<string>): Promise<Message[]>;
+  /** Makes a read that is waiting look again. */
+  wake(recipientId: string): void;
   /** Ends all waiting. */
   close(): Promise<void>;
 }
@@ -34,32 +41,39 @@ export function openMailbox(database: Database): Mailbox {
     for (const [waker, id] of waiting) if (recipientId === undefined || id === recipientId) waker.wake();
   }
 
-  const next = (recipientId: string, received: string[]): Promise<Message[]> => db.$queryRaw`
+  const next = (
+    recipientId: string,
+    received: string[],
+    skipped: Iterable<string> = [],
+  ): Promise<Message[]> => db.$queryRaw`
     WITH done AS (DELETE FROM agent_messages WHERE recipient_id = ${recipientId}::uuid AND id = ANY(${received}::uuid[]))
-    SELECT id, sender_id AS "senderId", body FROM (
+    SELECT id, sender_id AS "senderId", party_id AS "partyId", body FROM (
       SELECT *, sum(octet_length(body)) OVER (ORDER BY created_at, id) - octet_length(body) AS before FROM agent_messages
-      WHERE recipient_id = ${recipientId}::uuid AND id <> ALL(${received}::uuid[])) unread
+      WHERE recipient_id = ${recipientId}::uuid AND id <> ALL(${received}::uuid[]) AND party_id <> ALL(${[...skipped]}::uuid[])) unread
     WHERE before < ${AT_ONCE.bytes} ORDER BY before LIMIT ${AT_ONCE.count}`;
 
   return {
-    async post(senderId, recipientId, body) {
+    wake,
+
+    async post(recipientId, { senderId, partyId, body }) {
       await db.$executeRaw`
         WITH posted AS (
-          INSERT INTO agent_messages (sender_id, recipient_id, body) VALUES (${senderId}::uuid, ${recipientId}::uuid, ${body}))
+          INSERT INTO agent_messages (sender_id, party_id, recipient_id, body)
+          VALUES (${senderId}::uuid, ${partyId}::uuid, ${recipientId}::uuid, ${body}))
         SELECT pg_notify(${CHANNEL}, ${recipientId}::text)`;
     },
 
-    async read(recipientId, received, patience) {
-      if (isClosed) return next(recipientId, received);
+    async read(recipientId, received, patience, skipped) {
+      if (isClosed) return next(recipientId, received, skipped);
       // An installation with no agents is spared the connection.
       stopListening ??= database.listen(CHANNEL, wake);
       const waker = createWaker();
       waiting.set(waker, recipientId);
       try {
-        const messages = await next(recipientId, received);
+        const messages = await next(recipientId, received, skipped);
         if (messages.length > 0) return messages;
         await waker.wait(patience);
-        return await next(recipientId, []);
+        return await next(recipientId, [], skipped);
       } finally {
         waiting.delete(waker);
       }

@@ -1,6 +1,6 @@
 import { rowsOf, type TenantDb } from '@foreshore/db';
 import { uniqueBy } from '@foreshore/shared/collections';
-import { type AssetKey, type Relation, type RelationRule, RELATIONS } from '@foreshore/shared/graph';
+import { type AssetKey, canLink, type Relation, type RelationRule, RELATIONS } from '@foreshore/shared/graph';
 import { factsOf } from '@foreshore/shared/scanning/facts';
 import { truncate } from '@foreshore/shared/text';
 import type { AssetIds } from './assets.ts';
@@ -18,9 +18,7 @@ const ruleOf = (relation: Relation): RelationRule => RELATIONS[relation];
 const goneAfter = (relation: Relation): number => ruleOf(relation).goneAfter ?? 2;
 
 function requirePossible(from: AssetKey, relation: Relation, to: AssetKey): void {
-  const rule = ruleOf(relation);
-  if (!rule.from.includes(from.type) || !rule.to.includes(to.type))
-    throw new Error(`No ${from.type} ${rule.label} a ${to.type}`);
+  if (!canLink(from, relation, to)) throw new Error(`No ${from.type} ${ruleOf(relation).label} a ${to.type}`);
 }
 
 /** Returns the assets at the end of links that are new, or back after being missed. */

@@ -18,7 +18,7 @@ export async function runnableTemplate({ db }: Pick<Search, 'db'>, key: string |
 async function byTemplate(search: Search, { key, checkId, revision }: Runnable): Promise<Match[]> {
   const sites = await search.db.$queryRaw<(Omit<Match, 'detail'> & { port: number; problem: string | null })[]>`
     SELECT a.tenant_id AS "tenantId", ${ASSET} AS asset, t.observed_at AS "seenAt", (s.site ->> 'port')::int AS port, problem.text AS problem,
-           CASE WHEN (t.outcome = 'observed' AND problem.text IS NULL AND (o.data #>> '{progress,latest}')::int >= ${revision}::int
+           CASE WHEN (t.outcome = 'observed' AND problem.text IS NULL AND o.data #> '{progress,latest}' >= to_jsonb(${revision}::int)
                       AND o.data -> 'verdicts' -> ${checkId}::text = '[]') IS NOT TRUE THEN 'notChecked'
                 WHEN o.data -> 'repeated' @> to_jsonb(${checkId}::text) THEN 'affected' ELSE 'clear' END AS verdict
     FROM tasks s JOIN assets host ON host.tenant_id = s.tenant_id AND host.id = s.asset_id
