@@ -1,4 +1,6 @@
 import { abilityFor } from '@foreshore/shared/abilities';
+import { onTestFinished } from 'vitest';
+import { runProvider } from '../accounts/identity-provider.ts';
 import { addMember, logIn, statusOf, turnOnTwoFactor } from '../accounts/support.ts';
 import { operations, sampleOf, send } from '../api/support.ts';
 import { client, PASSWORD } from '../support/client.ts';
@@ -276,4 +278,23 @@ test('a discovery document is believed only for its own issuer', async ({ lab, c
   });
 
   expect(body.error.fields).toEqual({ discoveryUrl: expect.stringContaining('issuer') });
+});
+
+test('what was got through a provider ends when its connection is given another', async ({ lab, product, customer }) => {
+  const sso = await connect(lab, product, customer);
+  const session = await sso.logIn(customer.account.email);
+  const key = client(product.url, (await session.post('/api-keys', { name: 'A script' })).key);
+  const token = await sso.tokenFor(ADA);
+  const next = await runProvider(lab, product.url);
+  onTestFinished(next.close);
+  const details = { discoveryUrl: next.issuer, clientSecret: 'a secret' };
+  const opened = () => Promise.all([session, key].map((api) => statusOf(api, 'GET', '/assets')));
+
+  await sso.change({ name: 'Renamed', clientSecret: 'a secret' });
+  expect(await statusOf(session, 'PATCH', `/sso-connections/${sso.id}`, details), 'not from inside').toBe(409);
+  expect(await opened()).toEqual([200, 200]);
+
+  await sso.change(details);
+  expect(await opened()).toEqual([401, 401]);
+  expect(await statusOf(product.guest, 'POST', '/auth/auto-login', { token })).toBe(422);
 });

@@ -129,7 +129,7 @@ test("deactivating ends a person's logins and keys in that tenant at once, and i
   customer,
 }) => {
   const sso = await connect(lab, product, customer);
-  const { patch, find } = await directoryOf(product, customer);
+  const { send, patch, find } = await directoryOf(product, customer);
   const member = await addMember(product, customer, ADA, 'editor');
   await product.db.membership.create({ data: { tenantId: tenant.id, userId: member.account.id, role: 'viewer' } });
   const own = await logIn(product, ADA);
@@ -165,6 +165,16 @@ test("deactivating ends a person's logins and keys in that tenant at once, and i
     expect(await Promise.all(ended.map((token) => opens(token)))).toEqual([401, 401, 401]);
   }
   expect(await customer.get('/audit-log?action=api-key-revoked')).toHaveLength(6);
+
+  // The team keeps a master.
+  const master = `/Users/${customer.account.id}`;
+  const leave = { op: 'replace', path: 'active', value: false };
+  expect([await patch(master, leave), await send('DELETE', master)]).toMatchObject(
+    Array(2).fill({ code: 400, scimType: 'mutability', detail: expect.stringContaining('only master') }),
+  );
+  await customer.call('PATCH', `/v2/children/${member.account.id}`, { isMaster: true });
+  expect(await patch(master, leave)).toMatchObject({ active: false });
+  expect(await patch(path, leave)).toMatchObject({ code: 400 });
 });
 
 test('groups give roles as soon as they change, in each form of PATCH', async ({ lab, product, customer }) => {

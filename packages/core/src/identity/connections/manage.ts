@@ -42,7 +42,7 @@ async function requireSound(
   before: SsoConnection,
   after: SsoConnection,
 ): Promise<void> {
-  if (!after.isEnabled) refuseIfOwnWayIn(manager, after);
+  if (!after.isEnabled || after.issuer !== before.issuer) refuseIfOwnWayIn(manager, after);
   if (after.isRequired && !after.isEnabled)
     throw invalid('isEnabled', 'A connection that is required must be turned on.');
   if (after.isEnabled && !before.isEnabled) {
@@ -52,6 +52,18 @@ async function requireSound(
   }
   if (after.isRequired && !before.isRequired && !after.workedAt)
     throw invalid('isRequired', 'Test the connection first, so that requiring it shuts nobody out.');
+}
+
+/** Also those that the provider has granted, and that still wait for a second factor. */
+async function endLogins({ db }: Team, connectionId: string): Promise<void> {
+  await db.session.deleteMany({ where: { connectionId } });
+  await db.token.deleteMany({
+    where: { purpose: 'connection_login', data: { path: ['connectionId'], equals: connectionId } },
+  });
+}
+
+async function revokeKeys({ db, actorId, revokedKeys }: Team, connectionId: string, reason: string): Promise<void> {
+  revokedKeys.push(...(await deleteKeys(db, { connectionId }, { actorId, reason })));
 }
 
 async function apply(
@@ -87,7 +99,8 @@ async function apply(
   // Some providers give a person another id for each client.
   if (isAnotherProvider || after.clientId !== before.clientId)
     await db.ssoSubject.deleteMany({ where: { connectionId: id } });
-  if (!after.isEnabled) await db.session.deleteMany({ where: { connectionId: id } });
+  if (isAnotherProvider || !after.isEnabled) await endLogins(team, id);
+  if (isAnotherProvider) await revokeKeys(team, id, 'its connection now leads to another provider');
   return { ...(await viewOf(db, manager.runtime, after)), recoveryCode };
 }
 
@@ -143,12 +156,10 @@ export async function changeConnection(manager: Manager, given: ConnectionChange
 /** Its logins end, and the keys that were made through it are revoked. */
 export const removeConnection = (manager: Manager, id: string): Promise<void> =>
   inTeam(manager.runtime, manager, async (team) => {
-    const { db, actorId } = team;
+    const { db } = team;
     const connection = await connectionIn(team, id);
     refuseIfOwnWayIn(manager, connection);
-    team.revokedKeys.push(
-      ...(await deleteKeys(db, { connectionId: id }, { actorId, reason: 'its connection was removed' })),
-    );
+    await revokeKeys(team, id, 'its connection was removed');
     await db.ssoConnection.delete({ where: { id } });
     await recordTeamEvent(db, team, { action: 'sso-connection-removed', data: { name: connection.name } });
   });

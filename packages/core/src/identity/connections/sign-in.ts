@@ -11,7 +11,7 @@ import { LIMITS, recordTeamEvent, type Visitor } from '../accounts/index.ts';
 import { carryOut, judge, type Verdict } from './admission.ts';
 import { refreshMetadata } from './certificates.ts';
 import { addressesOf, type Assertion, departure, oidcAssertion, samlAssertion } from './protocols.ts';
-import { connectionWith, findConnections, inTeam, openAttempt, spendAttempt, storeAnswer, type Team } from './store.ts';
+import { connectionIn, connectionWith, findConnections, inTeam, openAttempt, spendAttempt, storeAnswer, type Team } from './store.ts';
 
 const NOBODY: Assertion = { groups: [], hasTooManyGroups: false };
 
@@ -147,6 +147,8 @@ export async function finishSignIn(
     runtime,
     { tenantId: connection.tenantId, actorId: testerId },
     async (team) => {
+      if ((await connectionIn(team, id)).issuer !== connection.issuer)
+        throw conflict(`${connection.name} has just been changed to another provider. Start again.`);
       const found: Verdict = typeof answer === 'string' ? { problem: answer } : await judge(team, connection, answer);
       await recordOutcome(team, connection, assertion, found);
       return { verdict: found, token: testerId ? undefined : await carryOut(team, connection, assertion, found) };

@@ -92,18 +92,29 @@ async function isProved(team: Team, address: string): Promise<boolean> {
   return email !== undefined && isUnder(domainOfEmail(email), await provedDomainsOf(team.db, team));
 }
 
-async function endAccess(team: Team, userId: string, reason: string): Promise<void> {
+/** Only a master or a staff admin can invite people and mend the directory's link, so one of them must stay. */
+async function refuseIfLastMaster({ db, tenantId }: Team, { id, accountEmail }: Row): Promise<void> {
+  const [first, second] = await db.membership.findMany({
+    where: { tenantId, role: 'admin', approved: true, OR: [{ isMaster: true }, { isStaff: true }] },
+    take: 2,
+  });
+  if (first?.userId === id && !second)
+    throw new ScimError(
+      'mutability',
+      `${accountEmail} is the team's only master, and still has access. Make another member a master first.`,
+    );
+}
+
+async function endAccess(team: Team, member: Row, reason: string): Promise<void> {
+  await refuseIfLastMaster(team, member);
   team.revokedKeys.push(
-    ...(await endTenantAccess(team.db, { tenantId: team.tenantId, userId }, { actorId: null, reason })),
+    ...(await endTenantAccess(team.db, { tenantId: team.tenantId, userId: member.id }, { actorId: null, reason })),
   );
 }
 
-async function setActive(
-  team: Team,
-  { id: userId, accountEmail: email, active: was }: Row,
-  active: boolean,
-): Promise<void> {
-  if (!active) await endAccess(team, userId, 'the directory deactivated the member');
+async function setActive(team: Team, member: Row, active: boolean): Promise<void> {
+  const { id: userId, accountEmail: email, active: was } = member;
+  if (!active) await endAccess(team, member, 'the directory deactivated the member');
   if (active === was) return;
   await team.db.membership.updateMany({ where: { tenantId: team.tenantId, userId }, data: { approved: active } });
   await recordTeamEvent(team.db, team, {
@@ -199,9 +210,9 @@ export const users: Resource = {
     await update(team, before, changedUser(before, changesInPatch(body)));
   },
   async remove(team, id) {
-    const { accountEmail: email } = await rowOf(team, id);
-    await endAccess(team, id, 'the directory removed the member');
+    const member = await rowOf(team, id);
+    await endAccess(team, member, 'the directory removed the member');
     await team.db.membership.deleteMany({ where: { tenantId: team.tenantId, userId: id } });
-    await recordTeamEvent(team.db, team, { action: 'member-removed', data: { email, through: THROUGH } });
+    await recordTeamEvent(team.db, team, { action: 'member-removed', data: { email: member.accountEmail, through: THROUGH } });
   },
 };
