@@ -219,6 +219,7 @@ test('a customer cannot be rid of a severe issue by way of its asset, its findin
     ['POST', '/assets-bulk-actions/update', { all: true, falsePositive: true }],
     ['DELETE', `/findings/${finding.id}`],
     ['PUT', `/findings/${finding.id}`, { ...typed, rating: 'low' }],
+    ['PUT', `/findings/${finding.id}`, { ...typed, isFixed: true }],
     ['DELETE', '/findings/sources/pentest'],
     ['DELETE', `/issue-rules/${raising.id}`],
   ]) {
@@ -242,6 +243,24 @@ test('a customer cannot be rid of a severe issue by way of its asset, its findin
   await staff.post('/portfolio/approvals/answer', { ids: [request.id], isApproved: true });
   await admin.post(`/assets/${app.id}/set-false-positive`);
   await staff.post(`/assets/${old.id}/set-false-positive`);
+
+  const watch = { name: 'Roots', query: 'is_root:true', issue: { name: 'Is a root', rating: 'high' } };
+  const saved = `/saved-queries/${(await staff.post('/saved-queries', watch)).id}`;
+  for (const [method, body] of [['DELETE'], ['PUT', { query: 'port:1' }], ['PUT', { issue: null }]])
+    expect((await admin.send(method, saved, body)).body.error?.message).toMatch(/provider's approval/);
+  await admin.put(saved, { name: 'All roots' });
+
+  // The customer's word is no proof of a fix, and a request for it does not outlast the issue.
+  const again = await staff.post('/findings', { ...typed, target: 'db.north.example:22' });
+  const markFixed = () => admin.put(`/vulnerabilities/${again.issueId}`, { status: 'fixed' });
+  expect(await markFixed()).toMatchObject({ status: { id: 'open' }, requestedStatus: 'fixed' });
+  for (const isFixed of [true, false])
+    await staff.put(`/findings/${again.id}`, { ...typed, target: again.target, isFixed });
+  expect(await staff.list('/portfolio/approvals')).toEqual([]);
+  await markFixed();
+  const ids = (await staff.list('/portfolio/approvals')).map((one) => one.id);
+  await staff.post('/portfolio/approvals/answer', { ids, isApproved: true });
+  expect(await admin.get(`/vulnerabilities/${again.issueId}`)).toMatchObject({ status: { id: 'fixed' } });
 });
 
 test("the staff's comments on assets, reasons for rules and drafts reach the customer by no route", async ({

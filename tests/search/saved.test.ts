@@ -215,8 +215,10 @@ test("customers inherit the provider's queries and their tier's, and cannot chan
 }) => {
   await product.stopWorker();
   const queries = [{ name: 'Roots', query: 'is_root:true', issue: { name: 'Is a root', rating: 'low' } }];
-  const unreadable = { name: 'Bad', queries: [{ name: 'Slip', query: 'prot:22' }] };
-  expect((await tenant.send('POST', '/portfolio/tiers', unreadable)).status).toBe(422);
+  for (const query of ['prot:22', 'check:no-such-check']) {
+    const unreadable = { name: 'Bad', queries: [{ name: 'Slip', query }] };
+    expect((await tenant.send('POST', '/portfolio/tiers', unreadable)).status).toBe(422);
+  }
   const tier = await tenant.post('/portfolio/tiers', { name: 'Gold', queries });
   const { id } = await tenant.post('/portfolio/customers', {
     name: 'North',

@@ -6,6 +6,7 @@ import { approvalFloorOf, isProvider } from '../policy/index.ts';
 import type { Choice } from './derive.ts';
 import { reconcile } from './reconcile.ts';
 import { activeRules } from './rule-conditions.ts';
+import { IS_CLOSED } from './states.ts';
 
 /** Writes the history of the issues whose ids a statement returns as `issue_id`. */
 function withEvents(db: LockedDb, change: Sql, action: EventAction, data: object): Promise<number> {
@@ -38,19 +39,23 @@ export async function keepingSevereRisks<T>(db: LockedDb, work: () => Promise<T>
     SELECT ARRAY(${severe} AND (i.status = 'open' OR i.accepted_until IS NOT NULL))::text AS ids`;
   const result = await work();
   const [{ count }] = await db.$queryRaw<[{ count: number }]>`
-    SELECT count(*)::int FROM (SELECT unnest(${ids}::text::uuid[]) EXCEPT ${severe} AND i.status <> 'withdrawn') lost`;
+    SELECT count(*)::int FROM (SELECT unnest(${ids}::text::uuid[]) EXCEPT ${severe} AND NOT ${IS_CLOSED}) lost`;
   if (count > 0)
     throw forbidden(
-      `This would set aside ${plural(count, 'severe issue')}, which needs your provider's approval. Ask them to do it, or first ask to mark ${count === 1 ? 'the issue as a false positive' : 'the issues as false positives'}.`,
+      `This would set aside ${plural(count, 'severe issue')}, which needs your provider's approval. Ask them to do it, or first ask to mark ${count === 1 ? 'the issue as fixed or as a false positive' : 'the issues as fixed or as false positives'}.`,
     );
   return result;
 }
 
-/** The issues `i` on which a choice must wait. Repeating or shortening what holds already asks for nothing new. */
+/**
+ * The issues `i` on which a choice must wait. Repeating or shortening what holds already asks for nothing new. A person's
+ * "fixed" waits too, since no scan may ever come to correct it.
+ */
 async function mustWait(db: LockedDb, { status, acceptedUntil }: Choice): Promise<Sql | undefined> {
-  if (status !== 'accepted' && status !== 'fp') return undefined;
+  if (status === 'open') return undefined;
   const floor = await floorForActor(db);
   if (floor === undefined) return undefined;
+  if (status === 'fixed') return sql`i.score >= ${floor} AND NOT ${IS_CLOSED}`;
   const until = acceptedUntil === undefined ? sql`now()` : sql`coalesce(${acceptedUntil}::timestamptz, 'infinity')`;
   const holds = sql`i.decision = ${status}::issue_status AND ${until} <= coalesce(i.accepted_until, 'infinity')`;
   return sql`i.score >= ${floor} AND (${holds}) IS NOT TRUE`;

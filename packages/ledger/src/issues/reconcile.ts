@@ -4,6 +4,7 @@ import { approvalFloorOf, policyOf } from '../policy/index.ts';
 import { type Choice, derive, type Derived, isClosed } from './derive.ts';
 import { dueDate } from './due.ts';
 import { type Alike, readFacts, type Scope } from './facts.ts';
+import { IS_CLOSED } from './states.ts';
 
 type Outcome = Alike & Derived;
 
@@ -51,6 +52,14 @@ async function writeEvents(db: LockedDb, outcomes: Outcome[]): Promise<void> {
     ORDER BY step`;
 }
 
+/** A request to call an issue fixed is settled when the issue closes, and must not come back with it. */
+async function dropSettledRequests(db: LockedDb, changed: Outcome[]): Promise<void> {
+  if (!changed.some(({ after }) => isClosed(after.status))) return;
+  await db.$executeRaw`
+    DELETE FROM risk_requests r WHERE r.tenant_id = ${db.tenantId}::uuid AND r.status = 'fixed'
+      AND (SELECT ${IS_CLOSED} FROM issues i WHERE i.tenant_id = r.tenant_id AND i.id = r.issue_id)`;
+}
+
 /**
  * Derives the status and score of some issues afresh, and stores them with their events. Nothing else writes either.
  * With a `choice`, a person is deciding on them. Returns how many changed.
@@ -65,6 +74,7 @@ export async function reconcile(db: LockedDb, scope: Scope, choice?: Choice): Pr
   }));
   const changed = outcomes.filter(({ facts, after }) => !isDeepStrictEqual(facts.before, after));
   await writeStandings(db, changed, choice !== undefined);
+  await dropSettledRequests(db, changed);
   await writeEvents(db, outcomes);
   return changed.reduce((sum, { count }) => sum + count, 0);
 }

@@ -100,7 +100,7 @@ const tenantChoice = z.object({
   approvalFrom: z
     .enum(RATINGS)
     .nullable()
-    .describe('From this rating up, a risk that the caller accepts waits for approval.'),
+    .describe('From this rating up, an issue that the caller accepts, or calls false or fixed, waits for approval.'),
 });
 
 export const identity = z.object({

@@ -13,7 +13,7 @@ export const riskRequest = z.object({
   id: requestId,
   tenant: tenantRef,
   issue,
-  status: z.enum(['accepted', 'fp']).describe('What the customer asks for.'),
+  status: issue.shape.requestedStatus.unwrap().describe('What the customer asks for.'),
   acceptedUntil: timestamp.nullable(),
   requestedBy: person.nullable(),
   note: z.string().nullable().describe('The latest comment on the issue by the person who asks.'),

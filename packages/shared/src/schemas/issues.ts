@@ -104,7 +104,10 @@ export const issue = z.object({
   assignee: person.nullable(),
   note: z.string().nullable().describe('The latest comment that you can read.'),
   acceptedUntil: timestamp.nullable(),
-  requestedStatus: z.enum(['accepted', 'fp']).nullable().describe("A status that waits for the provider's approval."),
+  requestedStatus: z
+    .enum(['accepted', 'fp', 'fixed'])
+    .nullable()
+    .describe("A status that waits for the provider's approval."),
   jiraIssueUrl: z.string().nullable().describe('Its ticket, in whichever tracker.'),
   ticketKey: z.string().nullable(),
   createdAt: timestamp,

@@ -62,7 +62,9 @@ export const tierTerms = z.object({
   locks: z.array(z.literal(LOCK_NAMES)).max(LOCK_NAMES.length).describe("What only the provider's staff may change."),
   approvalFrom: rating
     .nullable()
-    .describe("From this rating up, accepting a risk or calling it false waits for the provider's approval."),
+    .describe(
+      "From this rating up, accepting a risk, or calling it false or fixed, waits for the provider's approval.",
+    ),
 });
 export type TierTerms = z.output<typeof tierTerms>;
 

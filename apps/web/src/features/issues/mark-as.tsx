@@ -103,8 +103,8 @@ function StatusModal({
         <Muted>
           {CONSEQUENCES[status]}
           {approvalFrom &&
-            (status === 'accepted' || status === 'fp') &&
-            ` An issue rated ${approvalFrom}${approvalFrom === 'critical' ? '' : ' or higher'} stays as it is until your provider approves.`}
+            status !== 'open' &&
+            ` An issue rated ${approvalFrom}${approvalFrom === 'critical' ? '' : ' or higher'} stays as it is until your provider approves${status === 'fixed' ? ', or a retest or a scan shows the fix' : ''}.`}
         </Muted>
         <TextInput name="note" label="Note (optional)" inputProps={{ maxLength: MAX_COMMENT_LENGTH }} />
         {isStaff && <CheckInput name="isShared" label="Share the note with the customer" />}

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type LockedDb, lockInventory, Prisma, takeLock, type TenantDb } from '@foreshore/db';
+import { keepingSevereRisks } from '@foreshore/ledger/issues';
 import { isProvider } from '@foreshore/ledger/policy';
 import { withdrawIssues } from '@foreshore/ledger/queries';
 import { recordEvents } from '@foreshore/runtime/events';
@@ -108,7 +109,7 @@ async function save(
   if (await isTagReserved(locked, { ...terms, ...standing }))
     throw forbidden(`A standing rule matches the tag ${terms.tag}, so only your provider can add it.`);
   const saved = await store(db, before, terms, standing);
-  const problem = await takeEffect(locked, before, saved);
+  const problem = await keepingSevereRisks(locked, () => takeEffect(locked, before, saved));
   if (problem) throw invalid('query', problem);
   return saved.id;
 }
@@ -141,8 +142,10 @@ async function remove(db: TenantDb, saved: Saved): Promise<void> {
   await recordChange(db, 'saved-query-removed', saved);
 }
 
-export const removeQuery = async (db: TenantDb, powers: Powers, id: string): Promise<void> =>
-  remove(db, await changeable(db, powers, id));
+export async function removeQuery(db: TenantDb, powers: Powers, id: string): Promise<void> {
+  const saved = await changeable(db, powers, id);
+  await (saved.issue ? keepingSevereRisks(await lockInventory(db), () => remove(db, saved)) : remove(db, saved));
+}
 
 /** Brings the tenant's copies of the tier's queries, or of those for all customers, into line with their originals. */
 export async function copyQueries(

@@ -17,6 +17,7 @@ import {
 import { plural } from '@foreshore/shared/text';
 import type { z } from 'zod';
 import { checkTerms } from '../../inventory/saved/index.ts';
+import { requireKnownChecks } from '../../query/index.ts';
 import { checkedRule } from '../../triage/rules/index.ts';
 
 /** An archived customer is not counted. */
@@ -55,7 +56,10 @@ async function columnsOf(db: Transaction, terms: Partial<TierTerms>, id?: string
     throw conflict(`There is a tier named ${name} already.`);
   if (policy?.timeZone) await checkTimeZone(db, policy.timeZone);
   for (const rule of rules ?? []) rule.alertId = (await checkedRule(db, rule)).definitionId;
-  queries?.forEach(checkTerms);
+  for (const saved of queries ?? []) {
+    checkTerms(saved);
+    await requireKnownChecks(db, [], saved.query);
+  }
   return {
     ...terms,
     rules: rules && withIds(rules),

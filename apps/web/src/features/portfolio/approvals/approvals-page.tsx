@@ -123,7 +123,7 @@ export default function ApprovalsPage(): ReactNode {
         }
         empty={
           <EmptyState icon={Stamp} title="No risk is waiting for approval">
-            A tier can have severe risks wait here when a customer accepts them.
+            A tier can have severe risks wait here when a customer accepts them, or calls them false or fixed.
           </EmptyState>
         }
       />
