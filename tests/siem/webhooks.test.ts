@@ -94,6 +94,12 @@ test('each finding leaves by itself with its evidence and advice, if it matches,
     ['issue.closed', 200_203, 'Resolved'],
   ]);
   expect(JSON.stringify(events)).not.toContain('Between us');
+
+  // Saving a query tells no person, but a receiver must know of each issue that it will see closed.
+  const raised = { name: 'Is a root', rating: 'high' };
+  await tenant.post('/saved-queries', { name: 'Roots', query: 'is_root:true', issue: raised });
+  await flush();
+  expect(bodiesOf(single).at(-1)).toMatchObject({ type: 'issue.opened', data: { items: [{ issue: raised }] } });
 });
 
 test('Splunk and Sentinel name what is wrong, and then get every finding once, within their limits', async ({

@@ -19,6 +19,8 @@ const MAX_FULL_EVENTS = 5000;
 
 type Composer = (db: TenantDb, notices: Notice[]) => Outgoing[] | Promise<Outgoing[]>;
 
+const forPeople = (notices: Notice[]): Notice[] => notices.filter(({ isQuiet }) => !isQuiet);
+
 /** One for each place that the tenant's news goes to. They are read first, since they take connections of their own. */
 async function composersFor(context: TenantContext, webhooks: WebhookConnection[]): Promise<Composer[]> {
   const { runtime, tenantId } = context;
@@ -32,7 +34,7 @@ async function composersFor(context: TenantContext, webhooks: WebhookConnection[
     for (const { wants, ...address } of await audiencesOf(context, name)) {
       composers.push((_, notices) => {
         const digest = digestOf(
-          notices.filter((notice) => wants(notice) && goesTo(notice, name)),
+          forPeople(notices).filter((notice) => wants(notice) && goesTo(notice, name)),
           tenant.name,
           linkTo,
         );
@@ -45,7 +47,9 @@ async function composersFor(context: TenantContext, webhooks: WebhookConnection[
     composers.push((db, notices) => webhookMessages(db, webhook, notices, { tenant, linkTo }));
 
   const tracker = await getTracker(context);
-  return tracker?.isReady ? [...composers, (db, notices) => ticketMessages(db, tracker, notices)] : composers;
+  return tracker?.isReady
+    ? [...composers, (db, notices) => ticketMessages(db, tracker, forPeople(notices))]
+    : composers;
 }
 
 /** Turns a tenant's waiting events into deliveries, in one transaction, so that a crash neither loses nor repeats any. */

@@ -14,6 +14,8 @@ export interface Notice {
   path: string;
   /** It came with its root's first scan, when everything is new. */
   isOfFirstScan: boolean;
+  /** It came with saving a query. People are spared it, but a webhook's receiver must know of every issue. */
+  isQuiet?: boolean;
   asset?: { id: string; type: string; value: string; location?: LocationRef };
   /** The tenant's names for the asset. */
   hostnames?: string[];

@@ -53,6 +53,7 @@ interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
     to?: string;
     reason?: string;
     previousScore?: number;
+    isQuiet?: boolean;
   };
   asset: Notice['asset'] | null;
   issue: (NonNullable<Notice['issue']> & { status: string }) | null;
@@ -79,7 +80,7 @@ async function takeEvents(db: TenantDb, limit: number): Promise<TakenEvent[]> {
     LEFT JOIN first_scans f ON f.root_asset_id = a.root_asset_id
     LEFT JOIN issues i ON i.tenant_id = ${tenant} AND i.id = e.issue_id
     LEFT JOIN definitions d ON d.id = i.definition_id
-    WHERE a.is_false_positive IS NOT true AND e.data -> 'isQuiet' IS NULL
+    WHERE a.is_false_positive IS NOT true
     ORDER BY i.is_kev DESC, i.score DESC, e.id`;
 }
 
@@ -152,6 +153,7 @@ function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): No
       at: event.at,
       path: `/issues/all/${issue.id}`,
       isOfFirstScan,
+      isQuiet: data.isQuiet,
       asset,
       hostnames,
       issue: { ...issue, previousScore: data.previousScore },
