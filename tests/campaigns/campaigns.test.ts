@@ -31,7 +31,7 @@ test('a provider finds who is affected, tells each only of its own, and follows 
   const old = lab.host('north.example').http({ headers });
   const unrelated = lab.host('www.north.example').http({ headers: { Server: 'nginx/1.28.0' } });
   lab.host('acme.example').http({ headers: { Server: 'Apache' } });
-  lab.host('south.example').http({ headers: { Server: 'Apache/2.4.58' } });
+  lab.host('south.example').http({ headers: { Server: 'Apache/2.4.58 OpenSSL/3.0.1' } });
   await loadFeeds(lab, tenant);
   const add = (name) => tenant.post('/portfolio/customers', { name, roots: [`${name.toLowerCase()}.example`] });
   const [north, south] = [await add('North'), await add('South')];
@@ -69,6 +69,47 @@ test('a provider finds who is affected, tells each only of its own, and follows 
   expect(await verdictsOf(tenant, early)).toMatchObject({ North: 'version-unknown', South: 'version-unknown' });
   await tenant.put(`/campaigns/${early.id}`, { product: 'Apache < 2.4.20' });
   expect(await verdictsOf(tenant, early)).toEqual(verdicts);
+
+  // A flaw in a library: NVD lists one product that contains it, and any other may.
+  const { rules, ...described } = await product.db.cve.findUniqueOrThrow({ where: { id: CVE } });
+  const inLibrary = { id: 'CVE-2031-0044', description: 'Logger 2.0 runs code from messages.' };
+  await product.db.cve.create({
+    data: { ...described, ...inLibrary, rules, products: ['logs:logger', ...described.products] },
+  });
+  const library = await tenant.post('/campaigns', { name: 'Library', cves: [inLibrary.id], tenantIds: [south.id] });
+  expect(await verdictsOf(tenant, library)).toMatchObject({ South: 'not-checked' });
+
+  // A scan of one host does not make a customer's verdict any newer.
+  const southern = async (id) => (await tenant.list(`/campaigns/${id}/customers?tenantID=${south.id}`))[0];
+  const { rootAssetId, endedAt } = await product.db.scan.findFirstOrThrow({ where: { tenantId: south.id } });
+  const ofHost = { rootAssetId, host: 'www.south.example', state: 'completed', endedAt: new Date() };
+  await product.db.scan.create({ data: { tenantId: south.id, ...ofHost } });
+  const start = async (terms) =>
+    (await tenant.post('/campaigns', { name: 'More', tenantIds: [south.id], ...terms })).id;
+  expect(await southern(await start({ cves: [CVE] }))).toMatchObject({
+    verdict: 'clear',
+    seenAt: endedAt.toISOString(),
+  });
+
+  // The web server is clear, which says nothing of the other product on its port.
+  expect((await southern(await start({ cves: [CVE], product: 'OpenSSL' }))).verdict).toBe('version-unknown');
+
+  // A port beside a CVE does not excuse a look at the software that failed.
+  const failing = { where: { tenantId: south.id, probe: 'home-page' } };
+  await product.db.task.updateMany({ ...failing, data: { problem: 'It timed out.' } });
+  expect((await southern(await start({ cves: [CVE], product: 'port 3389' }))).verdict).toBe('not-checked');
+  await product.db.task.updateMany({ ...failing, data: { problem: null } });
+
+  // KEV drafts for those whom no campaign covers, and tells only the staff who serve them.
+  const hired = await hire(product, tenant, { email: 'w@provider.example', role: 'editor', tenantIds: [west.id] });
+  await product.db.kevEntry.create({
+    data: { cveId: inLibrary.id, isNew: true, entry: { vulnerability: 'Logger flaw', action: { name: 'Upgrade' } } },
+  });
+  await review(product);
+  expect(await hired.list('/campaigns?state=draft')).toMatchObject([{ cves: [inLibrary.id] }]);
+  const warned = async () => (await writtenMail(product)).filter(({ subject }) => subject.startsWith('Now exploited'));
+  await expect.poll(async () => (await warned()).map(({ to }) => to[0].address)).toEqual(['owner@acme.example']);
+
   for (const bad of [{}, { cves: ['soon'] }, { product: 'Frobnicator' }, { template: 'none' }])
     expect(await statusOf(tenant, 'POST', '/campaigns', { name: 'Bad', ...bad })).toBe(422);
 

@@ -9,12 +9,11 @@ import { conflict } from '@foreshore/shared/errors';
 import type { Identity } from '@foreshore/shared/schemas/accounts';
 import type { BulkResult } from '@foreshore/shared/schemas/selection';
 import { TEMPLATE_PROBE } from '../../inventory/templates/index.ts';
-import { concernOf } from '../portfolio/gaps.ts';
 import { searchOf } from '../portfolio/matches.ts';
 import { openCampaign, recordCampaignEvent, tenantsToActIn } from './access.ts';
 import { forEachCustomer } from './each-customer.ts';
 import { findingsOf, runnableTemplate } from './findings.ts';
-import { termsOf } from './terms.ts';
+import { concernsOf, termsOf } from './terms.ts';
 
 async function requireScanning(db: TenantDb): Promise<void> {
   const tenant = await db.tenant.findUniqueOrThrow({ where: { id: db.tenantId } });
@@ -27,11 +26,13 @@ async function requireScanning(db: TenantDb): Promise<void> {
 async function checkTenant(tenantDb: TenantDb, campaign: Campaign, sightedBy: string[]): Promise<void> {
   await requireScanning(tenantDb);
   const db = await lockInventory(tenantDb);
-  const { question, template } = termsOf(campaign);
-  const ofTemplate = (await runnableTemplate({ db }, template))
+  const terms = termsOf(campaign);
+  const ofTemplate = (await runnableTemplate({ db }, terms.template))
     ? await runOnEverySite(db, TEMPLATE_PROBE, { isUrgent: true })
     : [];
-  const retested = await retestTasks(db, [...sightedBy, ...(await tasksWithGaps(db, concernOf(question)))]);
+  const withGaps: string[][] = [];
+  for (const concern of concernsOf(terms)) withGaps.push(await tasksWithGaps(db, concern));
+  const retested = await retestTasks(db, [...sightedBy, ...withGaps.flat()]);
   const checkTaskIds = unique([...ofTemplate, ...retested]);
   if (checkTaskIds.length === 0)
     throw conflict('Nothing that may be scanned bears on this. A scan looks for new hosts and software.');

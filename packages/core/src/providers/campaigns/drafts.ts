@@ -45,13 +45,19 @@ async function runnersOf(search: Search, { cveId }: KevEntry): Promise<string[]>
   return unique((await installations(search, names)).map(({ tenantId }) => tenantId));
 }
 
-/** `entries` are of one product. Returns the mail for those who can start the draft. */
-async function draft(db: Transaction, { settings }: Runtime, owner: Owner, entries: KevEntry[]): Promise<Mail[]> {
+/** A new entry, with those of an owner's tenants that run its product. */
+type Addition = KevEntry & { runnerIds: string[] };
+
+/** `entries` are of one product. Returns the mail for those who serve a tenant that runs it. */
+async function draft(db: Transaction, { settings }: Runtime, owner: Owner, entries: Addition[]): Promise<Mail[]> {
   const { tenantId, tenantIds } = owner;
   const earlier = await db.campaign.findMany({
     where: { tenantId, state: { not: 'closed' }, cves: { hasSome: entries.map(({ cveId }) => cveId) } },
+    include: { customers: { select: { tenantId: true } } },
   });
-  const fresh = entries.filter(({ cveId }) => !earlier.some(({ cves }) => cves.includes(cveId)));
+  const isCovered = (cveId: string, runnerId: string): boolean =>
+    earlier.some(({ cves, customers }) => cves.includes(cveId) && customers.some((one) => one.tenantId === runnerId));
+  const fresh = entries.filter(({ cveId, runnerIds }) => !runnerIds.every((id) => isCovered(cveId, id)));
   const [first] = fresh;
   if (!first) return [];
   const cves = fresh.map(({ cveId }) => cveId).slice(0, MAX_CAMPAIGN_CVES);
@@ -70,7 +76,8 @@ async function draft(db: Transaction, { settings }: Runtime, owner: Owner, entri
   });
   await recordCampaignEvent(db, null, campaign, 'campaign-drafted', { cves });
 
-  const member = { tenantId: { in: tenantIds }, approved: true, isInvited: false, role: { not: 'viewer' } } as const;
+  const runners = unique(fresh.flatMap(({ runnerIds }) => runnerIds));
+  const member = { tenantId: { in: runners }, approved: true, isInvited: false, role: { not: 'viewer' } } as const;
   const people = await db.user.findMany({
     where: tenantId
       ? { memberships: { some: { ...member, role: 'admin' } } }
@@ -106,7 +113,9 @@ export const draftFromKev = (runtime: Runtime): Promise<void> =>
 
     const mails: Mail[] = [];
     for (const owner of owners) {
-      const own = added.filter((entry) => runners.get(entry)?.some((id) => owner.tenantIds.includes(id)));
+      const own = [...runners]
+        .map(([entry, ids]) => ({ ...entry, runnerIds: ids.filter((id) => owner.tenantIds.includes(id)) }))
+        .filter(({ runnerIds }) => runnerIds.length > 0);
       for (const entries of groupBy(own, ({ vendor, product }) => `${vendor} ${product}`).values())
         mails.push(...(await draft(db, runtime, owner, entries)));
     }

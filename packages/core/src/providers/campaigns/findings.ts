@@ -1,5 +1,6 @@
 import type { Template } from '@foreshore/db';
 import { isLiveSite } from '@foreshore/ledger/schedule';
+import { groupBy } from '@foreshore/shared/collections';
 import { TEMPLATE_PROBE } from '../../inventory/templates/index.ts';
 import { issuesOf, matchesForCve } from '../portfolio/cve-matches.ts';
 import { ASSET, type Match, matchesFor, nobodyChecked, type Search } from '../portfolio/matches.ts';
@@ -50,8 +51,11 @@ export async function findingsOf(search: Search, { cves, question, template: key
     const isTested = template && (template.checkId === id || !template.checkId.startsWith('CVE-'));
     found.push(matches, obstacle && !question && !isTested ? nobodyChecked(search, obstacle) : []);
     if (isDecisive) continue;
-    const judged = new Set(matches.map(({ asset }) => asset?.id));
-    const open = ofProduct.filter(({ asset }) => !judged.has(asset?.id));
+    // That one product on an asset is clear says nothing of another there.
+    const byAsset = groupBy(matches, ({ asset }) => asset?.id);
+    const open = ofProduct.filter(
+      ({ asset, name }) => !byAsset.get(asset?.id)?.some((match) => !name || !match.name || match.name === name),
+    );
     const remark = `. No feed says whether ${id} affects it.`;
     found.push(open.map((match) => ({ ...match, verdict: 'versionUnknown', detail: match.detail + remark })));
   }

@@ -1,8 +1,10 @@
 import type { Campaign, Transaction } from '@foreshore/db';
+import type { Concern } from '@foreshore/ledger/coverage';
 import { unique } from '@foreshore/shared/collections';
 import { invalid } from '@foreshore/shared/errors';
 import { MAX_CAMPAIGN_CVES, type NewCampaign } from '@foreshore/shared/schemas/campaigns';
 import { cvesIn } from '@foreshore/shared/software/question';
+import { concernOf } from '../portfolio/gaps.ts';
 import { searchOf } from '../portfolio/matches.ts';
 import { describeQuestion, type Question, readQuestion } from '../portfolio/question.ts';
 
@@ -19,6 +21,12 @@ export const termsOf = ({ cves, product, template, question }: Campaign): Terms 
   template,
   question: question as ProductQuestion | null,
 });
+
+/** The gaps that could hide what it looks for. Ports beside CVEs or a template do not make the software matter less. */
+export function concernsOf({ cves, question, template }: Terms): Concern[] {
+  const concern = concernOf(question);
+  return cves.length > 0 || template ? unique([concern, 'software']) : [concern];
+}
 
 function readCves(texts: string[]): string[] {
   const ids = texts

@@ -8,7 +8,7 @@ import { plural, truncate } from '@foreshore/shared/text';
 import { concernOf, withGaps } from '../portfolio/gaps.ts';
 import { ASSET, type Match, type Search, searchOf } from '../portfolio/matches.ts';
 import { findingsOf } from './findings.ts';
-import { type Terms, termsOf } from './terms.ts';
+import { concernsOf, type Terms, termsOf } from './terms.ts';
 
 const TENANTS_AT_ONCE = 25;
 const MAX_EVIDENCE = 600;
@@ -64,7 +64,7 @@ async function proofs(db: Transaction, tenantIds: string[], terms: Terms): Promi
   const scans = await db.$queryRaw<{ id: string; oldest: Date }[]>`
     SELECT tenant_id AS id, min(last) AS oldest FROM (
       SELECT tenant_id, max(ended_at) AS last FROM scans
-      WHERE tenant_id = ANY(${tenantIds}::uuid[]) AND state = 'completed' GROUP BY tenant_id, root_asset_id) roots
+      WHERE tenant_id = ANY(${tenantIds}::uuid[]) AND state = 'completed' AND host IS NULL GROUP BY tenant_id, root_asset_id) roots
     GROUP BY 1`;
   return (tenantId) => {
     const { checked } = hostsOf(tenantId);
@@ -133,8 +133,9 @@ export async function judge({ database }: Runtime, campaign: Campaign, tenantIds
     const began = new Date();
     const search = await searchOf(db, some);
     const found = await findingsOf(search, terms);
-    const matches = [...found, ...(await repaired(search, campaign, found))];
-    const assets = judgeAssets(await withGaps(search, matches, concernOf(terms.question)));
+    let matches = [...found, ...(await repaired(search, campaign, found))];
+    for (const concern of concernsOf(terms)) matches = await withGaps(search, matches, concern);
+    const assets = judgeAssets(matches);
     const customers = await judgeCustomers(search, terms, assets);
     await db.$transaction((transaction) => store(transaction, campaign, { customers, assets, began }));
   }

@@ -10,6 +10,8 @@ import type { Question } from './question.ts';
 export interface Match extends Pick<Exposure, 'asset' | 'detail'> {
   tenantId: string;
   verdict: Exposure['verdict'] | 'clear';
+  /** The product that it is about, if it is about one. */
+  name?: string;
   /** When a scan last saw what `detail` says. */
   seenAt?: Date | null;
   /** The tasks that would look at it again. */
@@ -62,7 +64,7 @@ export const matchOf = (
   { tenantId, asset, seenAt, taskIds, name, version }: Installed,
   verdict: Match['verdict'],
   remark = '',
-): Match => ({ tenantId, asset, seenAt, taskIds, verdict, detail: `${name} ${version}`.trim() + remark });
+): Match => ({ tenantId, asset, seenAt, taskIds, name, verdict, detail: `${name} ${version}`.trim() + remark });
 
 export const unversioned = (installed: Installed): Match =>
   matchOf(
