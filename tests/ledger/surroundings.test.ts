@@ -49,22 +49,42 @@ test("another port's system counts, whichever is seen first", async ({ product, 
   expect(await states(product)).toEqual(['withdrawn possible']);
 });
 
-test.for([
-  ['acme.shops.vendor.example', []],
-  ['acme-1.eu-west-1.elb.amazonaws.com', ['open version']],
-] as const)('the web server behind an alias of %s gives %j', async ([alias, expected], { product, ledger }) => {
+test("the web server behind an alias is another company's, unless something says that it may be ours", async ({
+  product,
+  tenant,
+  ledger,
+}) => {
   await describeCve(product, 'A flaw.');
-  const { tenantId, rootAssetId, id: fromId } = ledger.name;
-  for (const [relation, type, value] of [
-    ['aliasOf', 'domain', alias],
-    ['hostedAt', 'ipv4', '192.0.2.9'],
-  ] as const) {
-    const to = await product.db.asset.create({ data: { tenantId, rootAssetId, type, value } });
-    await product.db.link.create({ data: { tenantId, fromId, toId: to.id, relation, method: 'dns' } });
-  }
-  const site = { address: '192.0.2.9', target: '443', site: { port: 443, isTls: true, service: 'http' } };
+  const { db } = product;
+  const { tenantId, rootAssetId } = ledger.name;
+  const add = (value, more) => db.asset.create({ data: { tenantId, rootAssetId, type: 'domain', value, ...more } });
+  const link = (from, relation, to) =>
+    db.link.create({ data: { tenantId, fromId: from.id, toId: to.id, relation, method: 'dns' } });
+  await db.root.updateMany({ data: { verifiedAt: new Date(), verificationStatus: 'verified' } });
+  await tenant.post('/assets', { type: 'domain', value: 'unproved.example' });
+  await link(ledger.name, 'suggests', await add('suggested.example', { standing: 'candidate' }));
+  await link(ledger.name, 'suggests', await add('declined.example', { standing: 'declined' }));
+  const address = await add('192.0.2.9', { type: 'ipv4' });
+  const site = { address: address.value, target: '443', site: { port: 443, isTls: true, service: 'http' } };
   const report = running('webd', '1.0');
   report.facts[0].found[0].place = 'header:server';
-  await ledger.hand(await ledger.task(ledger.name, 'home', site), report);
-  expect(await states(product)).toEqual(expected);
+
+  for (const [label, ...aliases] of [
+    ['vendor', 'acme.shops.vendor.example'],
+    ['vendor-by-ours', 'shop.acme.example', 'shops.vendor.example'],
+    ['declined', 'web.declined.example'],
+    ['cloud', 'acme-1.eu-west-1.elb.amazonaws.com'],
+    ['cloud-by-ours', 'lb.acme.example', 'acme-2.eu-west-1.elb.amazonaws.com'],
+    ['suggested', 'web.suggested.example'],
+    ['unproved', 'web.unproved.example'],
+  ]) {
+    const name = await add(`${label}.acme.example`, { confirmedAt: new Date() });
+    await link({ id: rootAssetId }, 'hasSubdomain', name);
+    await link(name, 'hostedAt', address);
+    let from = name;
+    for (const alias of aliases) from = { id: (await link(from, 'aliasOf', await add(alias))).toId };
+    await ledger.hand(await ledger.task(name, 'home', site), report);
+  }
+  const raised = (await db.issue.findMany({ include: { asset: true } })).map(({ asset }) => asset.value.split('.')[0]);
+  expect(raised.toSorted()).toEqual(['cloud', 'cloud-by-ours', 'suggested', 'unproved']);
 });

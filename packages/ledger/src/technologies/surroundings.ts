@@ -41,14 +41,30 @@ const HOST_OS = sql`(
     AND m.data ->> 'os' = ANY(${NAMED_SYSTEMS}::text[])
   HAVING count(DISTINCT m.data ->> 'os') = 1)`;
 
-/** The name is an alias into another company's domain, and the address is neither the customer's nor a CDN's. */
+/** `alias` lies under a root that is not verified yet, or under a candidate that nobody has declined. */
+const MAY_BE_OWN = sql`EXISTS (
+  SELECT FROM string_to_array(alias.value, '.') labels, generate_subscripts(labels, 1) start, LATERAL (
+    SELECT id, standing FROM assets
+    WHERE tenant_id = t.tenant_id AND value = array_to_string(labels[start:], '.') AND type = 'domain'
+      AND inside_of = t.inside_of OFFSET 0) above
+  WHERE above.standing = 'candidate'
+     OR EXISTS (SELECT FROM roots WHERE tenant_id = t.tenant_id AND asset_id = above.id AND verified_at IS NULL))`;
+
+/**
+ * The name is an alias into another company's domain, and the address is neither the customer's nor a CDN's. The alias
+ * may lead there through other names of the customer's.
+ */
 const IS_HOSTED = sql`coalesce(own.id IS NULL AND host.access_limit <> 'web' AND EXISTS (
   SELECT FROM links l WHERE l.tenant_id = t.tenant_id AND l.from_id = t.asset_id AND l.to_id = host.id
     AND l.relation = 'hostedAt' AND l.gone_at IS NULL
 ) AND NOT EXISTS (
-  SELECT FROM links l JOIN assets alias ON alias.tenant_id = l.tenant_id AND alias.id = l.to_id
-  WHERE l.tenant_id = t.tenant_id AND l.from_id = t.asset_id AND l.relation = 'aliasOf' AND l.gone_at IS NULL
-    AND alias.value ~ ${LEADS_TO_OWN_SERVER}), false)`;
+  WITH RECURSIVE chain (id) AS (
+    SELECT t.asset_id
+    UNION SELECT l.to_id FROM chain, LATERAL (
+      SELECT to_id FROM links
+      WHERE tenant_id = t.tenant_id AND from_id = chain.id AND relation = 'aliasOf' AND gone_at IS NULL OFFSET 0) l)
+  SELECT FROM chain, LATERAL (SELECT value FROM assets WHERE tenant_id = t.tenant_id AND id = chain.id OFFSET 0) alias
+  WHERE chain.id <> t.asset_id AND (alias.value ~ ${LEADS_TO_OWN_SERVER} OR ${MAY_BE_OWN})), false)`;
 
 /** A page's scripts run in the browser, whatever serves them. */
 const dependsOnPlace = ({ version, method }: Detected): boolean => version !== '' && method !== 'script';
