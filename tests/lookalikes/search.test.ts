@@ -79,6 +79,7 @@ test('lookalikes are found from DNS and RDAP alone, and only a new one is told b
     'acme.io': { kind: 'ending', registeredAt: null, problem: 'Its registry has no RDAP server.' },
   });
   expect(Object.keys(await listed('&hasMail=true'))).toEqual(['acrne.example']);
+  expect(Object.keys(await listed('&valueIncludes=ÁC'))).toEqual([ACCENTED]);
   expect(await news()).toEqual([4]);
 
   expect(await tenant.post('/lookalikes/dismiss', { ids: [first[ACCENTED].id] })).toEqual({ changed: 1 });

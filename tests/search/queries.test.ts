@@ -1,3 +1,4 @@
+import { domainToASCII, domainToUnicode } from 'node:url';
 import { chunks } from '@foreshore/shared/collections';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
@@ -34,6 +35,9 @@ const ANSWERS = {
   'name:*.acme.example type:certificate': ['cert-www'],
   'https://Portal.acme.example:8443/login?next=/': ['cert-www'],
   münchen: [MUNICH, RDP],
+  'ÜNCH name:mü*.example name:münchen.acme.example': [MUNICH, RDP],
+  'value:mün': [MUNICH],
+  'name:mön': [],
   'ip:198.51.100.0/24': AT_MAIL,
   'country:Germany asn:AS64500 as_name:hosting cloud:aws root:acme.example': AT_MAIL,
   '2001:DB8:0::9': ['2001:db8::9', MUNICH, RDP],
@@ -212,4 +216,25 @@ test('AND, OR and NOT are those of sets, and versions compare as the ledger comp
            WHEN true THEN 'inside' WHEN false THEN 'outside' ELSE 'unknown' END AS place
     FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS given (installed text, range jsonb)`;
   expect(cases.filter((one, index) => placeInRange(one.installed, one.range) !== rows[index].place)).toEqual([]);
+});
+
+test('the database reads punycode as Node does, and a change names a certificate', async ({ product, tenant }) => {
+  const labels = ['münchen-süd', 'пример', '日本語ドメイン', 'ελληνικά', 'a😀b'].map((word) =>
+    fc.string({ unit: fc.constantFrom(...Array.from(word)), minLength: 1, maxLength: 12 }),
+  );
+  const names = fc
+    .sample(fc.array(fc.oneof(...labels), { minLength: 1, maxLength: 3 }), { seed: 19, numRuns: 300 })
+    .map((parts) => domainToASCII(`${parts.join('.')}.example`));
+  const broken = ['xn--', 'xn--a-', 'xn--9', `xn--${'9'.repeat(59)}`, 'xn--ib9b', 'xn--99999a'];
+  const rows = await product.db.$queryRaw`SELECT name_in_unicode(unnest(${[...names, ...broken]}::text[])) AS name`;
+  expect(rows.map(({ name }) => name ?? '')).toEqual([...names.map((name) => domainToUnicode(name)), ...broken]);
+
+  const { ledger } = await plantEstate(product, tenant);
+  const data = { relation: 'presents', value: 'cert-www', isGone: false };
+  await product.db.event.create({
+    data: { tenantId: tenant.id, action: 'asset-changed', assetId: ledger.name.id, data },
+  });
+  expect((await tenant.list('/changes'))[0].text).toMatch(
+    /^Now presents a certificate for www.acme.example, valid until \d{4}-\d\d-\d\d$/,
+  );
 });

@@ -280,7 +280,11 @@ test('a discovery document is believed only for its own issuer', async ({ lab, c
   expect(body.error.fields).toEqual({ discoveryUrl: expect.stringContaining('issuer') });
 });
 
-test('what was got through a provider ends when its connection is given another', async ({ lab, product, customer }) => {
+test('what was got through a provider ends when its connection is given another', async ({
+  lab,
+  product,
+  customer,
+}) => {
   const sso = await connect(lab, product, customer);
   const session = await sso.logIn(customer.account.email);
   const key = client(product.url, (await session.post('/api-keys', { name: 'A script' })).key);

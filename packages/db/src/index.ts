@@ -8,7 +8,7 @@ export { migrate } from './migrate.ts';
 export { type Origin, originOf, withOrigin } from './origin.ts';
 export { type ListPart, pageOfIds } from './paging.ts';
 export { type JobQueue, openQueues, type Queues } from './queues.ts';
-export { and, json, likeEscaped, rowsOf, sql, type Sql, type TenantKey, valueLike } from './sql.ts';
+export { and, inUnicode, json, likeEscaped, rowsOf, sql, type Sql, type TenantKey, valueLike } from './sql.ts';
 export { databaseProblemIn } from './outages.ts';
 export { asRequest, patience } from './requests.ts';
 export { createTurns } from './turns.ts';

@@ -1,4 +1,4 @@
-import { hostIn, inAscii } from '@foreshore/shared/values/names';
+import { hostIn } from '@foreshore/shared/values/names';
 import { Prisma } from './generated/client.ts';
 
 export type Sql = Prisma.Sql;
@@ -29,8 +29,14 @@ export function rowsOf<Row extends object>(rows: readonly Row[], columns: { [Key
 /** Makes a user's text match itself in a LIKE pattern. */
 export const likeEscaped = (text: string): string => text.replaceAll(/[\\%_]/g, '\\$&');
 
-/** For the asset `a`. Names are stored as ASCII, so one typed in another script is looked for in both spellings. */
+/** A name as people write it. Names are stored in punycode, and few need the slow decoding. */
+export const inUnicode = (name: Sql): Sql =>
+  sql`CASE WHEN strpos(${name}, 'xn--') > 0 THEN name_in_unicode(${name}) ELSE ${name} END`;
+
+/** For the asset `a`. A pasted URL stands for its host. */
 export function valueLike(text: string): Sql {
-  const patterns = [text, inAscii(hostIn(text))].map((spelling) => `%${likeEscaped(spelling)}%`);
-  return sql`a.value ILIKE ANY(${patterns}::text[])`;
+  const patterns = [text, text.toLowerCase(), hostIn(text)].map((spelling) => `%${likeEscaped(spelling)}%`);
+  const isLike = (value: Sql): Sql => sql`${value} ILIKE ANY(${[...new Set(patterns)]}::text[])`;
+  const stored = sql`a.value`;
+  return /\P{ASCII}/u.test(text) ? sql`(${isLike(stored)} OR ${isLike(inUnicode(stored))})` : isLike(stored);
 }

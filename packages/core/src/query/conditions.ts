@@ -1,4 +1,4 @@
-import { and, likeEscaped, Prisma, sql, type Sql, type TenantKey } from '@foreshore/db';
+import { and, inUnicode, likeEscaped, Prisma, sql, type Sql, type TenantKey } from '@foreshore/db';
 import type { Relation } from '@foreshore/shared/graph';
 import type { Bounds, Pattern } from '@foreshore/shared/query/kinds';
 
@@ -33,23 +33,27 @@ function inEitherCase(character: string): string {
   return /[!-/:-@[-`{-~]/.test(character) ? `\\${character}` : character;
 }
 
-/**
- * Under the locale of the private Postgres, ILIKE knows the cases of ASCII only, so other patterns spell out both. A column
- * that `isLowerCase` needs no ILIKE, which is slow.
- */
-export function matches(column: Sql, patterns: Pattern[], { isLowerCase = false } = {}): Sql {
+interface Content {
+  /** It then needs no ILIKE, which is slow. */
+  isLowerCase?: boolean;
+  /** Patterns in another script are then matched against what its punycode stands for. */
+  hasNames?: boolean;
+}
+
+/** Under the locale of the private Postgres, ILIKE knows the cases of ASCII only, so other patterns spell out both. */
+export function matches(column: Sql, patterns: Pattern[], { isLowerCase, hasNames }: Content = {}): Sql {
   const simple = patterns.filter(isAscii).map((parts) => parts.map(likeEscaped).join('%').toLowerCase());
   const spelt = patterns
     .filter((pattern) => !isAscii(pattern))
     .map((parts) => `^${parts.map((part) => Array.from(part, inEitherCase).join('')).join('.*')}$`);
   return or(
     simple.length > 0 && sql`${column} ${isLowerCase ? sql`LIKE` : sql`ILIKE`} ANY(${simple}::text[])`,
-    spelt.length > 0 && sql`${column} ~ ANY(${spelt}::text[])`,
+    spelt.length > 0 && sql`${hasNames ? inUnicode(column) : column} ~ ANY(${spelt}::text[])`,
   );
 }
 
-export const anyMatches = (array: Sql, patterns: Pattern[], options?: { isLowerCase: boolean }): Sql =>
-  sql`EXISTS (SELECT FROM unnest(${array}) item WHERE ${matches(sql`item`, patterns, options)})`;
+export const anyMatches = (array: Sql, patterns: Pattern[], content?: Content): Sql =>
+  sql`EXISTS (SELECT FROM unnest(${array}) item WHERE ${matches(sql`item`, patterns, content)})`;
 
 /** The array hides how many rows there are, so Postgres takes them to be few: it hashes them, or starts from them. */
 export const few = (rows: Sql): Sql => sql`SELECT unnest(ARRAY(${rows}))`;

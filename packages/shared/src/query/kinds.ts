@@ -56,9 +56,9 @@ export const hostName = plain<Pattern>({
   takes: 'a whole name, a pasted URL, a name with * in it, or a part that has no dot',
   read({ text, parts, operator }) {
     if (/\s/.test(text)) return undefined;
-    if (parts.length > 1) return parts.map(inAscii);
-    const name = inAscii(hostIn(text).replace(/\.$/, ''));
-    return name.includes('.') || operator ? exactly(name) : containing(name);
+    if (parts.length > 1) return parts;
+    const name = hostIn(text).replace(/\.$/, '');
+    return name.includes('.') || operator ? exactly(inAscii(name)) : containing(name);
   },
   anything: ANY_TEXT,
 });

@@ -11,7 +11,16 @@ import { LIMITS, recordTeamEvent, type Visitor } from '../accounts/index.ts';
 import { carryOut, judge, type Verdict } from './admission.ts';
 import { refreshMetadata } from './certificates.ts';
 import { addressesOf, type Assertion, departure, oidcAssertion, samlAssertion } from './protocols.ts';
-import { connectionIn, connectionWith, findConnections, inTeam, openAttempt, spendAttempt, storeAnswer, type Team } from './store.ts';
+import {
+  connectionIn,
+  connectionWith,
+  findConnections,
+  inTeam,
+  openAttempt,
+  spendAttempt,
+  storeAnswer,
+  type Team,
+} from './store.ts';
 
 const NOBODY: Assertion = { groups: [], hasTooManyGroups: false };
 

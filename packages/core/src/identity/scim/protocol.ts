@@ -7,7 +7,14 @@ import type { Team } from '../connections/index.ts';
 export const CORE = 'urn:ietf:params:scim:schemas:core:2.0';
 export const MAX_RESULTS = 200;
 
-type ScimType = 'invalidFilter' | 'invalidPath' | 'invalidSyntax' | 'invalidValue' | 'mutability' | 'noTarget' | 'uniqueness';
+type ScimType =
+  | 'invalidFilter'
+  | 'invalidPath'
+  | 'invalidSyntax'
+  | 'invalidValue'
+  | 'mutability'
+  | 'noTarget'
+  | 'uniqueness';
 
 export class ScimError extends UserError {
   readonly scimType: ScimType;

@@ -213,6 +213,9 @@ export const users: Resource = {
     const member = await rowOf(team, id);
     await endAccess(team, member, 'the directory removed the member');
     await team.db.membership.deleteMany({ where: { tenantId: team.tenantId, userId: id } });
-    await recordTeamEvent(team.db, team, { action: 'member-removed', data: { email: member.accountEmail, through: THROUGH } });
+    await recordTeamEvent(team.db, team, {
+      action: 'member-removed',
+      data: { email: member.accountEmail, through: THROUGH },
+    });
   },
 };

@@ -36,10 +36,16 @@ export async function summariseChanges(db: TenantDb, filter: ChangeFilter): Prom
   return summary;
 }
 
+/** The event's data, with the certificate that it names by its hash. */
+const DATA = sql`CASE e.data ->> 'relation' WHEN 'presents' THEN e.data || jsonb_build_object('certificate', (
+  SELECT jsonb_build_object('subject', c.subject, 'names', c.names, 'notAfter', c.not_after)
+  FROM assets a JOIN certificates c ON c.tenant_id = a.tenant_id AND c.asset_id = a.id
+  WHERE a.tenant_id = e.tenant_id AND a.type = 'ssl' AND a.value = e.data ->> 'value' LIMIT 1)) ELSE e.data END`;
+
 /** Newest first. */
 export async function changeViews(db: TenantDb, eventIds: string[]): Promise<ChangeView[]> {
   const rows = await db.$queryRaw<Row[]>`
-    SELECT e.id::text, e.action, e.data, e.actor_id AS "actorId", e.created_at AS "createdAt",
+    SELECT e.id::text, e.action, ${DATA} AS data, e.actor_id AS "actorId", e.created_at AS "createdAt",
       (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
        WHERE tenant_id = e.tenant_id AND id = e.asset_id) AS asset,
       (SELECT json_build_object('id', i.id, 'name', d.name, 'alertId', d.id, 'rating', ${RATING}, 'kev', i.is_kev)

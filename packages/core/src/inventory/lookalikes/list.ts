@@ -1,5 +1,5 @@
 import { domainToUnicode } from 'node:url';
-import { likeEscaped, type Prisma, type TenantDb } from '@foreshore/db';
+import { type Prisma, type TenantDb, valueLike } from '@foreshore/db';
 import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import {
   lookalike,
@@ -8,18 +8,24 @@ import {
   type LookalikeView,
 } from '@foreshore/shared/schemas/lookalikes';
 import { filterOf, type Selection } from '@foreshore/shared/schemas/selection';
-import { inAscii } from '@foreshore/shared/values/names';
 import { ownDomains } from './searches.ts';
 
 const stored = lookalike.pick({ kind: true, nameServers: true, mailServers: true, addresses: true });
 
+async function idsWithValue(db: TenantDb, text: string): Promise<string[]> {
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM lookalikes a WHERE tenant_id = ${db.tenantId}::uuid AND ${valueLike(text)}`;
+  return rows.map(({ id }) => id);
+}
+
 /** A domain that was added as a root after it was found drops out at once. */
 async function whereOf(db: TenantDb, filter: LookalikeFilter): Promise<Prisma.LookalikeWhereInput> {
-  const { valueIncludes = '', rootAssetID, kind, hasMail, isDismissed } = filter;
+  const { valueIncludes, rootAssetID, kind, hasMail, isDismissed } = filter;
   return {
     tenantId: db.tenantId,
     goneAt: null,
-    value: { contains: likeEscaped(inAscii(valueIncludes)), notIn: await ownDomains(db) },
+    value: { notIn: await ownDomains(db) },
+    ...(valueIncludes && { id: { in: await idsWithValue(db, valueIncludes) } }),
     rootId: rootAssetID && { in: rootAssetID },
     kind: kind && { in: kind },
     ...(hasMail !== undefined && { mailServers: hasMail ? { not: [] } : { equals: [] } }),

@@ -2,7 +2,6 @@ import { sql, type Sql, type TenantKey } from '@foreshore/db';
 import { ASSET_TYPES } from '@foreshore/shared/graph';
 import { choice, hostName, moments, partOfText, type Pattern, wholeText } from '@foreshore/shared/query/kinds';
 import { ACTIVE_WINDOW } from '@foreshore/shared/time';
-import { inAscii } from '@foreshore/shared/values/names';
 import { assetsInGroups } from '../../inventory/groups/assets.ts';
 import { among, anyMatches, assetsWhere, isIn, matches, or, portsOf, together, within } from '../conditions.ts';
 import { defineField, defineFlag } from '../field.ts';
@@ -11,21 +10,19 @@ const subject = 'asset';
 
 export const isActiveSql = (now = Date.now()): Sql => sql`(a.last_seen_at >= ${new Date(now - ACTIVE_WINDOW)})`;
 
-/** Names are stored as ASCII, so one typed in another script is looked for in both spellings. */
-const bothSpellings = (patterns: Pattern[]): Pattern[] =>
-  patterns.flatMap((parts) => (/\P{ASCII}/u.test(parts.join('')) ? [parts, parts.map(inAscii)] : [parts]));
+const NAMES = { isLowerCase: true, hasNames: true };
 
 const withPorts = (tenant: TenantKey, hosts: Sql): Sql =>
   together(assetsWhere(tenant, hosts), (ids) => portsOf(tenant, ids));
 
 function answersTo(tenant: TenantKey, patterns: Pattern[]): Sql {
-  const isNamed = sql`a.type = 'domain' AND ${matches(sql`a.value`, patterns, { isLowerCase: true })}`;
+  const isNamed = sql`a.type = 'domain' AND ${matches(sql`a.value`, patterns, NAMES)}`;
   return or(
     isNamed,
     sql`a.type = 'port' AND ${isIn(sql`a.id`, withPorts(tenant, isNamed))}`,
     sql`a.type = 'ssl' AND ${isIn(
       sql`a.id`,
-      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND ${anyMatches(sql`c.names`, patterns, { isLowerCase: true })}`,
+      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND ${anyMatches(sql`c.names`, patterns, NAMES)}`,
     )}`,
   );
 }
@@ -76,19 +73,18 @@ export const ASSET_FIELDS = {
     subject,
     isColumn: true,
     kind: partOfText,
-    where: (patterns) => matches(sql`a.value`, bothSpellings(patterns)),
+    where: (patterns) => matches(sql`a.value`, patterns, { hasNames: true }),
   }),
   text: defineField({
     about: "The asset's value or, for a port or a certificate, one of its names",
     example: 'vpn',
     subject,
     kind: partOfText,
-    where(given, { tenant }) {
-      const patterns = bothSpellings(given);
+    where(patterns, { tenant }) {
       // Any short word of hexadecimal letters is part of some certificate's hash.
       const hashes = patterns.filter((parts) => /^[\da-f]{8,}$/i.test(parts.join('')));
       return or(
-        sql`a.type NOT IN ('domain', 'ssl') AND ${matches(sql`a.value`, patterns)}`,
+        sql`a.type NOT IN ('domain', 'ssl') AND ${matches(sql`a.value`, patterns, { hasNames: true })}`,
         sql`a.type = 'ssl' AND ${matches(sql`a.value`, hashes)}`,
         answersTo(tenant, patterns),
       );
@@ -132,7 +128,7 @@ export const ASSET_FIELDS = {
     where: (patterns, { tenant }) =>
       isIn(
         sql`a.root_asset_id`,
-        assetsWhere(tenant, sql`a.is_root AND ${matches(sql`a.value`, bothSpellings(patterns))}`),
+        assetsWhere(tenant, sql`a.is_root AND ${matches(sql`a.value`, patterns, { hasNames: true })}`),
       ),
   }),
   comment: defineField({

@@ -2,7 +2,6 @@ import { sql, type Sql } from '@foreshore/db';
 import { type Bounds, choice, moments, partOfText } from '@foreshore/shared/query/kinds';
 import { CERTIFICATE_STATUSES, EXPIRY_WARNING } from '@foreshore/shared/schemas/tls';
 import { days } from '@foreshore/shared/time';
-import { inAscii } from '@foreshore/shared/values/names';
 import { among, anyMatches, isIn, matches, or, within } from '../conditions.ts';
 import { type Context, defineField, defineFlag } from '../field.ts';
 
@@ -67,14 +66,7 @@ export const CERTIFICATE_FIELDS = {
     example: 'acme.example',
     subject,
     kind: partOfText,
-    where: (patterns) =>
-      or(
-        matches(sql`c.subject`, patterns),
-        anyMatches(
-          sql`c.names`,
-          patterns.map((parts) => parts.map(inAscii)),
-        ),
-      ),
+    where: (patterns) => or(matches(sql`c.subject`, patterns), anyMatches(sql`c.names`, patterns, { hasNames: true })),
   }),
   cert_status: defineField({
     about: 'Its status today',

@@ -1,5 +1,6 @@
 import { EVENT_ACTIONS, type EventAction } from '@foreshore/shared/events';
 import { RELATIONS } from '@foreshore/shared/graph';
+import { someNames } from '@foreshore/shared/hostnames';
 import { relation } from '@foreshore/shared/schemas/graph';
 import { ISSUE_STATUSES, issueStatus } from '@foreshore/shared/schemas/issues';
 import { z } from 'zod';
@@ -17,6 +18,7 @@ const eventData = z.object({
   relation: optional(relation),
   value: optional(z.string()),
   isGone: optional(z.boolean()),
+  certificate: optional(z.object({ subject: z.string(), names: z.array(z.string()), notAfter: z.string().nullable() })),
   score: optional(z.number()),
   previousScore: optional(z.number()),
 });
@@ -32,8 +34,17 @@ function requestText({ to = 'accepted', until }: EventData): string {
   return until ? `${text} until ${until.slice(0, 10)}` : text;
 }
 
-function linkText({ relation: kind = 'linksTo', value = '', isGone }: EventData): string {
-  const other = kind === 'presents' ? `the certificate ${value.slice(0, 8)}` : value;
+/** The date tells a renewed certificate from the one before it. */
+function certificateText({ certificate }: EventData): string {
+  if (!certificate) return 'a certificate';
+  const { subject, names, notAfter } = certificate;
+  const name = /(?:^|, )CN=([^,]+)/.exec(subject)?.[1] ?? (someNames(names) || subject);
+  return `a certificate${name && ` for ${name}`}${notAfter ? `, valid until ${notAfter.slice(0, 10)}` : ''}`;
+}
+
+function linkText(data: EventData): string {
+  const { relation: kind = 'linksTo', value = '', isGone } = data;
+  const other = kind === 'presents' ? certificateText(data) : value;
   return `${isGone ? 'No longer' : 'Now'} ${RELATIONS[kind].label} ${other}`;
 }
 
