@@ -1,10 +1,10 @@
-import { Alert, type AlertColor, Button } from '@mui/material';
+import { Alert, type AlertColor } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { queryClient, trpc } from '../../../api/client.ts';
 import type { Output } from '../../../api/types.ts';
 import { formatRelative } from '../../../ui/format.ts';
+import { RetestNow } from '../../../widgets/retest-now.tsx';
 
 export type IssueDetail = Output<'issues', 'get'>;
 
@@ -23,17 +23,7 @@ export function RetestButton({ issue }: { issue: IssueDetail }): ReactNode {
     if (wasRunning.current && !isRunning) void queryClient.invalidateQueries();
     wasRunning.current = isRunning;
   }, [isRunning]);
-  return (
-    <Button
-      size="small"
-      startIcon={<RefreshCw />}
-      loading={retest.isPending || isRunning}
-      loadingPosition="start"
-      onClick={() => retest.mutate({ id: issue.id })}
-    >
-      Retest now
-    </Button>
-  );
+  return <RetestNow loading={retest.isPending || isRunning} onClick={() => retest.mutate({ id: issue.id })} />;
 }
 
 export function RetestNotice({ issue: { retest } }: { issue: IssueDetail }): ReactNode {

@@ -1,14 +1,13 @@
 import { megabytes } from '@foreshore/shared/bytes';
 import { MAX_FINDINGS_BYTES, MAX_SOURCE_LENGTH } from '@foreshore/shared/schemas/findings';
-import { Alert, Button, Chip } from '@mui/material';
+import { Alert } from '@mui/material';
 import type { ReactNode } from 'react';
 import { type UseFormReturn, useWatch } from 'react-hook-form';
 import { EncodingInput } from '../../../ui/encoding-input.tsx';
-import { DropZone, FileButton } from '../../../ui/file-input.tsx';
+import { DropZone } from '../../../ui/file-input.tsx';
 import { CheckInput, Form, TextInput } from '../../../ui/form.tsx';
-import { Card, Row } from '../../../ui/layout.tsx';
-import { Link } from '../../../ui/link.tsx';
-import { Muted } from '../../../ui/text.tsx';
+import { Card } from '../../../ui/layout.tsx';
+import { ImportFile, PreviewOrBack } from '../../../widgets/import-controls.tsx';
 import { IMPORTS_PATH } from './statuses.ts';
 
 export interface Upload extends Record<'source' | 'targets' | 'asset' | 'encoding', string> {
@@ -36,10 +35,7 @@ export function UploadForm({ form, onPreview }: Props): ReactNode {
       <DropZone onDrop={choose}>
         <Form form={form} onSubmit={onPreview}>
           {isTooLarge && <Alert severity="error">The file is larger than {SIZE_LIMIT}, which is the limit.</Alert>}
-          <Row>
-            <FileButton label="File" onChoose={choose} />
-            {file ? <Chip label={file.name} onDelete={() => choose(null)} /> : <Muted>or drop it here</Muted>}
-          </Row>
+          <ImportFile file={file} onChoose={choose} hint="or drop it here" />
           <TextInput
             name="source"
             label="Source (optional)"
@@ -60,19 +56,7 @@ export function UploadForm({ form, onPreview }: Props): ReactNode {
           />
           <EncodingInput />
           <CheckInput name="includeInfo" label="Also load results that are only informational" />
-          <Row>
-            <Button
-              type="submit"
-              variant="contained"
-              disabled={!file || isTooLarge}
-              loading={form.formState.isSubmitting}
-            >
-              Preview
-            </Button>
-            <Button component={Link} to={IMPORTS_PATH}>
-              Back
-            </Button>
-          </Row>
+          <PreviewOrBack disabled={!file || isTooLarge} backTo={IMPORTS_PATH} />
         </Form>
       </DropZone>
     </Card>

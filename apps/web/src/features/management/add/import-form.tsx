@@ -1,16 +1,15 @@
 import { megabytes } from '@foreshore/shared/bytes';
 import { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from '@foreshore/shared/schemas/imports';
-import { Alert, Button, Chip } from '@mui/material';
+import { Alert } from '@mui/material';
 import { type ReactNode } from 'react';
 import { type UseFormReturn, useWatch } from 'react-hook-form';
 import { EncodingInput } from '../../../ui/encoding-input.tsx';
-import { DropZone, FileButton } from '../../../ui/file-input.tsx';
+import { DropZone } from '../../../ui/file-input.tsx';
 import { Form, SelectInput, TextInput } from '../../../ui/form.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Card, Row } from '../../../ui/layout.tsx';
-import { Link } from '../../../ui/link.tsx';
-import { Muted } from '../../../ui/text.tsx';
 import { MONO } from '../../../ui/theme/colours.ts';
+import { ImportFile, PreviewOrBack } from '../../../widgets/import-controls.tsx';
 import { ADD_PATH } from './kinds.ts';
 
 export interface ImportSource {
@@ -55,14 +54,7 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
               sx={{ fontFamily: MONO }}
             />
           )}
-          <Row>
-            <FileButton label="File" onChoose={choose} />
-            {file ? (
-              <Chip label={file.name} onDelete={() => choose(null)} />
-            ) : (
-              <Muted>or drop it here: text, CSV, xlsx or a zone file</Muted>
-            )}
-          </Row>
+          <ImportFile file={file} onChoose={choose} hint="or drop it here: text, CSV, xlsx or a zone file" />
           <Row sx={{ alignItems: 'start', gap: 1.5 }}>
             <SelectInput name="type" label="It holds" options={TYPES} />
             <TextInput name="column" label="Column (optional)" placeholder="Heading or number" />
@@ -74,19 +66,7 @@ export function ImportForm({ form, onPreview }: Props): ReactNode {
             placeholder="example.com"
             hint="For DNS records with short names, such as www, when the file does not name their domain."
           />
-          <Row>
-            <Button
-              type="submit"
-              variant="contained"
-              disabled={isTooLarge || (!file && !text.trim())}
-              loading={form.formState.isSubmitting}
-            >
-              Preview
-            </Button>
-            <Button component={Link} to={ADD_PATH}>
-              Back
-            </Button>
-          </Row>
+          <PreviewOrBack disabled={isTooLarge || (!file && !text.trim())} backTo={ADD_PATH} />
         </Form>
       </DropZone>
     </Card>

@@ -1,11 +1,10 @@
 import { days, epochOf, fromNow } from '@foreshore/shared/time';
-import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc } from '../../../api/client.ts';
 import { useSession } from '../../../api/session.ts';
 import { ActionMenu } from '../../../ui/action-menu.tsx';
+import { RetestNow } from '../../../widgets/retest-now.tsx';
 import type { RowDetail } from './row-parts.tsx';
 
 const SNOOZE_DAYS = { 'For a day': 1, 'For 3 days': 3, 'For a week': 7, 'For 30 days': 30, 'For 90 days': 90 };
@@ -42,15 +41,5 @@ export function SnoozeRows({ ids, isSnoozed, onDone }: Props & { isSnoozed: bool
 export function RetestRows({ ids, isRunning, onDone }: Props & { isRunning?: boolean }): ReactNode {
   const meta = { success: 'The retest has started', failure: 'Failed to start the retest' };
   const retest = useMutation(trpc.desk.retest.mutationOptions({ meta, onSuccess: onDone }));
-  return (
-    <Button
-      size="small"
-      startIcon={<RefreshCw />}
-      loading={retest.isPending || isRunning}
-      loadingPosition="start"
-      onClick={() => retest.mutate({ ids })}
-    >
-      Retest now
-    </Button>
-  );
+  return <RetestNow loading={retest.isPending || isRunning} onClick={() => retest.mutate({ ids })} />;
 }
