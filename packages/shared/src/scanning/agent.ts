@@ -71,7 +71,6 @@ export const leaseRequest = session.extend({
   received: z.array(z.uuid()).max(1000),
   termsDigest: z.string().max(64),
 });
-export type LeaseRequest = z.output<typeof leaseRequest>;
 
 /** What a worker sends an agent. A tenant can have thousands of roots, so the jobs point into a list of terms. */
 export interface Orders {
@@ -92,7 +91,6 @@ export interface LeaseReply {
 
 /** `body` is packed `Answer`s. */
 export const reportRequest = session.extend({ workerId: z.uuid(), body: z.string().regex(/^[\w+/=]*$/) });
-export type ReportRequest = z.output<typeof reportRequest>;
 
 export const answer = z.object({
   id: z.string(),

@@ -12,7 +12,6 @@ const url = z.url({ protocol: /^https?$/, error: 'Enter a URL that starts with h
 export const groupRoles = z
   .array(z.object({ group: text(300).min(1, 'Name the group.'), role: z.enum(ROLES) }))
   .max(200);
-export type GroupRoles = z.output<typeof groupRoles>;
 
 export const ofTenant = z.object({
   tenantId: id.optional().describe("For an operator: any tenant. By default the caller's."),

@@ -4,7 +4,7 @@ import { z } from 'zod';
 export const gradeLetter = z.enum(['A', 'B', 'C', 'D', 'F']);
 export type GradeLetter = z.output<typeof gradeLetter>;
 
-export const gradeCause = z.enum(['exploited', 'critical', 'high', 'unconfirmed', 'medium', 'unchecked', 'stale']);
+const gradeCause = z.enum(['exploited', 'critical', 'high', 'unconfirmed', 'medium', 'unchecked', 'stale']);
 export type GradeCause = z.output<typeof gradeCause>;
 
 export const grade = z.object({

@@ -29,7 +29,6 @@ export const scanSource = z.object({
   location: z.string().nullable().describe("The location's name at the time. Null for the server."),
   addresses: z.array(z.string()).describe('The outgoing addresses. Empty when they are not known.'),
 });
-export type ScanSource = z.output<typeof scanSource>;
 
 export const scan = z.object({
   id,

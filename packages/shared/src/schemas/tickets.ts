@@ -5,7 +5,7 @@ import { origin } from './notifications.ts';
 
 const fieldName = z.string().max(100);
 
-export const trackerField = z.object({
+const trackerField = z.object({
   name: z.string(),
   label: z.string(),
   type: z.enum(['url', 'text', 'secret', 'email', 'choice']),
@@ -67,7 +67,6 @@ export const trackerSummary = z.object({
   url: z.string().nullable(),
   isReady: z.boolean().describe('Whether tickets can be created.'),
 });
-export type TrackerSummary = z.output<typeof trackerSummary>;
 
 export const trackerSettings = origin.extend({
   ...trackerSummary.shape,

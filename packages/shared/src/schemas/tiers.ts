@@ -10,7 +10,7 @@ import { ruleFields } from './rules.ts';
 import { queryTerms } from './saved.ts';
 
 export const MAX_TIERS = 50;
-export const MAX_TIER_ITEMS = { rules: 50, reports: 10, alerts: 10, queries: 30 };
+const MAX_TIER_ITEMS = { rules: 50, reports: 10, alerts: 10, queries: 30 };
 
 const itemId = id.optional().describe('Keep it when you change the item, so that customers keep their copies.');
 
@@ -23,10 +23,10 @@ const isAddressed = ({ toContacts, recipients }: { toContacts: boolean; recipien
 const UNADDRESSED = { path: ['recipients'], message: "Give a recipient, or send it to the customer's contacts." };
 
 /** An asset belongs to one customer, so a tier's rule names none. */
-export const tierRule = ruleFields.omit({ assetId: true, expiresAt: true }).extend({ id: itemId });
+const tierRule = ruleFields.omit({ assetId: true, expiresAt: true }).extend({ id: itemId });
 export type TierRule = z.output<typeof tierRule>;
 
-export const tierReport = z
+const tierReport = z
   .object({
     id: itemId,
     type: reportType.default('executive_summary'),
@@ -37,10 +37,10 @@ export const tierReport = z
   .refine(isAddressed, UNADDRESSED);
 export type TierReport = z.output<typeof tierReport>;
 
-export const tierQuery = queryTerms.extend({ id: itemId });
+const tierQuery = queryTerms.extend({ id: itemId });
 
 const topics = notifySettings.shape;
-export const tierAlert = z
+const tierAlert = z
   .object({
     vulns: topics.vulns.default(true),
     minVulnRating: topics.minVulnRating.default('high'),
@@ -50,7 +50,6 @@ export const tierAlert = z
     ...addressees,
   })
   .refine(isAddressed, UNADDRESSED);
-export type TierAlert = z.output<typeof tierAlert>;
 
 export const tierTerms = z.object({
   name: z.string().trim().min(1, 'Enter a name.').max(60),

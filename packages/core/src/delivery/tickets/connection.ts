@@ -8,7 +8,7 @@ import { connectionOf, secretOf } from '../integrations/index.ts';
 import { toolsOf } from './tools.ts';
 
 /** `site` names the tracker and the installation of it. An id of a ticket or a company means nothing at another. */
-export const storedTracker = trackerSettings
+const storedTracker = trackerSettings
   .pick({ tracker: true, login: true, options: true, automatic: true, fieldDefaults: true })
   .extend({ site: z.string() });
 export type StoredTracker = z.output<typeof storedTracker>;

@@ -41,10 +41,7 @@ export function addressesOf(
   };
 }
 
-export const oidcProviderOf = (
-  { settings, secrets, network }: Runtime,
-  connection: SsoConnection,
-): oidc.OidcProvider => ({
+const oidcProviderOf = ({ settings, secrets, network }: Runtime, connection: SsoConnection): oidc.OidcProvider => ({
   issuer: connection.issuer ?? '',
   clientId: connection.clientId ?? '',
   clientSecret: connection.sealedSecret ? secrets.unseal(connection.sealedSecret) : undefined,
