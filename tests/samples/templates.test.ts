@@ -37,7 +37,7 @@ test.skipIf(!NUCLEI_TEMPLATES).for([
   ['exposures', 0.9],
   ['misconfiguration', 0.9],
   ['takeovers', 0.9],
-  ['cves', 0.4],
+  ['cves', 0.55],
 ])('of nuclei’s templates under %s that only read, a share of %d loads', { timeout: 300_000 }, ([name, least]) => {
   const folder = join(NUCLEI_TEMPLATES, 'http', name);
   const all = readdirSync(folder, { recursive: true })

@@ -142,6 +142,9 @@ test.for([
   ['Gizmo - Authentication Bypass', '/api/v1/version'],
   ['Gizmo - SQL Injection', '/users/sign_in'],
   ['Gizmo - Information Disclosure', '/debug/settings?format=json'],
+  ['Gizmo - Incorrect Authorization', '/rest/users/picker?query=&maxResults=5'],
+  ['Gizmo - Information Disclosure', '/ajax.php?action=gizmo_debug_info'],
+  ['Gizmo - Password Disclosure', '/api/index.php/v1/config?public=true'],
 ])('“%s” may ask for %s, and counts as its CVE', ([name, path]) => {
   expect(assess(flaw(name, path))).toMatchObject({ definition: { id: 'CVE-2031-1000', type: 'cve' } });
   expect(assess(flaw(name, path)).reason).toBeUndefined();
@@ -153,6 +156,10 @@ test.for([
   ['Gizmo - Authentication Bypass', '/admin.php/a.css'],
   ['Gizmo - Information Disclosure', '/device?user=YWRtaW4'],
   ['Gizmo - Information Disclosure', '/ExportSettings'],
+  ['Gizmo - Information Disclosure', '/ajax.php?action=gizmo_rebuild'],
+  ['Gizmo - Information Disclosure', '/ajax.php?action=list&mode=disable'],
+  ['Gizmo - Information Disclosure', '/fetch.php?file=config'],
+  ['Gizmo - SQL Injection', '/login?id=1'],
   ['Gizmo - Open Redirect', '//elsewhere.example'],
   ['Gizmo - Something New', '/maintenance/factory'],
   ['Gizmo - Overflow', '/', { headers: { Range: 'bytes=0-18446744073709551615' } }],
