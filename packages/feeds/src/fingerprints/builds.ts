@@ -4,11 +4,12 @@ import {
   gitlabHashes,
   gitlabTable,
   netscalerTable,
+  panOsReleases,
   panOsTable,
 } from '@foreshore/scanner/feed-formats';
 import { hours } from '@foreshore/shared/time';
 import { defineDocumentFeed, type Readable } from '../framework/document.ts';
-import type { Feed, FeedDescription } from '../framework/feed.ts';
+import type { Feed, FeedDescription, FeedSource } from '../framework/feed.ts';
 import type { FeedFile } from '../framework/file.ts';
 
 type TableFeed = Feed<BuildTable, undefined> & Readable<BuildTable>;
@@ -17,15 +18,17 @@ interface Published extends Pick<FeedDescription, 'name' | 'title' | 'credit'> {
   /** At GitHub. */
   repository: string;
   path: string;
-  read: (file: FeedFile) => Promise<BuildTable>;
+  read: (file: FeedFile, source: FeedSource) => Promise<BuildTable>;
 }
+
+const GITHUB = 'https://raw.githubusercontent.com';
 
 const tableFeed = ({ repository, path, read, ...description }: Published): TableFeed =>
   defineDocumentFeed({
     ...description,
     website: `https://github.com/${repository}`,
     every: hours(24),
-    fetch: async ({ download }) => read(await download(`https://raw.githubusercontent.com/${repository}/${path}`)),
+    fetch: async (source) => read(await source.download(`${GITHUB}/${repository}/${path}`), source),
     prepare: (table) => table,
   });
 
@@ -50,9 +53,12 @@ export const buildTables: Record<BuildTableName, TableFeed> = {
   'pan-os': tableFeed({
     name: 'pan-os-builds',
     title: 'PAN-OS builds',
-    credit: 'The table is under the MIT licence.',
+    credit: 'The table is under the MIT licence. The days of later releases come from mrjcap/panos-versions.',
     repository: 'k4nfr3/panos-scanner',
     path: 'master/version-table.txt',
-    read: async (file) => panOsTable(await file.text()),
+    async read(file, { downloadIfPresent }) {
+      const releases = await downloadIfPresent(`${GITHUB}/mrjcap/panos-versions/master/PaloAltoVersions.json`);
+      return panOsTable(await file.text(), await releases?.json(panOsReleases));
+    },
   }),
 };

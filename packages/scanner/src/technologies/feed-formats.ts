@@ -6,5 +6,6 @@ export {
   gitlabHashes,
   gitlabTable,
   netscalerTable,
+  panOsReleases,
   panOsTable,
 } from './versions/tables.ts';

@@ -16,6 +16,8 @@ export const edge = [
     link(/\/remote\/fgt_lang/, '/remote/fgt_lang?lang=en'),
     cookie(/^SVPNCOOKIE$/, 'SVPNCOOKIE'),
     titled('FortiGate'),
+    server(/^xxxxxxxx-xxxxx$/, 'xxxxxxxx-xxxxx'),
+    cookie(/^APSCOOKIE_\d/, 'APSCOOKIE_3943997904'),
     {
       paths: [SHOWN],
       pattern: /"\w{0,20}-([\da-f]{8})"/,
@@ -91,6 +93,16 @@ export const edge = [
     'www.sonicwall.com',
     { cpe: 'sonicwall:sonicos', isSystem: true },
     server(/^SonicWALL$/i, 'SonicWALL'),
+    link(/^\/sonicui\/\d{1,2}\//, '/sonicui/7/login/'),
+    link(/^\/swl_login-\d/, '/swl_login-6.2.5-4163414724(eng).css'),
+    {
+      // Published captures show numbers such as `5.0o`, which are no release's, so they only mark the build.
+      paths: [SHOWN],
+      pattern: /\bauth-(\d[\d.]{2,8}o?-\d{5,10})(?:\([a-z]{3}\))?\.js/,
+      table: 'none',
+      source: "Praetorian's Nerva",
+      sample: ['<script type="text/JavaScript" src="auth-6.2.5-2996728830(eng).js"></script>', '6.2.5-2996728830'],
+    },
   ),
   firewall(
     'Check Point Gaia',
@@ -256,6 +268,14 @@ export const edge = [
       isSystem: true,
     },
     server(/^SMA\/\d/, 'SMA/12.4'),
+    {
+      paths: [SHOWN],
+      pattern: /^SMA\/(\d{1,2}\.\d{1,2})\b/,
+      in: 'header:server',
+      parts: 3,
+      source: "Intrigue Ident's check for SonicWall",
+      sample: ['SMA/12.2', '12.2.x'],
+    },
   ),
   vpn(
     'Array Networks AG',

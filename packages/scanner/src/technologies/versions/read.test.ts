@@ -50,6 +50,19 @@ test('tables are read in their publishers’ formats, and a mark that two builds
   expect(() => panOsTable('<html>Moved</html>')).toThrow('not in the expected format');
 });
 
+test('a PAN-OS build that the table lacks is any release of the three weeks after it', () => {
+  const releases = Object.entries({
+    '11.1.2': '2024/02/25',
+    '10.2.12-h2': '2024/11/16',
+    '11.1.5-h1': '2024/11/16',
+    '11.2.6': '2025/05/07',
+  }).map(([version, day]) => ({ version, 'released-on': `${day} 10:12:09` }));
+  const table = panOsTable('11.1.2 Feb 23 2024\n11.1.5-h1 Nov 15 2024\n', releases);
+  const on = (...marks) => marks.map((mark) => table[mark]?.versions);
+  expect(on('2024-02-23', '2024-11-15')).toEqual([['11.1.2'], ['10.2.12-h2', '11.1.5-h1']]);
+  expect(on('2024-02-20', '2024-10-01', '2025-05-01')).toEqual([undefined, undefined, undefined]);
+});
+
 test('the list of technologies in the manual is current', async () => {
   const sections = Object.entries(TECH_CATEGORIES).flatMap(([category, title]) => {
     const rows = CATALOGUE.filter((entry) => entry.category === category)
