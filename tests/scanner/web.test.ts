@@ -73,3 +73,21 @@ test.for([
   expect(checksIn(report, 'present')).toEqual(['cors-any-origin']);
   expect(report.checks['cors-any-origin'].findings[0].score).toBe(score);
 });
+
+test('a plain site’s login, or an open service on its port, stands for the lesser faults', async ({ lab }) => {
+  const pages = { '/': '<html>Welcome', '/metrics': '# TYPE jobs_total counter\n' };
+  const host = lab.host('acme.example').http({ pages });
+  const scan = scannerOn(lab);
+  async function states(known = []) {
+    const { seen: earlier } = await scan('home-page', siteOn(host));
+    const { checks } = await scan('site-paths', { ...siteOn(host), earlier, known });
+    return [checks['no-https-redirect'].state, checks['public-metrics'].state];
+  }
+
+  expect(await states()).toEqual(['present', 'present']);
+  expect(await states([{ checkId: 'etcd-no-auth', paths: [], isOfPort: true }])).toEqual(['withdrawn', 'withdrawn']);
+  pages['/login'] = LOGIN;
+  expect(await states()).toEqual(['withdrawn', 'present']);
+  Object.assign(pages, { '/': LOGIN, '/login': { status: 404 } });
+  expect(await states()).toEqual(['withdrawn', 'present']);
+});

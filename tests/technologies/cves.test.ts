@@ -226,7 +226,7 @@ test("a bare version that Red Hat ships is judged by Red Hat's fixes", async ({ 
     below: '1.25.0',
     fixes: { 'Red Hat:enterprise_linux:9::appstream': { package: 'nginx', fixed } },
   });
-  const cves = [fixedIn('CVE-2024-900001', '1:1.20.1-14.el9_2.1'), fixedIn('CVE-2024-900002', '1:1.20.1-1')];
+  const cves = [fixedIn('CVE-2024-900001', '1:1.20.1-14.el9_2.1'), fixedIn('CVE-2024-900002', '1:1.20.1-1.el9')];
   lab.host('acme.example').http({ headers: { Server: 'nginx/1.20.1' } });
   await loadFeeds(lab, tenant, { cves });
   const names = ['osv-red-hat', 'osv-almalinux', 'osv-rocky-linux', 'osv-alpine'];
@@ -235,6 +235,8 @@ test("a bare version that Red Hat ships is judged by Red Hat's fixes", async ({ 
 
   await tenant.scan();
   expect(await softwareIssues(tenant)).toMatchObject([
-    { alertId: 'CVE-2024-900001', confidence: 'possible', software: { fixedIn: '1:1.20.1-14.el9_2.1' } },
+    { alertId: 'patch-level-unknown', confidence: 'possible', software: { fixedIn: '1:1.20.1-14.el9_2.1' } },
   ]);
+  const verdicts = async ({ id }) => (await tenant.list(`/portfolio/exposure?cve=${id}`)).map(({ verdict }) => verdict);
+  expect([await verdicts(cves[0]), await verdicts(cves[1])]).toEqual([['versionUnknown'], []]);
 });

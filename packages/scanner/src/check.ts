@@ -12,6 +12,8 @@ export interface Finding {
   confidence?: ReportedFinding['confidence'];
   /** In place of the check's own, where less is at stake. */
   score?: number;
+  /** What is at fault, such as one certificate. All of a root's assets that have it share one issue. */
+  sharedKey?: string;
 }
 
 /** Another issue stands for this check's, so one that is open is withdrawn, and is not counted as fixed. */

@@ -45,12 +45,13 @@ function resultOf(verdict: Verdict): CheckResult {
   if ('couldNotCheck' in verdict) return { state: 'unknown', reason: verdict.couldNotCheck };
   if ('supersededBecause' in verdict) return { state: 'withdrawn', reason: verdict.supersededBecause };
   if (verdict.length === 0) return ABSENT;
-  const findings = verdict.map(({ location = '', evidence, confidence = 'confirmed', requests, score }) => ({
+  const findings = verdict.map(({ location = '', evidence, confidence = 'confirmed', requests, score, sharedKey }) => ({
     location: truncate(location, MAX_LOCATION),
     evidence: truncate(evidence, MAX_EVIDENCE),
     confidence,
     requests,
     score,
+    sharedKey,
   }));
   return { state: 'present', findings };
 }

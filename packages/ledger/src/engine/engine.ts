@@ -5,6 +5,7 @@ import { createClaimer, startDispatcher, type Timing } from '../schedule/index.t
 import type { Catalogue } from './catalogue.ts';
 import { publishChecks } from './definitions.ts';
 import { endOfLifeSoftware } from './end-of-life.ts';
+import { unknownPatchLevel } from './patch-level-unknown.ts';
 import { publishProbes } from './probes.ts';
 import { createRecall } from './recall.ts';
 import { createSupervisor } from './revocation.ts';
@@ -19,7 +20,7 @@ export async function startEngine(
   timing: Timing,
 ): Promise<() => Promise<void>> {
   const db = systemDb(runtime.database);
-  await publishChecks(db, [...catalogue.checks, endOfLifeSoftware, unknownVersion]);
+  await publishChecks(db, [...catalogue.checks, endOfLifeSoftware, unknownVersion, unknownPatchLevel]);
   await publishProbes(db, catalogue);
 
   const runners = await openRunners(runtime, catalogue);

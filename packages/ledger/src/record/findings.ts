@@ -4,9 +4,14 @@ import type { Touched } from '../issues/index.ts';
 import { type Found, markEach, type NotPresent } from '../sightings/index.ts';
 import { markFound } from './cves-of-ports.ts';
 import type { Result } from './result.ts';
+import { joinShared } from './shared-faults.ts';
 import { targetsOf } from './take-over.ts';
 
 const CLEAN: NotPresent = { state: 'absent', reason: 'The check ran again and found nothing.' };
+const SHARED: NotPresent = {
+  state: 'withdrawn',
+  reason: 'Another name has the very same fault, and one issue stands for both.',
+};
 
 interface Stored {
   issueId: string;
@@ -51,10 +56,11 @@ function storedFor(db: LockedDb, results: Result[]): Promise<Stored[]> {
         AND (t.id = looked.id OR t.address IS NOT DISTINCT FROM looked.address) OFFSET 0) found`;
 }
 
-/** Undefined when the result found it again, or did not look for it. */
-function verdictOn({ definitionId, location }: Stored, result: Result): NotPresent | undefined {
+/** Undefined when the result found it again, or did not look for it. `joined` is what it found, at the issues that take it. */
+function verdictOn({ definitionId, location }: Stored, result: Result, joined: Found[]): NotPresent | undefined {
+  if (joined.some((one) => one.definitionId === definitionId && one.location === location)) return undefined;
   const check = result.checks[definitionId];
-  if (check?.state === 'present' && check.findings.some((finding) => finding.location === location)) return undefined;
+  if (check?.state === 'present' && check.findings.some((finding) => finding.location === location)) return SHARED;
   if (result.isBlocked || sawNothing(result))
     return { state: 'unknown', reason: result.problem ?? 'It could not be checked.' };
   if (check?.state === 'unknown' || check?.state === 'withdrawn') return check;
@@ -79,15 +85,17 @@ export async function recordFindings(db: LockedDb, results: Result[]): Promise<T
   if (telling.length === 0) return [];
   const stored = groupBy(await storedFor(db, telling), ({ taskId }) => taskId);
   const reporting = new Set(telling.map(({ task }) => task.id));
+  const found = await joinShared(db, telling.flatMap(foundIn));
+  const foundAt = groupBy(found, ({ placeId }) => placeId);
 
   const looks = telling.flatMap((result) =>
     (stored.get(result.task.id) ?? [])
       // A task that has a result of its own here speaks for itself.
       .filter(({ placeId, taskId }) => placeId === taskId || !reporting.has(placeId))
       .flatMap((sighting) => {
-        const verdict = verdictOn(sighting, result);
+        const verdict = verdictOn(sighting, result, foundAt.get(result.task.id) ?? []);
         return verdict ? [{ ...sighting, ...verdict }] : [];
       }),
   );
-  return [...(await markFound(db, telling.flatMap(foundIn))), ...(await markEach(db, looks))];
+  return [...(await markFound(db, found)), ...(await markEach(db, looks))];
 }

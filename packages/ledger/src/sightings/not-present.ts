@@ -57,8 +57,12 @@ export async function markEach(
   return mark(db, sql`SELECT * FROM ${given}`);
 }
 
-/** The condition is on `sightings s` and `issues i`. What another source reported is left alone. */
-export const markWhere = (db: LockedDb, where: Sql, { state, reason }: NotPresent): Promise<Touched[]> =>
+/** The condition, and a verdict in SQL, are on `sightings s` and `issues i`. What another source reported is left alone. */
+export const markWhere = (
+  db: LockedDb,
+  where: Sql,
+  { state, reason }: NotPresent | Record<keyof NotPresent, Sql>,
+): Promise<Touched[]> =>
   mark(
     db,
     sql`

@@ -17,6 +17,7 @@ export interface Found {
   software?: AffectedSoftware;
   /** In place of the definition's. */
   score?: number;
+  sharedKey?: string;
   /** When the observation behind it was made, if that was not just now. */
   seenAt?: Date;
 }
@@ -45,6 +46,7 @@ export async function markPresent(db: LockedDb, found: Found[]): Promise<Touched
     requests: 'jsonb',
     software: 'jsonb',
     score: 'float8',
+    sharedKey: 'text',
   });
   const places = rowsOf(
     uniqueBy(found, (one) => `${one.placeId} ${keyOf(one)}`),
@@ -55,16 +57,16 @@ export async function markPresent(db: LockedDb, found: Found[]): Promise<Touched
     WITH written AS (
       INSERT INTO issues AS i
         (tenant_id, asset_id, definition_id, location, task_id, confidence, evidence, requests, software, product,
-         own_score, score, is_kev, last_seen_at, due_at)
+         own_score, score, is_kev, last_seen_at, shared_key, due_at)
       SELECT ${tenant}, "assetId", d.id, location, "placeId", confidence, evidence, coalesce(requests, '[]'),
              software, software ->> 'name', given.score, coalesce(given.score, d.score), d.kev IS NOT NULL, coalesce("seenAt", now()),
-             ${dueDate(await policyOf(db), sql`now()`, sql`coalesce(given.score, d.score)`)}
+             "sharedKey", ${dueDate(await policyOf(db), sql`now()`, sql`coalesce(given.score, d.score)`)}
       FROM ${issues} JOIN definitions d ON d.id = "definitionId"
       ON CONFLICT (tenant_id, asset_id, definition_id, location) DO UPDATE
       SET task_id = ${unlessConfirmed(sql`task_id`)}, confidence = ${unlessConfirmed(sql`confidence`)},
           evidence = ${unlessConfirmed(sql`evidence`)}, requests = ${unlessConfirmed(sql`requests`)},
           software = coalesce(excluded.software, i.software), product = coalesce(excluded.product, i.product),
-          own_score = excluded.own_score,
+          own_score = excluded.own_score, shared_key = excluded.shared_key,
           last_seen_at = greatest(i.last_seen_at, excluded.last_seen_at)
       RETURNING id, asset_id, definition_id, location, closed_at, rating_rule_id, score, own_score, is_kev
     ), sighted AS (

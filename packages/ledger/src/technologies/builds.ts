@@ -30,8 +30,8 @@ const productOf = ({ name, cpe }: StoredBuild): Product =>
   entryNamed(name) ?? { name, cpes: cpe ? [cpe.slice(2)] : [] };
 
 const keyOf = ({ buildId, definitionId }: Omit<BuildMatch, 'isHeld'>): string => `${buildId} ${definitionId}`;
-const contentOf = ({ confidence, fixedIn, reason, isHeld, score }: BuildMatch): string =>
-  `${confidence} ${fixedIn} ${isHeld} ${score ?? ''} ${reason}`;
+const contentOf = ({ confidence, fixedIn, reason, isHeld, score, covers = [] }: BuildMatch): string =>
+  `${confidence} ${fixedIn} ${isHeld} ${score ?? ''} ${covers.join()} ${reason}`;
 
 async function storeMatches(db: LockedDb, fresh: BuildMatch[], gone: BuildMatch[]): Promise<void> {
   const tenant = sql`${db.tenantId}::uuid`;
@@ -50,13 +50,15 @@ async function storeMatches(db: LockedDb, fresh: BuildMatch[], gone: BuildMatch[
       reason: 'text',
       isHeld: 'bool',
       score: 'float8',
+      covers: 'text[]',
     });
     await db.$executeRaw`
-      INSERT INTO build_matches (tenant_id, build_id, definition_id, location, confidence, fixed_in, reason, is_held, score)
-      SELECT ${tenant}, "buildId", "definitionId", location, confidence, "fixedIn", reason, "isHeld", score FROM ${given}
+      INSERT INTO build_matches (tenant_id, build_id, definition_id, location, confidence, fixed_in, reason, is_held, score, covers)
+      SELECT ${tenant}, "buildId", "definitionId", location, confidence, "fixedIn", reason, "isHeld", score, coalesce(covers, '{}')
+      FROM ${given}
       ON CONFLICT (tenant_id, build_id, definition_id) DO UPDATE
       SET confidence = excluded.confidence, fixed_in = excluded.fixed_in, reason = excluded.reason, is_held = excluded.is_held,
-          score = excluded.score`;
+          score = excluded.score, covers = excluded.covers`;
   }
   if (fresh.length > 0)
     await db.$executeRaw`SELECT publish_cves(${unique(fresh.map(({ definitionId }) => definitionId))}::text[])`;
@@ -85,7 +87,7 @@ export async function matchBuilds(db: LockedDb, condition: Sql): Promise<{ fresh
     }));
     const stored = await db.$queryRaw<BuildMatch[]>`
       SELECT build_id AS "buildId", definition_id AS "definitionId", location, confidence, fixed_in AS "fixedIn", reason,
-             is_held AS "isHeld", score
+             is_held AS "isHeld", score, covers
       FROM build_matches WHERE tenant_id = ${tenant} AND build_id = ANY(${judged.map(({ id }) => id)}::uuid[])`;
 
     const raised = new Set(stored.filter(({ isHeld }) => !isHeld).map(keyOf));

@@ -9,7 +9,10 @@ import { DISTRIBUTIONS } from '../vulnerabilities/index.ts';
 export async function awaitedDistributions(db: Transaction): Promise<(distribution?: string | null) => boolean> {
   const feeds = await db.$queryRaw<{ name: string }[]>`SELECT name FROM awaited_feeds`;
   const isAwaited = (distribution: string): boolean => feeds.some(({ name }) => name === fixesFeedOf(distribution));
-  return (distribution) => (distribution ? isAwaited(distribution) : DISTRIBUTIONS.some(({ name }) => isAwaited(name)));
+  return (distribution) =>
+    DISTRIBUTIONS.filter(({ name }) => name === (distribution ?? name)).some(
+      ({ name, rebuilds }) => isAwaited(name) || (rebuilds !== undefined && isAwaited(rebuilds)),
+    );
 }
 
 /** The tenants with matches that were held back for a feed that has now had its try. */

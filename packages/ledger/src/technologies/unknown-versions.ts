@@ -16,16 +16,16 @@ const ONE_TO_AN_ADDRESS: TechCategory[] = ['edge', 'device', 'proxy', 'mail', 'i
 
 /**
  * One host shows a product on several ports, and under several names. A version outranks none, a site outranks a port, and
- * among equals one stands for the rest.
+ * among those that show the same range, or none, one stands for the rest.
  */
-const IS_TOLD_ELSEWHERE = sql`t.version = '' AND EXISTS (
+const IS_TOLD_ELSEWHERE = sql`EXISTS (
   SELECT FROM technologies ot
   JOIN builds ob ON ob.tenant_id = ot.tenant_id AND ob.technology_id = ot.id
   JOIN technology_sightings o ON o.tenant_id = ob.tenant_id AND o.build_id = ob.id
   JOIN tasks ok ON ok.tenant_id = o.tenant_id AND ok.id = o.task_id
   WHERE ot.tenant_id = t.tenant_id AND ot.name = t.name AND ok.address = k.address AND NOT o.is_hidden
     AND (k.target = '' OR ok.target = '' OR t.categories && ${ONE_TO_AN_ADDRESS}::text[])
-    AND (ot.version <> '' OR (ok.target = '', o.asset_id) < (k.target = '', s.asset_id)))`;
+    AND CASE WHEN ot.version = t.version THEN (ok.target = '', o.asset_id) < (k.target = '', s.asset_id) ELSE t.version = '' END)`;
 
 const IS_PENDING = sql`EXISTS (
   SELECT FROM tasks p WHERE p.tenant_id = k.tenant_id AND p.lane = k.lane AND p.due_at IS NOT NULL

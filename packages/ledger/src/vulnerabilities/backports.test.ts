@@ -70,12 +70,36 @@ test.for([
   [RPM, '1:1.20.1-14.el9_2.1', '1.20.1', '9.el9', 'version'],
   [RPM, '1:1.20.1-14.el9_2.1', '1.20.1', '14.el9_2.10', undefined],
   [RPM, '8.7p1-38.el9_4.1', '8.7', undefined, 'possible'],
+  [RPM, '8.0.30-1.el9_2', '8.0.30', undefined, undefined],
+  [RPM, '1:1.20.1-1.module+el8.5.0+13723+ab304644', '1.20.1', undefined, undefined],
+  [RPM, '1:1.20.1-1.module_el8.5.0+2611+ab304644.alma', '1.20.1', undefined, undefined],
+  [RPM, '1:1.20.1-1.module_el8.8.0+3624+abf02be4.1.alma.1', '1.20.1', undefined, 'possible'],
+  [RPM, '1:9.0.87-1.el9_4.1', '9.0.87', undefined, 'possible'],
   [APK, '1.24.0-r7', '1.24.0', undefined, 'possible'],
   [APK, '9.7_p1-r0', '9.7', undefined, undefined],
 ] as const)('%#: the fixes of RPM and Alpine packages', ([packaging, fixed, version, revision, expected]) => {
   const { of } = backportsIn([fix('CVE-2024-1', '9', fixed, { isAdvisory: true })], packaging);
   const revised = of({ distribution: 'Other', version, revision }).revise('CVE-2024-1', UPSTREAM);
   expect([revised?.confidence, revised?.fixedIn]).toEqual([expected, expected && fixed]);
+});
+
+test('Alpine ships only what a release itself has patched, and Red Hat retires a stream that it no longer fixes', () => {
+  const ofAlpine = (...rows) =>
+    backportsIn(
+      rows.map(([release, fixed]) => fix('CVE-2024-1', release, fixed)),
+      APK,
+    ).shipments.map(({ release }) => release);
+  expect(ofAlpine(['3.20', '2.1.4-r0'], ['3.21', '2.1.4-r0'])).toEqual([]);
+  expect(ofAlpine(['3.19', '2022.83-r4'], ['3.20', '2022.83-r4'])).toEqual(['3.19']);
+
+  const streams = [
+    fix('CVE-2021-23017', '8', '1:1.18.0-3.module+el8.4.0+11152+f736ed63.1'),
+    fix('CVE-2023-44487', '8', '1:1.22.1-1.module+el8.8.0+20355+6d9c8a63.1'),
+  ];
+  expect(backportsIn(streams, RPM).shipments).toMatchObject([
+    { version: '1.18.0', isRetired: true },
+    { version: '1.22.1', isRetired: false },
+  ]);
 });
 
 test("a distribution's own word finds what a build lacks", () => {

@@ -10,12 +10,15 @@ export type Fix = Omit<DistributionFix, 'id' | 'distribution' | 'recordId' | 'fa
 
 /** A release that the tracker still follows is named in most records. One that has ended is left in a stray few. */
 const TRACKED_SHARE = 0.25;
+/** A stream has been retired when its last fix is for a CVE this many years older than its release's last. */
+const RETIRED_AFTER_YEARS = 2;
 
 /** `php` for `php8.2`, `mysql` for `mysql-8.0`, `proftpd` for `proftpd-dfsg`, and `apache` for Red Hat's `httpd`. */
 export const familyOfPackage = (name: string): string =>
   name === 'httpd' ? 'apache' : name.replace(/-dfsg$/, '').replace(/-?[\d.]+$/, '');
 
 const yearOf = (cveId: string): number => Number(cveId.split('-')[1] ?? 0);
+const lastYearOf = (fixes: Fix[]): number => Math.max(...unique(fixes.map(({ cveId }) => yearOf(cveId))));
 
 /** The upstream versions that a release has offered since it came out. */
 function shippedBy(fixes: Fix[], { upstreamOf, isStableUpdate, releaseNamedBy }: Packaging): string[] {
@@ -25,24 +28,49 @@ function shippedBy(fixes: Fix[], { upstreamOf, isStableUpdate, releaseNamedBy }:
   return unique([...newest, ...(releaseNamedBy ? named.filter(isStableUpdate).map(upstreamOf) : [])]);
 }
 
+/** Whether a release itself patched this version of a package, which shows that it ships it. */
+function hasOwnPatch(
+  release: string,
+  version: string,
+  fixes: Fix[],
+  { upstreamOf, isStableUpdate }: Packaging,
+): boolean {
+  const patches = fixes.filter(({ fixed }) => fixed !== null && isStableUpdate(fixed) && upstreamOf(fixed) === version);
+  return Array.from(groupBy(patches, ({ fixed }) => fixed).values()).some(
+    (alike) => alike.map((fix) => fix.release).toSorted(compareVersions)[0] === release,
+  );
+}
+
 /** Undefined when only the hidden revision could tell. */
 function carries({ version, revision }: Build, fixed: string, packaging: Packaging): boolean | undefined {
   const order = compareVersions(version, packaging.upstreamOf(fixed));
   if (order !== 0) return order > 0;
   const needed = parseDebianVersion(fixed).revision;
   if (revision !== undefined) return packaging.compareRevisions(revision, needed) >= 0;
-  return needed === packaging.firstRevision || undefined;
+  return packaging.firstRevision.test(needed) || undefined;
+}
+
+export interface Revised extends Affected {
+  /** Set when only the hidden patch level could tell: the package that has the fix, or null when none is known. */
+  packageFix?: string | null;
 }
 
 export interface Backports {
   /** Revises what the upstream version suggests. Undefined when the distribution's build is not affected. */
-  revise(cveId: string, upstream: Affected): Affected | undefined;
+  revise(cveId: string, upstream: Affected): Revised | undefined;
   /** The CVEs whose fix, in this very release, is later than the build. */
   unpatched(): Map<string, Affected>;
 }
 
+export interface Shipment {
+  release: string;
+  version: string;
+  /** The release goes on, but has stopped fixing this line of the package. */
+  isRetired?: boolean;
+}
+
 interface BackportIndex {
-  shipments: { release: string; version: string }[];
+  shipments: Shipment[];
   /** `assumption` says why a build that does not name the distribution is taken for its own. */
   of: (build: Build, assumption?: string) => Backports;
 }
@@ -63,7 +91,16 @@ export function backportsIn(
     const years = isSupported(release) ? recordYears(ofLine) : [];
     const isTrackedSince = (year: number): boolean =>
       years.filter((one) => one >= year).length >= TRACKED_SHARE * allYears.filter((one) => one >= year).length;
-    return { id, release, shipped: shippedBy(ofLine, packaging), trackedIn: unique(allYears).filter(isTrackedSince) };
+    const isRetired =
+      packaging.streamOf?.(ofLine[0]?.fixed ?? '') !== undefined &&
+      lastYearOf(fixes.filter((fix) => fix.release === release)) - lastYearOf(ofLine) >= RETIRED_AFTER_YEARS;
+    return {
+      id,
+      release,
+      isRetired,
+      shipped: shippedBy(ofLine, packaging),
+      trackedIn: unique(allYears).filter(isTrackedSince),
+    };
   });
 
   function of(build: Build, assumption?: string): Backports {
@@ -81,7 +118,7 @@ export function backportsIn(
       reason: `${distribution} ${release} fixes it in ${fixed}, which is later than this build.`,
     });
 
-    function revise(cveId: string, upstream: Affected): Affected | undefined {
+    function revise(cveId: string, upstream: Affected): Revised | undefined {
       const all = byCve.get(cveId) ?? [];
       const ours = all.filter(isOwn);
       const inherited = all.filter(({ fixed }) => fixed !== null && !packaging.isStableUpdate(fixed));
@@ -105,6 +142,7 @@ export function backportsIn(
         return {
           confidence: 'possible',
           fixedIn: fix?.fixed ?? upstream.fixedIn,
+          packageFix: fix?.fixed ?? null,
           reason: `${upstream.reason} ${doubt}`,
         };
       }
@@ -119,7 +157,12 @@ export function backportsIn(
         revision === undefined
           ? `This is ${distribution}'s build, which may carry the fix; it does not show its patch level.`
           : `This is ${distribution}'s build, and the feeds do not say whether revision ${revision} carries the fix.`;
-      return { confidence: 'possible', fixedIn: fix?.fixed ?? upstream.fixedIn, reason: `${upstream.reason} ${doubt}` };
+      return {
+        confidence: 'possible',
+        fixedIn: fix?.fixed ?? upstream.fixedIn,
+        packageFix: revision === undefined ? (fix?.fixed ?? null) : undefined,
+        reason: `${upstream.reason} ${doubt}`,
+      };
     }
 
     function unpatched(): Map<string, Affected> {
@@ -135,5 +178,8 @@ export function backportsIn(
     return { revise, unpatched };
   }
 
-  return { of, shipments: lines.flatMap(({ release, shipped }) => shipped.map((version) => ({ release, version }))) };
+  const shipments = lines
+    .flatMap(({ release, isRetired, shipped }) => shipped.map((version) => ({ release, version, isRetired })))
+    .filter(({ release, version }) => !packaging.listsInherited || hasOwnPatch(release, version, fixes, packaging));
+  return { of, shipments };
 }

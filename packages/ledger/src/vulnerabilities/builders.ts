@@ -1,5 +1,5 @@
 import type { Transaction } from '@foreshore/db';
-import { type Backports, backportsIn, type Fix } from './backports.ts';
+import { type Backports, backportsIn, type Fix, type Shipment } from './backports.ts';
 import { DISTRIBUTIONS, supportedReleases } from './distributions.ts';
 import type { Cycle } from './lifecycle.ts';
 import { isBackporter } from './platforms.ts';
@@ -10,14 +10,11 @@ import { compareVersions, numbersOf } from './versions.ts';
 /** The distribution that made a build. */
 export interface Builder {
   name: string;
+  /** Why a build that does not name the distribution is taken for its own. */
+  assumption?: string;
   backports: Backports;
-  /** A release that ships this version is still supported. */
+  /** A release that is still supported ships this version, and still fixes it. */
   isMaintained: boolean;
-}
-
-interface Shipment {
-  release: string;
-  version: string;
 }
 
 const lineOf = (version: string): string => numbersOf(version).slice(0, 2).join('.');
@@ -36,28 +33,36 @@ export async function buildersFor(
   const lifecycles = await db.$queryRaw<{ name: string; cycles: Cycle[] }[]>`
     SELECT name, cycles FROM product_lifecycles WHERE name = ANY(${DISTRIBUTIONS.map(({ lifecycle }) => lifecycle)}::text[])`;
   const known = DISTRIBUTIONS.map((distribution) => {
-    const { name, lifecycle, packaging } = distribution;
+    const { name, lifecycle, packaging, rebuilds } = distribution;
     const isSupported = supportedReleases(
       distribution,
       lifecycles.find((row) => row.name === lifecycle)?.cycles ?? [],
       now,
     );
-    const own = fixes.filter((fix) => fix.distribution === name);
+    const own = [name, rebuilds].flatMap((source) => fixes.filter((fix) => fix.distribution === source));
     const { shipments: listed, of } = backportsIn(own, packaging, isSupported);
     const kept = Object.entries(SHIPPED[name] ?? {}).flatMap(([release, versions]): Shipment[] => {
       const version = versions[product.name];
       return version ? [{ release, version }] : [];
     });
     const shipments = [...listed, ...kept];
-    const maintains = (version: string): boolean =>
-      shipments.some((one) => isSupported(one.release) && compareVersions(one.version, version) === 0);
-    return { name, of, shipments, maintains };
+    const supportedWith = (version: string): Shipment[] =>
+      shipments.filter((one) => isSupported(one.release) && compareVersions(one.version, version) === 0);
+    return { name, of, shipments, supportedWith };
   });
 
   function builder(name: string, build: Build, assumption?: string): Builder {
-    const { of, maintains } = known.find((one) => one.name === name) ?? { ...backportsIn([]), maintains: () => false };
+    const { of, supportedWith } = known.find((one) => one.name === name) ?? {
+      ...backportsIn([]),
+      supportedWith: () => [],
+    };
     const backports = of({ ...build, distribution: name }, assumption);
-    return { name, backports, isMaintained: maintains(build.version) };
+    return {
+      name,
+      assumption,
+      backports,
+      isMaintained: supportedWith(build.version).some(({ isRetired }) => !isRetired),
+    };
   }
 
   return (build) => {
@@ -71,7 +76,7 @@ export async function buildersFor(
         return builder(hostOs, build, `Another port shows that the host runs ${hostOs}`);
     }
     if (hostOs === 'Windows' || (os !== undefined && product.package !== undefined)) return undefined;
-    const shipper = known.find(({ name, maintains }) => (os ?? name) === name && maintains(version));
+    const shipper = known.find(({ name, supportedWith }) => (os ?? name) === name && supportedWith(version).length > 0);
     return shipper && builder(shipper.name, build, `${shipper.name} ships this very version`);
   };
 }

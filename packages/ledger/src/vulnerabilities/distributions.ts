@@ -9,6 +9,8 @@ export interface Distribution {
   packaging: Packaging;
   /** For how many years a release gets fixes free of charge, where that outlasts the end that endoflife.date gives. */
   yearsOfSupport?: number;
+  /** The distribution whose packages it builds again. That one's fixes count too, since its own errata leave many out. */
+  rebuilds?: string;
 }
 
 /** Those whose fixes are known. A version that several of them ship is taken for the first one's. */
@@ -16,8 +18,8 @@ export const DISTRIBUTIONS: readonly Distribution[] = [
   { name: 'Debian', lifecycle: 'debian', packaging: DEB, yearsOfSupport: 5 },
   { name: 'Ubuntu', lifecycle: 'ubuntu', packaging: DEB },
   { name: 'Red Hat', lifecycle: 'rhel', packaging: RPM },
-  { name: 'AlmaLinux', lifecycle: 'almalinux', packaging: RPM },
-  { name: 'Rocky Linux', lifecycle: 'rocky-linux', packaging: RPM },
+  { name: 'AlmaLinux', lifecycle: 'almalinux', packaging: RPM, rebuilds: 'Red Hat' },
+  { name: 'Rocky Linux', lifecycle: 'rocky-linux', packaging: RPM, rebuilds: 'Red Hat' },
   { name: 'Alpine', lifecycle: 'alpine-linux', packaging: APK },
 ];
 

@@ -7,6 +7,7 @@ export { DISTRIBUTIONS } from './distributions.ts';
 export { isApplianceOrApplication, VERSION_UNKNOWN } from './exploited.ts';
 export { type Cycle, END_OF_LIFE } from './lifecycle.ts';
 export { type Match, matcherFor } from './match.ts';
+export { PATCH_LEVEL_UNKNOWN } from './patch-level.ts';
 export { NAMED_SYSTEMS } from './platforms.ts';
 export { productsOfCve } from './products-of-cve.ts';
 export type { Range } from './ranges.ts';

@@ -6,12 +6,14 @@ export interface Packaging {
   upstreamOf: (version: string) => string;
   compareRevisions: (one: string, other: string) => number;
   /** The revision of the first package of any upstream version. */
-  firstRevision: string;
+  firstRevision: RegExp;
   /** An update made for one stable release. Later releases do not descend from it. */
   isStableUpdate: (version: string) => boolean;
   releaseNamedBy?: (revision: string) => string | undefined;
   /** Tells apart the lines of one package that a release keeps side by side. */
   streamOf?: (version: string) => string | undefined;
+  /** A release's records repeat every fix that it inherited, so its newest fix may be in a version that it never shipped. */
+  listsInherited?: boolean;
 }
 
 /** Only Debian's and Ubuntu's OpenSSH show the portable suffix, as in `8.7p1`. */
@@ -41,7 +43,7 @@ export const DEB: Packaging = {
       .upstream.replace(/^.*really/, '')
       .replace(/[+~.](dfsg|ds).*$/, ''),
   compareRevisions: compareDebianParts,
-  firstRevision: '1',
+  firstRevision: /^1$/,
   isStableUpdate: (version) =>
     /deb\d+u\d|ubuntu\d+\.\d|esm\d|[+~](etch|lenny|squeeze|wheezy|sarge|woody|bpo)/.test(version),
   releaseNamedBy: (revision) =>
@@ -51,7 +53,8 @@ export const DEB: Packaging = {
 export const RPM: Packaging = {
   upstreamOf: (version) => withoutPortable(parseDebianVersion(version).upstream),
   compareRevisions: compareRpmParts,
-  firstRevision: '1',
+  // A number after the release's tag, or after a module's build, counts later updates.
+  firstRevision: /^1\.(?:el\d+(?:_\d+)?|module[+_]el[\d.z]+\+\d+\+[\da-f]+)(?:\.alma(?:\.1)?)?$/,
   isStableUpdate: () => true,
   releaseNamedBy: (revision) => /[.+_]el(\d+)/.exec(revision)?.[1],
   streamOf: (version) =>
@@ -61,6 +64,7 @@ export const RPM: Packaging = {
 export const APK: Packaging = {
   upstreamOf: (version) => withoutPortable(parseDebianVersion(version).upstream).replace(/_(?=[a-z])/, ''),
   compareRevisions: (one, other) => Math.sign(Number(one.slice(1)) - Number(other.slice(1))),
-  firstRevision: 'r0',
+  firstRevision: /^r0$/,
   isStableUpdate: (version) => !version.endsWith('-r0'),
+  listsInherited: true,
 };

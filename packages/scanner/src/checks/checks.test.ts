@@ -60,3 +60,9 @@ test.for(checks)('$id matches its hits and not its misses', (check) => {
   for (const [index, sample] of miss.entries())
     expect(judge(check, sample), `miss ${index}`).toBeOneOf([[], { supersededBecause: expect.any(String) }]);
 });
+
+test('a weak key exchange counts for less between mail servers', () => {
+  const check = checks.find(({ id }) => id === 'tls-weak-diffie-hellman');
+  const scoreOn = (port) => judge(check, { seen: { ...check.samples.hit[0].seen, port, isStartTls: true } })[0].score;
+  expect([scoreOn(25), scoreOn(587)]).toEqual([2, undefined]);
+});

@@ -30,6 +30,8 @@ const standingIssue = z.object({
   checkId: z.string(),
   /** Where it was seen. */
   paths: z.array(z.string()),
+  /** It is not the site's: the service on the site's port is open without a login. */
+  isOfPort: z.boolean().optional(),
 });
 export type StandingIssue = z.output<typeof standingIssue>;
 

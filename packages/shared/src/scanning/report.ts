@@ -14,6 +14,8 @@ const reportedFinding = z.object({
   confidence: z.enum(CONFIDENCES),
   /** In place of the check's own. */
   score: z.number().min(0).max(10).optional(),
+  /** What is at fault, such as one certificate. All of a root's assets that have it share one issue. */
+  sharedKey: z.string().max(100).optional(),
 });
 export type ReportedFinding = z.output<typeof reportedFinding>;
 

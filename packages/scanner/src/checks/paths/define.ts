@@ -4,7 +4,7 @@ import type { Check, CheckDescription, Sample } from '../../check.ts';
 import { capture, type Exchange } from '../../evidence/capture.ts';
 import { isFailure } from '../../probes/web/ask.ts';
 import { answerTo, MISSING, type PathQuestion } from '../../probes/web/forms.ts';
-import { type SitePaths, sitePaths } from '../../probes/web/site-paths.ts';
+import { foundOn, type SitePaths, sitePaths } from '../../probes/web/site-paths.ts';
 import { sampleReply } from '../sample-reply.ts';
 
 const MAX_REQUESTS = 5;
@@ -18,7 +18,7 @@ export interface WebCheckData extends CheckDescription, PathQuestion {
   samples: { hit: SampleReply | SampleReply[]; miss: SampleReply | SampleReply[] };
 }
 
-type Answered = Pick<SitePaths, 'answers'>;
+export type Answered = Pick<SitePaths, 'answers' | 'foundElsewhere'>;
 
 export type WebCheck = Check<Site, Answered> & PathQuestion;
 
@@ -47,11 +47,11 @@ export function defineWebCheck({ samples, partOf = [], ...check }: WebCheckData)
   return {
     ...check,
     reads: sitePaths,
-    judge({ answers }, { origin }) {
-      const answer = answers[check.id] ?? [];
+    judge(seen, { origin }) {
+      const answer = seen.answers[check.id] ?? [];
       if (isFailure(answer)) return answer;
       if (answer.length === 0) return [];
-      if (partOf.map((id) => answers[id] ?? []).some((open) => !isFailure(open) && open.length > 0))
+      if (foundOn(seen).some((id) => partOf.includes(id)))
         return { supersededBecause: 'The whole tool is open without a login, which is an issue of its own.' };
       const evidence = answer.map((reply) => describe(check, reply)).join('\n\n');
       return [{ location: origin + place, evidence, requests: answer.slice(0, MAX_REQUESTS).map(capture) }];

@@ -11,7 +11,9 @@ const status = webCheckFamily({
   references: [PLATFORM_CONFIGURATION],
 });
 
-const GO_TOOLS = ['prometheus-no-auth', 'alertmanager-no-auth', 'victoriametrics-no-auth'];
+const GO_TOOLS = 'prometheus alertmanager victoriametrics traefik etcd consul docker kubernetes kubelet influxdb'
+  .split(' ')
+  .map((tool) => `${tool}-no-auth`);
 
 export const statusPageChecks: WebCheck[] = [
   status({
@@ -134,6 +136,7 @@ export const statusPageChecks: WebCheck[] = [
     summary: 'The page prints the program’s command line, with any secret passed as an argument.',
     solution: 'Serve expvar from a separate listener on a private address.',
     references: ['https://pkg.go.dev/expvar'],
+    partOf: GO_TOOLS,
     paths: ['/debug/vars'],
     onlyWhere: /^404 page not found$/m,
     match: { body: /"cmdline": ?\[/ },

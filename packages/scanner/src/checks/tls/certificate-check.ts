@@ -57,6 +57,8 @@ interface CertificateCheck extends Omit<CheckDescription, 'type' | 'group'> {
   group?: CheckDescription['group'];
   /** By default it applies to both. */
   onlyFor?: Audience;
+  /** The fault lies in how it was issued, and turns no visitor away. So all the names that serve it share one issue. */
+  isShared?: boolean;
   /** What is wrong, as the rest of a sentence that begins "The certificate". */
   fault: (
     certificate: ServedCertificate,
@@ -87,6 +89,7 @@ function findingOf({ subject, issuer, sha1Hash, publicKey }: ServedCertificate, 
 export function defineCertificateCheck({
   fault,
   onlyFor,
+  isShared,
   samples,
   ...description
 }: CertificateCheck): Check<Site, CertificateObservation> {
@@ -104,7 +107,8 @@ export function defineCertificateCheck({
       if (notMeant) return notMeant;
       const findings = [seen, ...(seen.second ? [seen.second] : [])].flatMap((certificate) => {
         const found = fault(certificate, site, now);
-        return typeof found === 'string' ? [findingOf(certificate, site, found)] : [];
+        const sharedKey = isShared ? certificate.sha1Hash : undefined;
+        return typeof found === 'string' ? [{ ...findingOf(certificate, site, found), sharedKey }] : [];
       });
       if (findings.length > 0) return uniqueBy(findings, ({ location = '' }) => location);
       const doubt = fault(seen, site, now);

@@ -203,6 +203,7 @@ export const trustChecks = [
     id: 'tls-certificate-internal-names',
     name: 'Certificate gives away internal host names',
     group: 'information-leakage',
+    isShared: true,
     score: 2,
     cwe: 200,
     summary: 'Internal names show how the private network is laid out, and often the name of its Windows domain.',

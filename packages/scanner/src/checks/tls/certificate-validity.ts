@@ -112,6 +112,7 @@ export const validityChecks = [
   defineCertificateCheck({
     id: 'tls-certificate-long-lived',
     name: 'Certificate lasts longer than public authorities may allow',
+    isShared: true,
     score: 2,
     cwe: 324,
     summary:

@@ -18,6 +18,10 @@ type ConnectionCheck = Check<PortSubject, SslConnection | null>;
 
 export const BEST_PRACTICE = 'https://www.rfc-editor.org/rfc/rfc9325';
 
+/** A mail server that is refused a weak choice sends in clear text. So only a graver fault than this keeps its score there. */
+const GRAVE = 6.5;
+const MOST_BETWEEN_MAIL_SERVERS = 2;
+
 export const withSuites = (...names: string[]): Change => ({
   cipherSuites: names.map((name, id) => ({ protocol: 'TLSv1.2', id, name })),
 });
@@ -76,12 +80,15 @@ export function defineConnectionCheck({
     judge(connection) {
       if (!connection) return [];
       const { port, isStartTls, uncheckedProtocols } = connection;
-      const notMeant = ifOtherAudience(onlyFor, isBetweenMailServers({ port, isTls: !isStartTls }));
+      const isMail = isBetweenMailServers({ port, isTls: !isStartTls });
+      const notMeant = ifOtherAudience(onlyFor, isMail);
       if (notMeant) return notMeant;
       const found = fault(connection);
       if (uncheckedProtocols.length > 0 && (!found || isAbsence))
         return { couldNotCheck: `No whole answer came for ${uncheckedProtocols.join(', ')}` };
-      return found ? [{ location: `port ${port}`, evidence: `The server ${found}.` }] : [];
+      const score =
+        isMail && description.score < GRAVE ? Math.min(description.score, MOST_BETWEEN_MAIL_SERVERS) : undefined;
+      return found ? [{ location: `port ${port}`, evidence: `The server ${found}.`, score }] : [];
     },
     samples: { hit: samples.hit.map(sampled), miss: [{}, ...samples.miss].map(sampled) },
   });

@@ -1,8 +1,14 @@
+import type { Site } from '@foreshore/shared/scanning/subject';
 import { days, seconds } from '@foreshore/shared/time';
-import type { Check } from '../../check.ts';
-import type { Exchange } from '../../evidence/capture.ts';
+import { type Check, defineCheck, type Sample } from '../../check.ts';
+import { capture, type Exchange } from '../../evidence/capture.ts';
+import { isFailure } from '../../probes/web/ask.ts';
 import { urlsOf } from '../../probes/web/elements.ts';
+import { CLEAR_LOGINS, PLAIN_SITE, plainPage } from '../../probes/web/logins.ts';
+import { foundOn, type PathAnswers, sitePaths } from '../../probes/web/site-paths.ts';
+import type { Answered } from '../paths/define.ts';
 import { cheatSheet, mdn, rfc } from '../references.ts';
+import { SAMPLE_ORIGIN, sampleReply } from '../sample-reply.ts';
 import { definePageCheck, listed, PLAIN_URL } from './define.ts';
 import { policiesOf } from './headers.ts';
 
@@ -21,6 +27,9 @@ const hstsAge = (replies: Exchange[]): number =>
     ),
   );
 const hsts = (age: number): Partial<Exchange> => ({ headers: { 'strict-transport-security': `max-age=${age}` } });
+const plainSite = (home: Partial<Exchange>, others: PathAnswers = {}): Sample<Site, Answered> => ({
+  seen: { answers: { ...plainPage(sampleReply({ url: PLAIN_URL, body: '<html>', ...home })), ...others } },
+});
 
 export const transportChecks: Check[] = [
   definePageCheck({
@@ -54,17 +63,36 @@ export const transportChecks: Check[] = [
     },
     samples: { hit: [hsts(300)], miss: [{}, hsts(SHORTEST_HSTS)] },
   }),
-  definePageCheck({
+  defineCheck<Site, Answered>({
     ...CLEARTEXT,
-    id: 'no-https-redirect',
+    id: PLAIN_SITE,
     name: 'A site is served without encryption',
     score: 3.7,
     summary: 'Anyone on the way can read and change the pages that visitors get over plain HTTP.',
     solution: 'Answer every plain HTTP request with a permanent redirect to HTTPS.',
-    scheme: 'http',
-    isForDocuments: true,
-    fault: () => 'gives a page instead of a redirect to HTTPS.',
-    samples: { hit: [{ url: PLAIN_URL }], miss: [{}, { url: PLAIN_URL, status: 301 }] },
+    reads: sitePaths,
+    judge(seen, { origin }) {
+      const pages = seen.answers[PLAIN_SITE] ?? [];
+      if (isFailure(pages)) return pages;
+      const [page] = pages;
+      if (!page) return [];
+      const found = foundOn(seen);
+      if (found.some((id) => id in CLEAR_LOGINS))
+        return { supersededBecause: 'The site also takes passwords without encryption, which is an issue of its own.' };
+      if (found.some((id) => id.endsWith('-no-auth')))
+        return { supersededBecause: 'The whole tool is open without a login, which is an issue of its own.' };
+      const evidence = `${page.url} gives a page instead of a redirect to HTTPS.`;
+      return [{ location: origin, evidence, requests: [capture(page)] }];
+    },
+    samples: {
+      hit: [plainSite({})],
+      miss: [
+        plainSite({ url: SAMPLE_ORIGIN }),
+        plainSite({ status: 301 }),
+        plainSite({}, { 'cleartext-login-form': [sampleReply({})] }),
+        { seen: { ...plainSite({}).seen, foundElsewhere: ['consul-no-auth'] } },
+      ],
+    },
   }),
   definePageCheck({
     ...CLEARTEXT,

@@ -1,7 +1,8 @@
 import { unique } from '@foreshore/shared/collections';
 import { type Exchange, masked } from '../../evidence/capture.ts';
 import { type Failure, isFailure, troubleWith } from './ask.ts';
-import { elementsOf, urlsOf } from './elements.ts';
+import { obstacleIn } from './challenges.ts';
+import { elementsOf, isHtml, urlsOf } from './elements.ts';
 import type { PathAnswer } from './forms.ts';
 
 const MAX_LINKS = 2;
@@ -25,6 +26,9 @@ export const CLEAR_LOGINS = {
 };
 export type ClearLogin = keyof typeof CLEAR_LOGINS;
 
+export const loginsOn = (page: Exchange): string[] =>
+  Object.entries(CLEAR_LOGINS).flatMap(([id, hasLogin]) => (hasLogin(page) ? [id] : []));
+
 /** Where a site without TLS may have a login that no other check asks for. */
 export function likelyLogins(home: Exchange): string[] {
   if (!isPlain(home) || (home.status >= 300 && home.status < 400)) return [];
@@ -46,4 +50,15 @@ export function loginsAmong(fetched: Exchange[], awaited: (Exchange | Failure)[]
       return failure ? [[id, failure]] : [];
     }),
   );
+}
+
+export const PLAIN_SITE = 'no-https-redirect';
+
+/** The home page, if it is a document on a site without TLS. It is judged beside the logins, which outrank it. */
+export function plainPage(home: Exchange): Record<string, PathAnswer> {
+  if (!isPlain(home)) return {};
+  const trouble = troubleWith(home);
+  if (trouble) return { [PLAIN_SITE]: trouble };
+  const isDocument = home.status === 200 && isHtml(home) && !obstacleIn(home);
+  return isDocument ? { [PLAIN_SITE]: [{ ...home, body: home.body.slice(0, 500) }] } : {};
 }

@@ -13,7 +13,7 @@ import { type Ask, createAsker, type Failure, isFailure, troubleWith } from './a
 import { pathOf, urlsOf } from './elements.ts';
 import { answerTo, HOME, MISSING, type PathAnswer, type PathQuestion, type PathResponse } from './forms.ts';
 import { type HomePage, homePage, redirectOf } from './home-page.ts';
-import { CLEAR_LOGINS, likelyLogins, loginsAmong } from './logins.ts';
+import { CLEAR_LOGINS, likelyLogins, loginsAmong, loginsOn, plainPage } from './logins.ts';
 import { asksForLogin, summaryOf } from './page-summary.ts';
 
 const MAX_LINKED_FOLDERS = 2;
@@ -23,6 +23,8 @@ export type PathAnswers = Record<string, PathAnswer>;
 
 export interface SitePaths {
   answers: PathAnswers;
+  /** The checks that other probes found: a login in clear text on the home page, or a port that needs no login. */
+  foundElsewhere?: string[];
   /** What the pages that were fetched say of the site's software. */
   software: AskedVersions;
   /** A page that asks for a login, among those that were fetched. */
@@ -30,6 +32,12 @@ export interface SitePaths {
 }
 
 export const sitePaths: Source<Site, SitePaths> = { id: 'site-paths' };
+
+/** The ids of the checks that found something on a site or its port. */
+export const foundOn = ({ answers, foundElsewhere = [] }: Pick<SitePaths, 'answers' | 'foundElsewhere'>): string[] => [
+  ...Object.entries(answers).flatMap(([id, answer]) => (!isFailure(answer) && answer.length > 0 ? [id] : [])),
+  ...foundElsewhere,
+];
 
 /** What is known of a site before any path is asked for. */
 interface Survey {
@@ -142,7 +150,11 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
       const login = replies.find(asksForLogin);
       return {
         login: login && summaryOf(masked(login)),
-        answers: { ...first, ...later, ...loginsAmong(replies, loginPages) },
+        answers: { ...first, ...later, ...loginsAmong(replies, loginPages), ...plainPage(earlier.page) },
+        foundElsewhere: [
+          ...loginsOn(earlier.page),
+          ...known.filter(({ isOfPort }) => isOfPort).map(({ checkId }) => checkId),
+        ],
         software: await technologiesOnPaths({ home: earlier, missing, fetched: replies }, { ask, reference }),
       };
     },
