@@ -82,6 +82,10 @@ export function onAssets(query: Query, context: Context, handed: Query[] = []): 
 
 const isOfIssue = ({ field, onIssues: own }: Test): boolean => field.subject === 'issue' || own !== undefined;
 
+/** Whether `onIssues` first works out a set of assets, and then reads all the issues of each. */
+export const startsFromAssets = (query: Query): boolean =>
+  requires(query, (leaf) => !isOfIssue(leaf) && !leaf.field.isColumn);
+
 /** The assets are found once, not once for each issue. */
 function throughAssets(query: Query, context: Context): Sql {
   const condition = onAssets(query, { ...context, isRequired: true });

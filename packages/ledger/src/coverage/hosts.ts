@@ -1,6 +1,6 @@
 import { sql, type Sql } from '@foreshore/db';
 import { rootsWithoutAgents } from '../schedule/locations.ts';
-import { type CoverageScope, hashed, inScope, isNarrowed } from './scope.ts';
+import { type CoverageScope, hashed, inScope, isNarrowed, isOfTenants } from './scope.ts';
 import { ADDRESS_OF_PORT, type Concern, isNotSwept, taskGaps } from './task-gaps.ts';
 
 // The one computation of what was looked at. Every "clear", "no issues" and coverage figure rests on it.
@@ -105,7 +105,7 @@ export function judgedHosts(tenantIds: string[], scope: CoverageScope, concern: 
       SELECT a.tenant_id, a.id, a.type, a.value, a.standing = 'inventory' AS "isInInventory",
              ${isIn(sql`chosen`, sql`a.id`)} AS is_chosen, g.cause AS task_cause, g.reason,
              coalesce(${restriction(tenants)}, ${agentGap(tenants)}, ${scanGap(concern)}) AS cause
-      FROM (SELECT * FROM assets a WHERE a.tenant_id = ANY(${tenants}) AND ${isNear(sql`a.id`)} AND ${IS_HOST} AND a.is_exposed) a
+      FROM (SELECT * FROM assets a WHERE ${isOfTenants(sql`a.tenant_id`, tenantIds)} AND ${isNear(sql`a.id`)} AND ${IS_HOST} AND a.is_exposed) a
       FULL JOIN task_gaps g ON g.host_id = a.id LEFT JOIN terms n ON n.id = a.tenant_id
       WHERE coalesce(${IS_KNOWN_OR_WITHHELD}, false)
     ), unreached AS MATERIALIZED (

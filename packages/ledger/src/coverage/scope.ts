@@ -10,6 +10,10 @@ export interface CoverageScope extends CoverageFilter {
 /** The array hides how many ids there are, so Postgres always hashes them. Its other plans take quadratic time. */
 export const hashed = (ids: Sql): Sql => sql`SELECT unnest(ARRAY(${ids}))`;
 
+/** Under row-level security Postgres takes a list of tenants to have few rows, even if the list is one large tenant. */
+export const isOfTenants = (column: Sql, tenantIds: string[]): Sql =>
+  tenantIds.length === 1 ? sql`${column} = ${tenantIds[0]}::uuid` : sql`${column} = ANY(${tenantIds}::uuid[])`;
+
 export const isNarrowed = ({ assetID, rootAssetID, assetValueIncludes, among }: CoverageScope): boolean =>
   Boolean(assetID?.length || rootAssetID?.length || assetValueIncludes || among);
 

@@ -69,10 +69,11 @@ export const taskGaps = (tenants: Sql, concern: Concern, among: Sql): Sql => sql
     SELECT ${HOST_ID} AS host_id, t.probe, t.target, state,
            NOT is_part AND state <> 'partial' AND (t.address IS NOT NULL OR t.probe = ANY(${FIND_HOSTS}::text[])) AS is_whole,
            t.site IS NOT NULL AND p.follows IS NULL AS is_site,
-           p.title || CASE WHEN a.type = 'port' THEN ' on port ' || substring(a.value FROM '[0-9]+$')
+           p.title || CASE WHEN a.type = 'port' THEN ' on port ' || split_part(a.value, ':', -1)
                            WHEN t.site ->> 'port' IS NOT NULL THEN ' on port ' || (t.site ->> 'port') ELSE '' END
              || ': ' || coalesce(t.problem, (SELECT min(value) FROM jsonb_each_text(t.unchecked))) AS reason
-    FROM tasks t JOIN probes p ON p.id = t.probe JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id,
+    FROM tasks t JOIN probes p ON p.id = t.probe,
+      LATERAL (SELECT * FROM assets WHERE tenant_id = t.tenant_id AND id = t.asset_id OFFSET 0) a,
       LATERAL (SELECT ${stateGiven(sql`NULL`)} AS state, a.type = 'port' OR t.site IS NOT NULL OR t.probe = 'origin' AS is_part) given
     WHERE t.tenant_id = ANY(${tenants}) AND ${MAY_HAVE_GAP} AND ${among} AND ${bearsOn(concern)} AND state <> 'checked'
       AND a.is_exposed AND NOT a.is_false_positive

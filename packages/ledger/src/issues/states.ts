@@ -68,10 +68,13 @@ export const unreachableTasks = (tenantId: TenantKey, among: Sql): Sql => sql`
   LEFT JOIN last_scan ON last_scan.root_asset_id = a.root_asset_id
   WHERE ${MAY_BE_CONTACTED} AND (t.gave_up OR t.observed_at < last_scan.started_at)`;
 
-/** The issues that no place is known to have any more, because the last look could not tell. */
+/**
+ * The issues that no place is known to have any more, because the last look could not tell. Postgres cannot see how few
+ * they are, and without the offset it would read every sighting.
+ */
 const inDoubt = (tenantId: TenantKey): Sql => sql`
   SELECT issue_id FROM sightings s WHERE tenant_id = ${tenantId}::uuid AND state = 'unknown'
-    AND NOT EXISTS (SELECT FROM sightings WHERE tenant_id = s.tenant_id AND issue_id = s.issue_id AND state = 'present')`;
+    AND NOT EXISTS (SELECT FROM sightings WHERE tenant_id = s.tenant_id AND issue_id = s.issue_id AND state = 'present' OFFSET 0)`;
 
 /** `assetIds`, an array, spares the work for all other assets. */
 export function isUnreachable(tenantId: TenantKey, assetIds?: Sql): Sql {

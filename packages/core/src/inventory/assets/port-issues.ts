@@ -2,6 +2,7 @@ import { sql, type Sql, type TenantDb, type TenantKey } from '@foreshore/db';
 import { hiddenIds } from '@foreshore/ledger/graph';
 import { groupBy } from '@foreshore/shared/collections';
 import { type AssetView, MAX_VULNERABLE_PORTS } from '@foreshore/shared/schemas/assets';
+import { isIn, together } from '../../query/conditions.ts';
 import { countsOf, OPEN_SCORES, type ScoreCount } from './issue-counts.ts';
 
 type PortIssues = Pick<AssetView, 'portVulnerabilityStats' | 'vulnerablePorts'>;
@@ -43,22 +44,27 @@ export async function portIssuesOf(db: TenantDb, hostIds: string[]): Promise<(ho
  * full one, and `coalesce` keeps it so, because Postgres then reads the links once whatever it guesses of the sizes.
  */
 const handedBack = (counted: Sql, links: Sql): Sql => sql`
-  SELECT l.from_id AS id, sum(counted.count) AS count
+  SELECT l.from_id AS id, sum(counted.count)::int AS count
   FROM (SELECT DISTINCT from_id, to_id FROM links WHERE ${links}) l FULL JOIN ${counted} counted ON counted.id = l.to_id
   WHERE coalesce(l.from_id IS NOT NULL AND counted.count > 0, false) GROUP BY 1`;
 
 const ownTotals = (tenantId: TenantKey): Sql =>
   sql`SELECT asset_id AS id, count FROM asset_tallies WHERE tenant_id = ${tenantId}::uuid AND count > 0`;
 
-/** A query for the `id` and `count` of each host for which `portIssuesOf` finds something. */
-export function portTotals(tenantId: TenantKey): Sql {
-  const inTenant = sql`tenant_id = ${tenantId}::uuid`;
-  const ports = sql`(${ownTotals(tenantId)} AND asset_id NOT IN (${hiddenIds(tenantId)}))`;
-  return sql`
-    WITH addresses AS (${handedBack(ports, sql`${inTenant} AND relation = 'listensOn'`)})
-    TABLE addresses UNION ALL ${handedBack(sql`addresses`, sql`${inTenant} AND relation = 'resolvesTo' AND gone_at IS NULL`)}`;
-}
+const toPorts = (tenantId: TenantKey): Sql =>
+  sql`tenant_id = ${tenantId}::uuid AND relation = 'listensOn' AND to_id NOT IN (${hiddenIds(tenantId)})`;
+const toAddresses = (tenantId: TenantKey): Sql =>
+  sql`tenant_id = ${tenantId}::uuid AND relation = 'resolvesTo' AND gone_at IS NULL`;
 
-/** A query for the `id` and `count` of each asset that has open issues, its own or on its ports. */
-export const issueTotals = (tenantId: string): Sql =>
-  sql`SELECT id, sum(count)::int AS count FROM (${ownTotals(tenantId)} UNION ALL (${portTotals(tenantId)})) parts GROUP BY id`;
+/** A query for the `id` and `count` of each host for which `portIssuesOf` finds something. Each is there once. */
+export const portTotals = (tenantId: TenantKey): Sql => sql`
+  WITH addresses AS (${handedBack(sql`(${ownTotals(tenantId)})`, toPorts(tenantId))})
+  TABLE addresses UNION ALL ${handedBack(sql`addresses`, toAddresses(tenantId))}`;
+
+/** A query for the ids of the same hosts, which is quicker since it adds nothing up. */
+export function hostsWithPortIssues(tenantId: TenantKey): Sql {
+  const linkingTo = (links: Sql, ids: Sql): Sql =>
+    sql`SELECT from_id FROM links WHERE ${links} AND ${isIn(sql`to_id`, ids)}`;
+  const addresses = linkingTo(toPorts(tenantId), sql`SELECT id FROM (${ownTotals(tenantId)}) own`);
+  return together(addresses, (ids) => linkingTo(toAddresses(tenantId), ids));
+}

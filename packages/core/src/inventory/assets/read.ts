@@ -13,7 +13,7 @@ import { type Page, toPage } from '@foreshore/shared/schemas/common';
 import { CERTIFICATE_END } from '../../query/fields/certificates.ts';
 import { CONFIDENCE } from './evidence.ts';
 import { assetCondition } from './filter.ts';
-import { issueTotals } from './port-issues.ts';
+import { portTotals } from './port-issues.ts';
 import { assetViews } from './view.ts';
 
 const SORT_KEYS = {
@@ -24,7 +24,7 @@ const SORT_KEYS = {
   lastSeenAt: sql`a.last_seen_at`,
   lastScannedAt: sql`coalesce(a.last_scanned_at, '-infinity')`,
   confidence: CONFIDENCE,
-  issuesCount: sql`coalesce(total.count, 0)`,
+  issuesCount: sql`coalesce(tally.count, 0) + coalesce(on_ports.count, 0)`,
   directVulnerabilitiesCount: sql`coalesce(tally.count, 0)`,
   notValidAfter: CERTIFICATE_END,
 };
@@ -50,23 +50,26 @@ function talliedCount({ tenantId }: TenantDb, filter: AssetFilter): Sql | undefi
 
 /** `narrower` is a further condition on `assets a`. */
 export async function listAssets(db: TenantDb, query: AssetQuery, narrower?: Sql): Promise<Page<AssetView>> {
+  const condition = and(assetCondition(db, query), narrower);
   // Postgres leaves the join with the tally out unless the order needs it.
   const source = sql`
     assets a LEFT JOIN asset_tallies tally ON tally.tenant_id = a.tenant_id AND tally.asset_id = a.id
-    ${query.orderBy.endsWith('issuesCount') ? sql`LEFT JOIN (${issueTotals(db.tenantId)}) total ON total.id = a.id` : sql``}
-    WHERE ${and(assetCondition(db, query), narrower)}`;
+    ${query.orderBy.endsWith('issuesCount') ? sql`LEFT JOIN (${portTotals(db.tenantId)}) on_ports ON on_ports.id = a.id` : sql``}
+    WHERE ${condition}`;
   const highest = query.orderBy.endsWith('directVulnerabilitiesCount')
     ? { source: sql`${source} AND tally.count > 0`, keys: [sql`tally.count`] }
     : undefined;
   const isLikelyShort = Boolean(
     query.valueIncludes || query.valueStartsWith || query.service || query.port || query.ip,
   );
-  const count = narrower ? undefined : talliedCount(db, query);
+  const count =
+    (!narrower && talliedCount(db, query)) || sql`SELECT count(*)::int AS total FROM assets a WHERE ${condition}`;
+  const isReadOnce = Boolean(query.query) || query.hasIssues !== undefined;
   const isAddresses = !!query.assetType?.length && query.assetType.every((type) => ADDRESS_TYPES.has(type));
   const sortKeys = isAddresses ? { ...SORT_KEYS, value: BY_NUMBER } : SORT_KEYS;
   const { ids, total } = await pageOfIds(
     db,
-    { source, count, id: sql`a.id`, sortKeys, highest, isLikelyShort, isReadOnce: Boolean(query.query) },
+    { source, count, id: sql`a.id`, sortKeys, highest, isLikelyShort, isReadOnce },
     query,
   );
   return toPage(await assetViews(db, ids, query.withMeta), query, total);

@@ -41,8 +41,9 @@ const SYSTEM_TAGS = new Map([
   ['verified', rootIs(sql`r.verification_status = 'verified'`)],
 ]);
 
-/** The first condition is that of an index. */
-const hasStoredTag = (patterns: Pattern[]): Sql => sql`a.tags <> '{}' AND ${anyMatches(sql`a.tags`, patterns)}`;
+/** The first condition is that of an index. The second is the same, in the spelling that has statistics. */
+const hasStoredTag = (patterns: Pattern[]): Sql =>
+  sql`a.tags <> '{}' AND (a.tags <> '{}') IS TRUE AND ${anyMatches(sql`a.tags`, patterns)}`;
 
 const hasTag = (patterns: Pattern[]): Sql =>
   or(hasStoredTag(patterns), ...patterns.map((parts) => SYSTEM_TAGS.get(parts.join('*').toLowerCase())));

@@ -14,7 +14,7 @@ import {
 } from '@foreshore/shared/query/kinds';
 import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES, issueStatus } from '@foreshore/shared/schemas/issues';
 import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
-import { portTotals } from '../../inventory/assets/port-issues.ts';
+import { hostsWithPortIssues } from '../../inventory/assets/port-issues.ts';
 import { among, isIn, matches, or, within } from '../conditions.ts';
 import { defineField, defineFlag } from '../field.ts';
 
@@ -208,10 +208,9 @@ export const ISSUE_FIELDS = {
     about: 'The asset, or a port behind it, has open issues',
     subject: 'asset',
     holds: ({ tenant }) =>
-      isIn(
-        sql`a.id`,
-        sql`SELECT asset_id FROM asset_tallies WHERE tenant_id = ${tenant}::uuid AND count > 0
-            UNION ALL SELECT id FROM (${portTotals(tenant)}) totals`,
+      or(
+        isIn(sql`a.id`, sql`SELECT asset_id FROM asset_tallies WHERE tenant_id = ${tenant}::uuid AND count > 0`),
+        sql`a.type IN ('domain', 'ipv4', 'ipv6') AND ${isIn(sql`a.id`, hostsWithPortIssues(tenant))}`,
       ),
   }),
   has_own_issues: defineFlag({

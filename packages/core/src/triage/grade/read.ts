@@ -18,7 +18,10 @@ const RETIRED_FOR = days(90);
 
 // In these, `n.id` is the tenant, and `inScope` a condition on `assets a`.
 
-/** Counts the hosts that have gone and had an issue fixed, on themselves or a port, with the names and addresses that went with them. */
+/**
+ * Counts the hosts that have gone and had an issue fixed, on themselves or a port, with the names and addresses that went
+ * with them. `assets_retired_idx` holds what has gone.
+ */
 const retiredHosts = (inScope: Sql): Sql => sql`
   WITH gone AS MATERIALIZED (
     SELECT a.id, a.type FROM assets a

@@ -3,7 +3,7 @@ import { containing, exactly, startingWith } from '@foreshore/shared/query/kinds
 import { leavesOf, not } from '@foreshore/shared/query/tree';
 import { issueFilter, type IssueFilter } from '@foreshore/shared/schemas/issues';
 import { hostIn } from '@foreshore/shared/values/names';
-import { onIssues } from '../../query/compile.ts';
+import { onIssues, startsFromAssets } from '../../query/compile.ts';
 import { FIELDS } from '../../query/fields/index.ts';
 import { scoresOf } from '../../query/fields/issues.ts';
 import { atLeast, atMost, type ParameterTable, queryOf } from '../../query/parameters.ts';
@@ -65,6 +65,9 @@ const PARAMETERS: ParameterTable<Omit<IssueFilter, 'isAssetFalsePositive'>> = {
 /** Whether a filter is about kinds of issue alone. */
 export const isOfKinds = (filter: IssueFilter): boolean =>
   !filter.isAssetFalsePositive && leavesOf(queryOf(PARAMETERS, filter)).every(({ field }) => field.isTallied);
+
+/** Whether one page of a filter's issues costs as much as all of them. */
+export const isReadWhole = (filter: IssueFilter): boolean => startsFromAssets(queryOf(PARAMETERS, filter));
 
 /** What a filter asks of `i`. For a filter on kinds of issue, that can be their tallies. */
 export const askedOf = ({ tenantId }: Tenant, filter: IssueFilter): Sql =>

@@ -15,7 +15,7 @@ import { issueDetail, type IssueDetail, type IssueQuery, type IssueView } from '
 import { HAS_STATUS } from '../../query/fields/issues.ts';
 import { commentsOn } from '../comments/read.ts';
 import { withReadableReasons } from '../comments/sharing.ts';
-import { issueCondition, usesOnly, withNamesResolved } from './filter.ts';
+import { isReadWhole, issueCondition, usesOnly, withNamesResolved } from './filter.ts';
 import { countedIssues, issueCount, isTallied } from './tallies.ts';
 import { issueViews } from './view.ts';
 
@@ -80,6 +80,7 @@ export async function listIssues(db: TenantDb, query: IssueQuery): Promise<Page<
       sortKeys: SORT_KEYS,
       isWalked,
       isLikelyShort: isNarrow(query) || (Boolean(query.query) && !isTallied({ query: query.query })),
+      isReadOnce: isReadWhole(query),
       parts: field === 'status' ? () => partsByStatus(db, query, source) : undefined,
     },
     query,
