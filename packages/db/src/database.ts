@@ -56,6 +56,8 @@ const LONGEST_TRANSACTION = minutes(5);
 const clientOn = (pool: pg.Pool): PrismaClient =>
   new PrismaClient({
     adapter: new PrismaPg(pool),
+    // Any other format takes a stack trace for every query, in case it fails.
+    errorFormat: 'minimal',
     transactionOptions: { maxWait: seconds(30), timeout: LONGEST_TRANSACTION },
   });
 
