@@ -2,6 +2,9 @@ import { expect } from 'vitest';
 
 export const PASSWORD = 'a long enough password';
 
+/** Asking more often would only take time from the scan. */
+const SCAN_POLL = { timeout: 110_000, interval: 200 };
+
 /** A script's view of the product: REST calls with one token. */
 export function client(baseUrl, token?, headers = {}) {
   /** The status and body, whatever they are. */
@@ -64,13 +67,17 @@ export async function signUp(baseUrl, lab, email, confirm?) {
       .answers.flatMap(({ type, data }) => (type === 'TXT' ? [data.join('')] : []));
     lab.zone(domain, { TXT: [...texts, root.rootVerification.dnsRecord] });
     await api.get(`/assets/${root.id}/verify?method=dns`);
-    await expect.poll(async () => (await api.get(`/assets/${root.id}`)).rootVerificationStatus).toBe('verified');
-    return api.get(`/assets/${root.id}`);
+    let latest;
+    await expect
+      .poll(async () => (latest = await api.get(`/assets/${root.id}`)).rootVerificationStatus)
+      .toBe('verified');
+    return latest;
   }
 
   async function untilScanned(scanId) {
-    await expect.poll(async () => (await api.get(`/scans/${scanId}`)).state, { timeout: 110_000 }).toBe('completed');
-    return api.get(`/scans/${scanId}`);
+    let scan;
+    await expect.poll(async () => (scan = await api.get(`/scans/${scanId}`)).state, SCAN_POLL).toBe('completed');
+    return scan;
   }
 
   /** Verifies the domain and turns it on, or scans it again. Returns the scan without waiting for it. */

@@ -8,6 +8,7 @@ import { readSettings } from '@foreshore/runtime';
 import { startWorker } from '@foreshore/worker';
 import { client, signUp } from './client.ts';
 import { borrowRuntime } from './installation.ts';
+import { everyProbe, withFeedsFailed } from './short-cuts.ts';
 
 const QUICK = { poll: 150, retry: 10, secondLook: 10 };
 
@@ -25,13 +26,14 @@ export async function startProduct(lab, { settings = {}, catalogue = {}, timing 
     SCREENSHOTS: 'false',
     ALLOWED_NETWORKS: LAB_NETWORKS.join(),
     LOG_LEVEL: process.env.LOG_LEVEL ?? 'error',
-    // Trying each feed in vain is a quarter of the cost of a start, and a catalogue with no interpreters reads none.
-    FEEDS_OFF: catalogue.interpreters?.length === 0 ? 'all' : '',
+    // A catalogue with no interpreters reads no feed.
+    FEEDS_OFF: catalogue.interpreters?.length === 0 ? 'all' : undefined,
     ...settings,
   };
   const runtime = await borrowRuntime(readSettings(environment), lab.transport, logTo);
-  const newWorker = () => startWorker(runtime, { catalogue, timing: { ...QUICK, ...timing } });
-  let worker = await newWorker();
+  const parts = { ...catalogue, probes: catalogue.probes ?? everyProbe(lab, runtime.settings) };
+  const newWorker = () => startWorker(runtime, { catalogue: parts, timing: { ...QUICK, ...timing } });
+  let worker = await (environment.FEEDS_OFF === undefined ? withFeedsFailed(runtime, newWorker) : newWorker());
   const api = await startApi(runtime);
   const url = `http://127.0.0.1:${api.port}`;
   runtime.settings.PORT = api.port;

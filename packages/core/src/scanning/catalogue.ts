@@ -40,6 +40,9 @@ function isTurnedOff(probeId: string, { SCREENSHOTS, FEEDS_OFF }: Settings): boo
   return probeId === 'popular-word-list' && (FEEDS_OFF?.includes(popularLabels.name) ?? false);
 }
 
+export const probesFor = (settings: Settings): (Probe | ServerProbe)[] =>
+  [...probes, ...serverProbes].filter(({ id }) => !isTurnedOff(id, settings));
+
 function scheduled(probe: Probe | ServerProbe, runtime: Runtime): ScheduledProbe {
   return 'observeOnServer' in probe
     ? { ...probe, observe: (subject, context) => probe.observeOnServer(subject, context, runtime) }
@@ -49,7 +52,7 @@ function scheduled(probe: Probe | ServerProbe, runtime: Runtime): ScheduledProbe
 /** A scanner in this process, and what the engine needs to give it jobs. By default it has every probe and check, and no threads. */
 export function openCatalogue(runtime: Runtime, timing: Timing, only: Partial<ScanningParts> = {}): Catalogue {
   const { network, settings } = runtime;
-  const chosen = only.probes ?? [...probes, ...serverProbes].filter(({ id }) => !isTurnedOff(id, settings));
+  const chosen = only.probes ?? probesFor(settings);
   const repertoire = { interpreters, checks, ...only, probes: chosen.map((probe) => scheduled(probe, runtime)) };
 
   return {
