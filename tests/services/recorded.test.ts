@@ -31,6 +31,7 @@ const SMB = ['smb-exposed', 'smb-signing-not-required'];
 const OPEN_SMB = [...SMB, 'smb-guest-access'].toSorted();
 
 test.for([
+  ['alertmanager', 9093, 'Prometheus Alertmanager 0.25.0', ['alertmanager-no-auth']],
   ['docker-registry', 8000, 'Docker Registry', ['docker-registry-no-auth']],
   ['etcd', 8000, 'etcd 3.4.23', ['etcd-no-auth']],
   ['gitea', 3000, 'Gitea 1.25.5', ['open-registration']],
@@ -43,9 +44,11 @@ test.for([
   ['monit', 8000, 'Monit 5.33.0', ['monit-no-auth']],
   ['mosquitto', 1883, 'Mosquitto 2.0.11', ['mqtt-no-auth']],
   ['nats-monitoring', 8000, 'NATS Server', ['nats-monitoring-no-auth']],
+  ['netdata', 8000, 'Netdata 1.37.1', ['netdata-no-auth']],
   ['opensearch', 9200, 'OpenSearch 3.5.0', ['elasticsearch-no-auth']],
   ['phpmyadmin', 80, 'phpMyAdmin 5.2.1', ['default-web-page', 'phpmyadmin-panel']],
   ['prometheus', 8000, 'Prometheus 2.42.0', ['prometheus-no-auth']],
+  ['pushgateway', 9091, 'Prometheus Pushgateway 1.5.1', ['pushgateway-no-auth']],
   ['roundcube', 80, 'Roundcube 1.6.5', []],
   ['samba-guest-share', 445, 'Samba 4.17.12', OPEN_SMB],
   ['samba-no-guest-share', 445, 'Samba 4.17.12', SMB],

@@ -11,9 +11,10 @@ const status = webCheckFamily({
   references: [PLATFORM_CONFIGURATION],
 });
 
-const GO_TOOLS = 'prometheus alertmanager victoriametrics traefik etcd consul docker kubernetes kubelet influxdb'
-  .split(' ')
-  .map((tool) => `${tool}-no-auth`);
+const GO_TOOLS =
+  'prometheus alertmanager pushgateway victoriametrics traefik etcd consul docker kubernetes kubelet influxdb'
+    .split(' ')
+    .map((tool) => `${tool}-no-auth`);
 
 export const statusPageChecks: WebCheck[] = [
   status({

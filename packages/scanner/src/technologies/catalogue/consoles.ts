@@ -20,6 +20,32 @@ export const consoles = [
     {},
     markup(/^<h2>Single-node VictoriaMetrics<\/h2>/, '<h2>Single-node VictoriaMetrics</h2></br>See docs'),
   ),
+  monitoring(
+    'Prometheus Alertmanager',
+    'Sends the alerts that Prometheus raises.',
+    'prometheus.io',
+    { cpe: 'prometheus:alertmanager' },
+    titled('Alertmanager'),
+    {
+      paths: ['/api/v2/status'],
+      pattern: /"revision":"[^"]{0,60}","version":"(\d\.\d{1,3}\.\d{1,2})/,
+      source: 'The replies of Alertmanager 0.25.0',
+      sample: ['"goVersion":"go1.19.8","revision":"0.25.0-1+b4","version":"0.25.0"}}', '0.25.0'],
+    },
+  ),
+  monitoring(
+    'Prometheus Pushgateway',
+    'Holds the metrics of short jobs for Prometheus.',
+    'prometheus.io',
+    {},
+    titled('Prometheus Pushgateway'),
+    {
+      paths: ['/api/v1/status'],
+      pattern: /"revision":"[^"]{0,60}","version":"(\d\.\d{1,3}\.\d{1,2})/,
+      source: 'The replies of Pushgateway 1.5.1',
+      sample: ['"goVersion":"go1.19.8","revision":"1.5.1-2+b5","version":"1.5.1"},"flags":{', '1.5.1'],
+    },
+  ),
   infrastructure(
     'Supervisor',
     'Starts and stops the processes of a host.',
