@@ -12,6 +12,10 @@ const SHAREPOINT = [nvd({ release: '2019' }, { below: '16.0.19725.20434' }), fix
 const IVANTI = [nvd('9.1-r11', '9.1-r11.3', '22.7-r2.3', '22.7-r2.4', '22.7-r2.5')];
 const NETSCALER = [nvd({ from: '13.1', below: '13.1-62.23' }, { from: '13.1', below: '13.1-37.262', edition: 'fips' })];
 const GITLAB = [nvd({ from: '16.1.0', below: '16.1.6', edition: 'enterprise' })];
+const SONICOS = [
+  onModel(nvd({ below: '6.5.4.15.116n' }), 'sonicwall:tz_300'),
+  onModel(nvd({ through: '7.0.1-5035' }), 'sonicwall:tz270'),
+];
 
 test.for([
   ['Microsoft Exchange Server', '15.2.858.5', EXCHANGE, 'version'],
@@ -51,6 +55,12 @@ test.for([
   ['Zimbra', '8.8.15.x', [nvd('8.8.15', '8.8.15-p1')], 'if unpatched'],
   ['SAP NetWeaver', '7.50', [nvd({ release: '7.5' })], 'possible'],
   ['SonicWall SMA 100', '10.2.1.2-24sv', [onModel(nvd({ release: '10.2.1.2-24sv' }), 'sonicwall:sma_210')], 'version'],
+  ['SonicWall SMA 1000', '12.2.x', [nvd({ below: '12.4.3-02854' })], 'version'],
+  ['SonicWall SMA 1000', '12.4.x', [nvd({ below: '12.4.3-02854' })], 'undecided'],
+  ['SonicWall SonicOS', '6.5.4.14-109n', SONICOS, 'possible'],
+  ['SonicWall SonicOS', '6.5.4.15-116n', SONICOS, undefined],
+  ['SonicWall SonicOS', '7.0.1-5035-R1234', SONICOS, 'possible'],
+  ['SonicWall SonicOS', '7.0.1-5161', SONICOS, undefined],
 ])('%s %s', ([name, version, rules, expected]) => {
   const verdict = judgeBySpans(rules, entryNamed(name), { version });
   expect(verdict && (verdict.confidence ?? (verdict.ifUnpatched ? 'if unpatched' : 'undecided'))).toBe(expected);

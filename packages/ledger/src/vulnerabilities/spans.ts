@@ -74,6 +74,9 @@ function ofEdition(listed: Listed[], edition: string | undefined): Listed[] {
   return own.length > 0 ? own : listed.filter(({ range }) => range.edition === undefined);
 }
 
+const isForOtherGeneration = ({ rule, span }: Listed, [generation]: number[]): boolean =>
+  Boolean(rule.needs?.length) && span.from.length === 0 && span.below !== END && span.below[0] !== generation;
+
 /** NVD files one firmware under each model's name, and joins that to the model. Any of the names will do. */
 function withoutModels(rule: Rule, { cpes }: Product): Rule {
   const isOwnModel = (name: string): boolean => cpes.includes(`${name}_firmware`);
@@ -111,7 +114,8 @@ export function judgeBySpans(rules: Rule[], product: Product, build: Build): Aff
   const all = rules
     .map((rule) => withoutModels(rule, product))
     .filter(({ vendor, needs = [] }) => isVendorOf(vendor, product) && areMet(needs, build) !== 'no')
-    .flatMap((rule) => listedBy(rule, numbering));
+    .flatMap((rule) => listedBy(rule, numbering))
+    .filter((one) => !numbering.hasGenerations || !isForOtherGeneration(one, first.from));
   const edition = build.edition ?? numbering.editionOf?.(first.from);
   const listed = numbering.releaseOf ? ofRelease(all, first.from, numbering) : ofEdition(all, edition);
   const points = spans.flatMap((span) => pointsIn(span, listed));

@@ -1,4 +1,4 @@
-import { CONNECT_SECURE, NETSCALER } from '../numbering/makers.ts';
+import { CONNECT_SECURE, NETSCALER, SONICOS } from '../numbering/makers.ts';
 import { counted, patchedInPlace } from '../numbering/numbering.ts';
 import { banner, cookie, header, inCategory, link, markup, server, title, titled } from './entry.ts';
 import { dayOfStamp, greenbone, metasploit, nuclei, SHOWN } from './reading.ts';
@@ -91,7 +91,7 @@ export const edge = [
     'SonicWall SonicOS',
     'The system of SonicWall firewalls.',
     'www.sonicwall.com',
-    { cpe: 'sonicwall:sonicos', isSystem: true },
+    { cpe: 'sonicwall:sonicos', numbering: SONICOS, isSystem: true },
     server(/^SonicWALL$/i, 'SonicWALL'),
     link(/^\/sonicui\/\d{1,2}\//, '/sonicui/7/login/'),
     link(/^\/swl_login-\d/, '/swl_login-6.2.5-4163414724(eng).css'),

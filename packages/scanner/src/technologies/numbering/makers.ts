@@ -48,6 +48,12 @@ export const NETSCALER: Numbering = {
     ['12.1-55', '13.1-37'].includes(`${major}.${minor}-${build}`) && patch >= 100 ? 'fips' : 'standard',
 };
 
+/** NVD writes `6.5.4.15-116n` and `7.0.1-5035`. The device adds a revision, as in `7.1.3-7015-R6965`. */
+export const SONICOS: Numbering = {
+  ...counted(5, (text) => numbersIn(text.replace(/-R\d+$/i, ''))),
+  hasGenerations: true,
+};
+
 /** Since 2018 a release has two names: 15.0 is 2023.0. */
 export const MOVEIT = counted(3, (text) =>
   numbersIn(text).map((number, index) => (index === 0 && number >= 10 && number < 100 ? number + 2008 : number)),

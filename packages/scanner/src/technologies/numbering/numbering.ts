@@ -14,6 +14,8 @@ export interface Numbering {
   releaseOf?(numbers: number[]): string;
   /** Whether it may have had a security update that leaves its version, as NVD gives it, the same. */
   mayBePatched?(span: Span): boolean;
+  /** The first number is a generation of devices. NVD gives each generation's models a range that has no start. */
+  hasGenerations?: boolean;
   /** NVD's word for the edition, where the version tells it. */
   editionOf?(numbers: number[]): string;
   /** The line of releases at endoflife.date, where the version does not start with it. */
