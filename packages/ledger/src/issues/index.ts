@@ -15,6 +15,7 @@ export {
   IS_NEW,
   IS_OVERDUE,
   isFixedBy,
+  isFixedByAny,
   isPossiblyFixed,
   isUnreachable,
   lastScans,

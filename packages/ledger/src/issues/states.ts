@@ -91,8 +91,17 @@ export const onlyUnreachable = (tenantId: TenantKey): Sql =>
 /** The fix-first action that closes it. */
 export const ACTION_ID = sql`coalesce('upgrade:' || i.product, 'fix:' || i.definition_id)`;
 
+/** The products that some actions upgrade, or the definitions that they fix. */
+const namedBy = (actionIds: string[], kind: 'upgrade:' | 'fix:'): string[] =>
+  actionIds.filter((id) => id.startsWith(kind)).map((id) => id.slice(kind.length));
+
 export function isFixedBy(actionId: string): Sql {
-  const [, kind, name] = /^(upgrade|fix):(.*)$/s.exec(actionId) ?? [];
-  if (!kind) return sql`false`;
-  return kind === 'upgrade' ? sql`i.product = ${name}` : sql`i.product IS NULL AND i.definition_id = ${name}`;
+  const [[product], [definitionId]] = [namedBy([actionId], 'upgrade:'), namedBy([actionId], 'fix:')];
+  if (product !== undefined) return sql`i.product = ${product}`;
+  return definitionId === undefined ? sql`false` : sql`i.product IS NULL AND i.definition_id = ${definitionId}`;
 }
+
+/** It uses no index, and spares a long list the making of each issue's `ACTION_ID`. */
+export const isFixedByAny = (actionIds: string[]): Sql => sql`
+  CASE WHEN i.product IS NULL THEN i.definition_id = ANY(${namedBy(actionIds, 'fix:')}::text[])
+       ELSE i.product = ANY(${namedBy(actionIds, 'upgrade:')}::text[]) END`;

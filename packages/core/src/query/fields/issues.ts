@@ -67,6 +67,9 @@ const members = (tenant: TenantKey, column: Sql): Sql =>
 const OF_KIND = { subject, isTallied: true } as const;
 const probability = numbers({ least: 0, most: 1 });
 
+const hasOwnIssues = (tenant: TenantKey): Sql =>
+  sql`EXISTS (SELECT FROM asset_tallies WHERE tenant_id = ${tenant}::uuid AND asset_id = a.id AND count > 0)`;
+
 export const ISSUE_FIELDS = {
   cve: defineField({
     ...OF_KIND,
@@ -209,14 +212,13 @@ export const ISSUE_FIELDS = {
     subject: 'asset',
     holds: ({ tenant }) =>
       or(
-        isIn(sql`a.id`, sql`SELECT asset_id FROM asset_tallies WHERE tenant_id = ${tenant}::uuid AND count > 0`),
+        hasOwnIssues(tenant),
         sql`a.type IN ('domain', 'ipv4', 'ipv6') AND ${isIn(sql`a.id`, hostsWithPortIssues(tenant))}`,
       ),
   }),
   has_own_issues: defineFlag({
     about: 'The asset itself has open issues',
     subject: 'asset',
-    holds: () =>
-      sql`EXISTS (SELECT FROM asset_tallies WHERE tenant_id = a.tenant_id AND asset_id = a.id AND count > 0)`,
+    holds: ({ tenant }) => hasOwnIssues(tenant),
   }),
 };

@@ -1,5 +1,5 @@
 import { sql, type Sql, type TenantDb } from '@foreshore/db';
-import { ACTION_ID, IS_OVERDUE } from '@foreshore/ledger/issues';
+import { ACTION_ID, IS_OVERDUE, isFixedByAny } from '@foreshore/ledger/issues';
 import { unique } from '@foreshore/shared/collections';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
 import type { FixAction, FixQuery } from '@foreshore/shared/schemas/fix-first';
@@ -46,9 +46,10 @@ async function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[
       FROM (
         SELECT i.asset_id, i.product, CASE WHEN i.product IS NULL THEN i.definition_id END AS definition_id,
                count(*) FILTER (WHERE ${IS_OVERDUE}) AS overdue, min(i.due_at) AS due_at
-        FROM issues i WHERE ${issueCondition(db, { ...open, alertId })} GROUP BY 1, 2, 3
+        FROM issues i WHERE ${issueCondition(db, { ...open, alertId })} AND ${isFixedByAny(actions.map(({ id }) => id))}
+        GROUP BY 1, 2, 3
       ) i GROUP BY product, definition_id
-    ) spread WHERE id = ANY(${actions.map(({ id }) => id)}::text[])`;
+    ) spread`;
   const namesOf = await hostnamesOf(
     db,
     spreads.flatMap(({ assets }) => assets.map(({ id }) => id)),
