@@ -21,6 +21,8 @@ export interface TlsOptions extends Pick<tls.ConnectionOptions, 'ALPNProtocols' 
   timeout?: number;
   /** Leaves the chain unjudged, which saves much of a handshake's work. `authorized` is then false. */
   ignoresTrust?: boolean;
+  /** Gets the chain if it is trusted. Node has read it by then, and reading it again costs as much as the handshake. */
+  onTrusted?: (certificate: tls.PeerCertificate) => void;
   /** Sees the socket before the handshake, to listen for events such as `OCSPResponse`. */
   onSocket?: (socket: tls.TLSSocket) => void;
 }
@@ -42,18 +44,21 @@ export function lenientTls(transport: Transport): Secure {
     });
   let judging: tls.SecureContext | undefined;
   let ignoring: tls.SecureContext | undefined;
-  return (socket, { host, timeout = HANDSHAKE_TIMEOUT, onSocket, ignoresTrust, ...options } = {}) => {
+  return (socket, { host, timeout = HANDSHAKE_TIMEOUT, onSocket, onTrusted, ignoresTrust, ...options } = {}) => {
     const secureContext = ignoresTrust
       ? (ignoring ??= contextTrusting([]))
       : (judging ??= contextTrusting(transport.authorities));
     const secured = tls.connect({
-      ...options,
       socket,
       secureContext,
       servername: host && !isIP(host) ? host : undefined,
       minDHSize: 512,
       rejectUnauthorized: false,
-      checkServerIdentity: () => undefined,
+      checkServerIdentity: (_, certificate) => {
+        onTrusted?.(certificate);
+        return undefined;
+      },
+      ...options,
     });
     onSocket?.(secured);
     return untilReady(secured, 'secureConnect', timeout, 'The TLS handshake');

@@ -8,7 +8,7 @@ import {
   type ScanReport,
 } from '@foreshore/shared/scanning/report';
 import type { Scope, Subject } from '@foreshore/shared/scanning/subject';
-import { storableJson, truncate } from '@foreshore/shared/text';
+import { storable, storableJson, truncate } from '@foreshore/shared/text';
 import type { Check, Verdict } from './check.ts';
 import type { Interpreter, Probe } from './probe.ts';
 import type { Reference } from './reference.ts';
@@ -56,14 +56,34 @@ function resultOf(verdict: Verdict): CheckResult {
   return { state: 'present', findings };
 }
 
-const readers = new WeakMap<Probe, { among: readonly Check[]; checks: Check[] }>();
+interface Readers {
+  among: readonly Check[];
+  checks: Check[];
+  /** Their results when none finds anything, as is usual. */
+  allAbsent: ScanReport['checks'];
+}
 
-function checksReading(among: readonly Check[], probe: Probe): Check[] {
+const readers = new WeakMap<Probe, Readers>();
+
+function readersOf(probe: Probe, among: readonly Check[]): Readers {
   const known = readers.get(probe);
-  if (known?.among === among) return known.checks;
+  if (known?.among === among) return known;
   const checks = among.filter(({ reads, alsoReads }) => reads.id === probe.id || alsoReads?.id === probe.id);
-  readers.set(probe, { among, checks });
-  return checks;
+  const found = { among, checks, allAbsent: Object.fromEntries(checks.map(({ id }) => [id, ABSENT])) };
+  readers.set(probe, found);
+  return found;
+}
+
+function judge(among: readonly Check[], observed: Observed): ScanReport['checks'] {
+  const { probe, seen, scope } = observed;
+  const { checks, allAbsent } = readersOf(probe, among);
+  const context = { now: new Date(), ...scope };
+  const others = Object.entries(probe.verdicts?.(seen) ?? {}).map(([id, verdict]) => [id, resultOf(verdict)] as const);
+  for (const check of checks) {
+    const result = resultOf(verdictOf(check, observed, context));
+    if (result !== ABSENT) others.push([check.id, result]);
+  }
+  return others.length === 0 ? allAbsent : Object.assign({}, allAbsent, storableJson(Object.fromEntries(others)));
 }
 
 /** What an observation means: its facts, each check's result, and the probes that should follow. */
@@ -72,18 +92,9 @@ export async function conclude({ probes, interpreters, checks }: Repertoire, obs
 
   const told = [probe.interpret?.(seen, subject, scope) ?? []];
   for (const interpreter of interpreters.filter(({ reads }) => reads.id === probe.id))
-    told.push(interpreter.interpret(seen, subject, { ...scope, data: await interpreter.load?.(reference) }));
+    told.push(interpreter.interpret(seen, subject, { data: await interpreter.load?.(reference), ...scope }));
   const facts = told.flat();
   const gaps = factsOf(facts, 'gap').map(({ reason }) => reason);
-
-  const verdicts = Object.entries(probe.verdicts?.(seen) ?? {});
-  const context = { ...scope, now: new Date() };
-  for (const check of checksReading(checks, probe)) verdicts.push([check.id, verdictOf(check, observed, context)]);
-  const results: ScanReport['checks'] = {};
-  for (const [id, verdict] of verdicts) {
-    const result = resultOf(verdict);
-    results[id] = result === ABSENT ? result : storableJson(result);
-  }
 
   // The zone and the mail of a name that a cloud issued are the provider's.
   const isIssuedName = probe.confirmsNames && subject.asset.type === 'domain' && scope.root.type === 'cloud';
@@ -91,11 +102,11 @@ export async function conclude({ probes, interpreters, checks }: Repertoire, obs
     .filter(({ after }) => after?.probe.id === probe.id && (after.when?.(seen) ?? true))
     .map(({ id }) => id);
 
-  // Decoding can bring back what was escaped in the observation, such as a NUL written as an HTML entity.
-  const report = storableJson({
-    ...emptyReport('observed', gaps.join(' ') || undefined),
-    facts,
+  return Object.assign(emptyReport('observed', storable(gaps.join(' ')) || undefined), {
+    // Decoding can bring back what was escaped in the observation, such as a NUL written as an HTML entity.
+    facts: storableJson(facts),
     followers,
+    checks: judge(checks, observed),
+    seen: probe.toStore ? probe.toStore(seen) : seen,
   });
-  return { ...report, checks: results, seen: probe.toStore ? probe.toStore(seen) : seen };
 }

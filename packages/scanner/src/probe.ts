@@ -62,6 +62,8 @@ export interface Probe<S extends Subject = Subject, Seen = unknown, Known = unkn
   every?: number;
   /** The most that run at once in one lane. */
   concurrency?: number;
+  /** Its requests take up most of an address's pace. It goes before the lane's other work, so that little of the pace is unused. */
+  sendsMany?: boolean;
   timeout?: number;
   /** It uses something that a process has one of, such as the browser. */
   needsMainThread?: boolean;

@@ -121,7 +121,8 @@ export function createLocalScanner(parts: ScannerParts): Scanner {
 
     const seen = storableJson(
       await probe.observe(subject, {
-        ...scope,
+        root: scope.root,
+        owns: scope.owns,
         network: watch ? { ...network, http: watch.http } : network,
         signal,
         known: job.known,

@@ -69,13 +69,16 @@ const mayWantHttp2 = (error: unknown, { protocol }: URL): boolean =>
   codeOf(error) === 'ERR_SSL_TLSV1_ALERT_NO_APPLICATION_PROTOCOL' ||
   (error instanceof NoResponse && protocol === 'https:');
 
+/** Most replies in a pipeline are the same error page as the one `before`, whose text is then shared. */
 function responseOf(
   { url, method, headers: requestHeaders }: Message,
   sentAt: string,
   reply: RawResponse,
+  before?: HttpResponse,
 ): HttpResponse {
   const { status, headers, bytes, isTruncated, roundTripTime } = reply;
-  const body = decodeText(bytes, headers['content-type']);
+  const isRepeat = before?.bytes.equals(bytes) && before.headers['content-type'] === headers['content-type'];
+  const body = before && isRepeat ? before.body : decodeText(bytes, headers['content-type']);
   const response: Omit<HttpResponse, 'bytes'> = {
     url: url.href,
     method,
@@ -151,17 +154,22 @@ export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse 
     },
 
     async pipelined(requests) {
-      const messages = requests.map(({ url, maxBytes = MAX_BYTES }) => ({ ...messageOf(new URL(url)), maxBytes }));
-      const first = messages[0]?.url;
-      if (!first || onlyHttp2.has(first.origin) || messages.some(({ url }) => url.origin !== first.origin))
-        return undefined;
-      await admit(first, {}, messages.length);
+      const asked = requests.map(({ url, maxBytes = MAX_BYTES }) => ({ url: new URL(url), maxBytes }));
+      const first = asked[0]?.url;
+      const origin = first?.origin ?? '';
+      if (!first || onlyHttp2.has(origin) || asked.some(({ url }) => url.origin !== origin)) return undefined;
+      await admit(first, {}, asked.length);
+      const { method, headers } = messageOf(first);
       const loan = await borrow(first, 'http/1.1').catch(() => undefined);
       const sentAt = new Date().toISOString();
-      const replies = loan && (await exchangeTogether(loan.socket, messages, TIMEOUT));
+      const replies = loan && (await exchangeTogether(loan.socket, asked, { headers, timeout: TIMEOUT }));
       loan?.giveBack(replies !== undefined);
-      const responses = replies?.map((reply, index) => responseOf(messages[index] as Message, sentAt, reply));
-      for (const response of responses ?? []) onResponse?.(response);
+      if (!replies) return undefined;
+
+      const responses: HttpResponse[] = [];
+      for (const [index, { url }] of asked.entries())
+        responses.push(responseOf({ url, method, headers }, sentAt, replies[index] as RawResponse, responses.at(-1)));
+      for (const response of responses) onResponse?.(response);
       return responses;
     },
   };

@@ -37,12 +37,13 @@ export const startsHttp2 = (bytes: Buffer): boolean => /^0000..0[47]0{10}/.test(
 
 /** Takes names in lower case, and leaves out HTTP/2's pseudo-headers. */
 export function joinHeaders(given: NodeJS.Dict<string | string[]>): Record<string, string> {
-  const headers: [string, string][] = [];
-  for (const [name, value = ''] of Object.entries(given)) {
+  const headers: Record<string, string> = {};
+  for (const name of Object.keys(given)) {
+    const value = given[name] ?? '';
     if (name.startsWith(':')) continue;
-    headers.push([name, Array.isArray(value) ? value.join(name === 'set-cookie' ? '\n' : ', ') : String(value)]);
+    headers[name] = Array.isArray(value) ? value.join(name === 'set-cookie' ? '\n' : ', ') : String(value);
   }
-  return Object.fromEntries(headers);
+  return headers;
 }
 
 /**
@@ -102,15 +103,12 @@ export function exchange(
     }
 
     function readBody(response: IncomingMessage): BodyReader {
-      const head = {
-        status: response.statusCode ?? 0,
-        // Node's `headers` drops the repeats of some, such as `server`.
-        headers: joinHeaders(response.headersDistinct),
-        roundTripTime: Date.now() - began,
-      };
-      return (reader = createBodyReader(head.headers['content-encoding'], maxBytes, ({ bytes, isTruncated }) => {
+      // Node's `headers` drops the repeats of some, such as `server`.
+      const given = joinHeaders(response.headersDistinct);
+      const roundTripTime = Date.now() - began;
+      return (reader = createBodyReader(given['content-encoding'], maxBytes, ({ bytes, isTruncated }) => {
         stopWatching();
-        resolve({ ...head, bytes, isTruncated, isReusable });
+        resolve({ status: response.statusCode ?? 0, headers: given, roundTripTime, bytes, isTruncated, isReusable });
       }));
     }
 

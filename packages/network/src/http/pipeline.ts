@@ -17,11 +17,12 @@ interface Pipeline {
 const pipelines = new WeakMap<Socket, Pipeline>();
 
 function openPipeline(socket: Socket, { host }: URL): Pipeline {
-  const unsent: Buffer[] = [];
+  const unsent: string[] = [];
   const wire = new Duplex({
+    decodeStrings: false,
     read() {},
-    write(bytes: Buffer, _, done) {
-      if (unsent.push(bytes) === 1) queueMicrotask(() => socket.write(Buffer.concat(unsent.splice(0))));
+    write(head: string, _, done) {
+      if (unsent.push(head) === 1) queueMicrotask(() => socket.write(unsent.splice(0).join(''), 'latin1'));
       done();
     },
   });
@@ -38,13 +39,13 @@ function openPipeline(socket: Socket, { host }: URL): Pipeline {
 }
 
 /**
- * Sends requests on one connection without waiting for each response. It gives all the responses, or none if the server
+ * Sends GET requests on one connection without waiting for each response. It gives all the responses, or none if the server
  * does anything unusual. Undici's strict parser is right here, since the caller then asks for each in the ordinary way.
  */
 export function exchangeTogether(
   socket: Socket,
-  requests: (Message & { maxBytes: number })[],
-  timeout: number,
+  requests: { url: URL; maxBytes: number }[],
+  { headers, timeout }: Pick<Message, 'headers'> & { timeout: number },
 ): Promise<RawResponse[] | undefined> {
   return new Promise((resolve) => {
     const [first] = requests;
@@ -81,9 +82,10 @@ export function exchangeTogether(
         onRequestStart() {},
         onResponseStart(_, status, given) {
           if (status < 200) return;
-          const head = { status, headers: joinHeaders(given), roundTripTime: Date.now() - began, isReusable: true };
-          reader = createBodyReader(head.headers['content-encoding'], maxBytes, (body) => {
-            responses[index] = { ...head, ...body };
+          const joined = joinHeaders(given);
+          const roundTripTime = Date.now() - began;
+          reader = createBodyReader(joined['content-encoding'], maxBytes, ({ bytes, isTruncated }) => {
+            responses[index] = { status, headers: joined, roundTripTime, bytes, isTruncated, isReusable: true };
             progress();
           });
         },
@@ -98,7 +100,7 @@ export function exchangeTogether(
 
     const timer = setTimeout(giveUp, timeout);
     socket.on('data', onData).on('close', giveUp);
-    for (const [index, { url, headers, maxBytes }] of requests.entries())
+    for (const [index, { url, maxBytes }] of requests.entries())
       client.dispatch(
         { method: 'GET', path: url.pathname + url.search, headers, blocking: false },
         handlerFor(index, maxBytes),

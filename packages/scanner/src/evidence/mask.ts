@@ -1,3 +1,4 @@
+import { groupBy } from '@foreshore/shared/collections';
 import { TOKEN_FORMS } from './tokens.ts';
 
 export const MASK = '********';
@@ -26,11 +27,18 @@ const QUOTED_SECRET = new RegExp(
   'gi',
 );
 
+/** Most texts are headers and addresses with no secret. For those, a few searches cost far less than one for each place. */
+const SHORT = 300;
+const ANY_SECRET = Array.from(
+  groupBy([...SECRET_PLACES, QUOTED_SECRET], ({ flags }) => flags),
+  ([flags, places]) => new RegExp(places.map(({ source }) => source).join('|'), flags.replace('g', '')),
+);
+
 /** Hides credentials of known forms, and whatever is assigned to a name that suggests a secret. */
 export function maskSecrets(text: string): string {
+  if (text.length <= SHORT && !ANY_SECRET.some((places) => places.test(text))) return text;
   let masked = text;
-  // Most texts are short headers with no secret, and for those a search costs far less than a replacement.
-  for (const place of SECRET_PLACES) if (masked.search(place) !== -1) masked = masked.replace(place, `$1${MASK}`);
+  for (const place of SECRET_PLACES) masked = masked.replace(place, `$1${MASK}`);
   return masked.replace(QUOTED_SECRET, (_, name: string, quoted: string) => `${name}${quoted[0]}${MASK}`);
 }
 
@@ -41,5 +49,8 @@ function maskHeader(name: string, value: string): string {
 }
 
 /** Cookies keep their names and attributes. */
-export const maskHeaders = (headers: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, maskHeader(name, value)]));
+export function maskHeaders(headers: Record<string, string>): Record<string, string> {
+  const masked = { ...headers };
+  for (const [name, value] of Object.entries(headers)) masked[name] = maskHeader(name, value);
+  return masked;
+}

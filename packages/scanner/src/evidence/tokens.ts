@@ -33,7 +33,8 @@ export interface TokenSighting {
 /** The first credential of each kind in a text. */
 export function findTokens(text: string): TokenSighting[] {
   return (Object.keys(TOKEN_FORMS) as TokenKind[]).flatMap((kind) => {
-    const [first] = text.matchAll(TOKEN_FORMS[kind]);
+    // A search is quicker than a match that finds nothing.
+    const [first] = text.search(TOKEN_FORMS[kind]) === -1 ? [] : text.matchAll(TOKEN_FORMS[kind]);
     return first ? [{ kind, prefix: first[1] ?? '' }] : [];
   });
 }

@@ -1,7 +1,9 @@
+import { megabytes } from '@foreshore/shared/bytes';
 import { groupBy, uniqueBy } from '@foreshore/shared/collections';
 import type { Detected } from '@foreshore/shared/scanning/facts';
 import type { TechMethod } from '@foreshore/shared/schemas/technologies';
 import { truncate } from '@foreshore/shared/text';
+import { LRUCache } from 'lru-cache';
 import { CATALOGUE, type Entry, entryNamed, type SignLocation } from './catalogue/index.ts';
 import type { Clue } from './clues.ts';
 import { isThirdPartyBuild, settingIn } from './setting.ts';
@@ -59,22 +61,36 @@ function shownOf({ place, text, source }: Clue, matched: string): string {
   return place === 'markup' ? matched.slice(-200) : text;
 }
 
+type Sign = NonNullable<ReturnType<typeof SIGNS.get>>[number];
+
+/** Several probes read a home page, and many sites have the same error page and headers. */
+const recentSigns = new LRUCache<string, Sign[]>({
+  max: 2000,
+  maxSize: megabytes(8),
+  sizeCalculation: (_, key) => key.length,
+});
+
+function signsIn({ place, text }: Clue): Sign[] {
+  const candidates = SIGNS.get(place);
+  if (!candidates) return [];
+  const key = `${place} ${text}`;
+  const signs = recentSigns.get(key) ?? candidates.filter(({ pattern }) => pattern.test(text));
+  recentSigns.set(key, signs);
+  return signs;
+}
+
 /** What the core set sees in the clues. */
 export function coreHits(clues: readonly Clue[]): Hit[] {
   return clues.flatMap((clue) =>
-    (SIGNS.get(clue.place) ?? [])
-      .filter(({ pattern }) => pattern.test(clue.text))
-      .flatMap(({ pattern, entry }) => {
-        const match = pattern.exec(clue.text);
-        if (!match) return [];
-        const named =
-          clue.place === 'banner'
-            ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length)
-            : clue.text;
-        return [
-          { ...asProduct(entry, match[1]), clue, from: named.split('\n', 1).join(), shown: shownOf(clue, match[0]) },
-        ];
-      }),
+    signsIn(clue).flatMap(({ pattern, entry }) => {
+      const match = pattern.exec(clue.text);
+      if (!match) return [];
+      const named =
+        clue.place === 'banner' ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length) : clue.text;
+      return [
+        { ...asProduct(entry, match[1]), clue, from: named.split('\n', 1).join(), shown: shownOf(clue, match[0]) },
+      ];
+    }),
   );
 }
 

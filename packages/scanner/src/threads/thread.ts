@@ -18,6 +18,9 @@ import {
 /** `--max-old-space-size` comes first, where it is given. */
 const MAX_HEAP_MB = 1024;
 
+/** Twice V8's default. A thread has hundreds of jobs under way, and with less room it spends its time moving their objects. */
+const YOUNG_HEAP_MB = 96;
+
 /** Pings are counted and not timed, since the whole process may have been held up. */
 const MOST_MISSED_PINGS = 6;
 
@@ -34,6 +37,8 @@ export interface Threads {
 export interface Thread extends Scanner {
   /** False once it has stopped, for whatever cause. */
   readonly isAlive: boolean;
+  /** False while it loads its code. */
+  readonly hasStarted: boolean;
 }
 
 function answerTo(question: Question, reference: ReferenceData): Promise<unknown> {
@@ -48,7 +53,7 @@ export function startThread({ network, reference, secondLookAfter }: ScannerPart
   const branch = network.branch(threads.count);
   const worker = new Worker(threads.program, {
     workerData: { network: branch.seed, secondLookAfter } satisfies ThreadSetup,
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
   const send = senderTo<Order>(worker);
   const endBranch = branch.follow((limits) => send({ kind: 'limits', limits }));
@@ -109,6 +114,9 @@ export function startThread({ network, reference, secondLookAfter }: ScannerPart
   return {
     get isAlive() {
       return isAlive;
+    },
+    get hasStarted() {
+      return pinging !== undefined;
     },
 
     scan: (job, run = {}) =>

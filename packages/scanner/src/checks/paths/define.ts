@@ -26,7 +26,7 @@ function samplesOf(question: PathQuestion, given: SampleReply | SampleReply[]): 
   return [given].flat().map((parts) => {
     const reply = sampleReply(typeof parts === 'string' ? { body: parts } : parts);
     const withBytes = Object.defineProperty(reply, 'bytes', { value: Buffer.from(reply.body, 'latin1') });
-    return { seen: { answers: { [question.id]: answerTo(question, new Map([['/sample', withBytes]])) } } };
+    return { seen: { answers: { [question.id]: answerTo(question, [['/sample', withBytes]]) } } };
   });
 }
 

@@ -3,7 +3,6 @@ import type { HttpRequest, HttpResponse, ScanNetwork } from '@foreshore/network'
 import { kilobytes } from '@foreshore/shared/bytes';
 import { messageOf } from '@foreshore/shared/errors';
 import { seconds } from '@foreshore/shared/time';
-import pLimit from 'p-limit';
 import type { Exchange } from '../../evidence/capture.ts';
 import { challengeIn } from './challenges.ts';
 import { createPipelineRecord, isMissing, isPlainGet } from './pipelining.ts';
@@ -61,10 +60,11 @@ export function createAsker(
   origin: string,
   { patience = seconds(40), timeAllowed = patience }: Limits = {},
 ): Ask {
-  const limit = pLimit(1);
   const asked = new Map<string, ReturnType<Ask>>();
   const unsent: Question[] = [];
   const pipelining = createPipelineRecord();
+  let senders = 0;
+  let mostSenders = 1;
   let wasted = 0;
   let spent = 0;
   let refusals = 0;
@@ -85,13 +85,13 @@ export function createAsker(
       const took = Date.now() - Date.parse(reply.sentAt);
       const hasBrokenOff = reply.isTruncated && reply.bytes.length < (request?.maxBytes ?? MAX_BYTES);
       if (hasBrokenOff) wasted += took;
-      else spent += took / limit.concurrency;
-      if (Math.min(took, performance.nodeTiming.idleTime - idleBefore) > IDLE_WAIT) limit.concurrency = MOST_AT_ONCE;
+      else spent += took / mostSenders;
+      if (Math.min(took, performance.nodeTiming.idleTime - idleBefore) > IDLE_WAIT) mostSenders = MOST_AT_ONCE;
       if (reply.status === 429) refusals++;
       pipelining.noteAlone(reply);
       return reply;
     } catch (error) {
-      limit.concurrency = MOST_AT_ONCE;
+      mostSenders = MOST_AT_ONCE;
       wasted += Math.min(Date.now() - began, REQUEST_TIMEOUT);
       return { couldNotCheck: `${origin}${path}: ${messageOf(error)}` };
     }
@@ -107,7 +107,7 @@ export function createAsker(
     const isOfUse = replies.filter(isMissing).length > group.length / 2;
     pipelining.noteGroup(isOfUse);
     if (!isOfUse) return group;
-    spent += (replies.at(-1)?.roundTripTime ?? 0) / limit.concurrency;
+    spent += (replies.at(-1)?.roundTripTime ?? 0) / mostSenders;
 
     const missing = new Map<Question, HttpResponse>();
     let isConfirmed = true;
@@ -134,15 +134,23 @@ export function createAsker(
       question.settle(await sendAlone(question));
   }
 
+  async function keepSending(): Promise<void> {
+    senders++;
+    // The questions that are asked together are sent together.
+    await Promise.resolve();
+    while (unsent.length > 0) {
+      const sending = sendNext();
+      if (senders < mostSenders) void keepSending();
+      await sending;
+    }
+    senders--;
+  }
+
   return (path, request = {}) => {
-    const key = JSON.stringify([path, request.method ?? 'GET', request.headers ?? {}]);
-    const reply =
-      asked.get(key) ??
-      new Promise<HttpResponse | Failure>((settle) => {
-        unsent.push({ path, request, settle });
-        void limit(sendNext);
-      });
+    const key = isPlainGet(request) ? path : JSON.stringify([path, request.method ?? 'GET', request.headers ?? {}]);
+    const reply = asked.get(key) ?? new Promise((settle) => void unsent.push({ path, request, settle }));
     asked.set(key, reply);
+    if (senders < mostSenders && unsent.length > 0) void keepSending();
     return reply;
   };
 }

@@ -73,15 +73,15 @@ function excerptOf({ match, keep }: PathQuestion, body: string): string {
  */
 export function answerTo(
   question: PathQuestion,
-  replies: Map<string, PathResponse | Failure>,
+  replies: Iterable<readonly [path: string, reply: PathResponse | Failure]>,
   missing?: PathResponse,
 ): PathAnswer {
-  const isSoft = missing !== undefined && fits(question.match, missing);
+  const isSoft = (): boolean => missing !== undefined && fits(question.match, missing);
   const found: Exchange[] = [];
   let failure: Failure | undefined;
   for (const [path, reply] of replies) {
     if (isFailure(reply)) failure ??= reply;
-    else if (fits(question.match, reply) && (!isSoft || path === HOME || path === MISSING))
+    else if (fits(question.match, reply) && (path === HOME || path === MISSING || !isSoft()))
       found.push(masked({ ...reply, body: excerptOf(question, reply.body) }));
     else failure ??= troubleWith(reply);
   }

@@ -46,7 +46,7 @@ export function watchForLeaks(http: HttpClient, home: HomePage): { http: HttpCli
 
     async leaks(ask) {
       const [path] = maps.toSorted();
-      return { tokens, sourceMap: path ? answerTo(SOURCE_MAP, new Map([[path, await ask(path)]])) : [] };
+      return { tokens, sourceMap: path ? answerTo(SOURCE_MAP, [[path, await ask(path)]]) : [] };
     },
   };
 }

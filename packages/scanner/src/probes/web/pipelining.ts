@@ -12,8 +12,8 @@ const COST_OF_WASTE = 3;
 
 export const isMissing = ({ status, isTruncated }: HttpResponse): boolean => status === 404 && !isTruncated;
 
-export const isPlainGet = ({ method = 'GET', headers = {}, body }: HttpRequest): boolean =>
-  method === 'GET' && !body && Object.keys(headers).length === 0;
+export const isPlainGet = ({ method = 'GET', headers, body }: HttpRequest): boolean =>
+  method === 'GET' && !body && (!headers || Object.keys(headers).length === 0);
 
 /** Whether sending a site several requests at once pays. */
 export interface PipelineRecord {

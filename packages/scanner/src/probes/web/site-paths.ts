@@ -66,13 +66,14 @@ function linkedFolders({ home, origin }: Survey): string[] {
   return unique(folders.filter((folder) => folder !== HOME)).slice(0, MAX_LINKED_FOLDERS);
 }
 
-async function replyTo(path: string, { origin, home, missing, ask }: Survey): Promise<PathResponse | Failure> {
-  if (path === HOME) return home;
-  if (path === MISSING) return missing;
-  const reply = await ask(path);
-  const next = isFailure(reply) || redirectOf(missing) ? undefined : redirectOf(reply);
+function replyTo(path: string, { origin, home, missing, ask }: Survey): Promise<PathResponse | Failure> {
+  if (path === HOME || path === MISSING) return Promise.resolve(path === HOME ? home : missing);
+  if (!path.endsWith('/') || redirectOf(missing)) return ask(path);
   // An application in a folder sends its visitors on to its own login page.
-  return path.endsWith('/') && next?.href.startsWith(origin + path) ? ask(pathOf(next)) : reply;
+  return ask(path).then((reply) => {
+    const next = isFailure(reply) ? undefined : redirectOf(reply);
+    return next?.href.startsWith(origin + path) ? ask(pathOf(next)) : reply;
+  });
 }
 
 async function askAll(questions: readonly PathQuestion[], survey: Survey, before: PathAnswers): Promise<PathAnswers> {
@@ -80,31 +81,41 @@ async function askAll(questions: readonly PathQuestion[], survey: Survey, before
   const signs = [home, missing].map((page) => `${page.url}\n${headerLines(page)}\n${page.body}`).join('\n');
   const leavesSite = (page: Exchange): boolean => (redirectOf(page)?.origin ?? origin) !== origin;
   const sendsAllAway = leavesSite(home) && leavesSite(missing);
+  const isStanding = (id: string): boolean => standing.some(({ checkId }) => checkId === id);
 
   /** Whether there is reason to ask, which cannot be told while the page that would give it is failing. */
   function reasonFor({ id, onlyWhere, onlyAfter, despiteRedirects }: PathQuestion): boolean | Failure {
-    if (standing.some(({ checkId }) => checkId === id)) return true;
+    if (isStanding(id)) return true;
     if (onlyAfter) return isFailure(before[onlyAfter]) ? before[onlyAfter] : onlyAfter in before;
     if (sendsAllAway && !despiteRedirects) return false;
     return !onlyWhere || onlyWhere.test(signs) || (troubleWith(home) ?? false);
   }
 
-  async function answer(question: PathQuestion): Promise<PathAnswer> {
-    const reason = reasonFor(question);
-    if (reason !== true) return reason || [];
-    const folders = question.inLinkedFolders ? [...pathsOfIssue(standing, question.id), ...linkedFolders(survey)] : [];
-    const replies = unique([...question.paths, ...folders]).map(
-      async (path) => [path, await replyTo(path, survey)] as const,
-    );
-    return answerTo(question, new Map(await Promise.all(replies)), missing);
+  function pathsFor({ id, paths, inLinkedFolders }: PathQuestion): string[] {
+    return inLinkedFolders ? unique([...paths, ...pathsOfIssue(standing, id), ...linkedFolders(survey)]) : paths;
   }
 
-  // Should time run out, the site's open issues and its own product's checks have been asked.
-  const isUrgent = ({ id, onlyWhere }: PathQuestion): boolean =>
-    onlyWhere !== undefined || standing.some(({ checkId }) => checkId === id);
-  const inOrder = [...questions.filter(isUrgent), ...questions.filter((question) => !isUrgent(question))];
-  const answers = await Promise.all(inOrder.map(async (question) => [question.id, await answer(question)] as const));
-  return Object.fromEntries(answers.filter(([, given]) => isFailure(given) || given.length > 0));
+  const answers: PathAnswers = {};
+  const urgent: PathQuestion[] = [];
+  const others: PathQuestion[] = [];
+  for (const question of questions) {
+    const reason = reasonFor(question);
+    if (isFailure(reason)) answers[question.id] = reason;
+    // Should time run out, the site's open issues and its own product's checks have been asked.
+    else if (reason) (question.onlyWhere || isStanding(question.id) ? urgent : others).push(question);
+  }
+
+  const asked = [...urgent, ...others];
+  const paths = unique(asked.flatMap(pathsFor));
+  const replies = await Promise.all(paths.map((path) => replyTo(path, survey)));
+  for (const question of asked) {
+    const own = pathsFor(question).map(
+      (path) => [path, replies[paths.indexOf(path)] as PathResponse | Failure] as const,
+    );
+    const answer = answerTo(question, own, missing);
+    if (isFailure(answer) || answer.length > 0) answers[question.id] = answer;
+  }
+  return answers;
 }
 
 /** The probe that asks for every path that the checks name, once, after learning what a missing page looks like. */
@@ -114,7 +125,8 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
     title: 'Exposed files, panels and debug pages',
     after: { probe: homePage },
     waitsFor: productVersions,
-    concurrency: 4,
+    concurrency: 5,
+    sendsMany: true,
     // A dead site is given up on in seconds. This leaves room for the gentle pace, which all of an address's sites share.
     timeout: minutes(5),
     findsWhenBlocked: true,

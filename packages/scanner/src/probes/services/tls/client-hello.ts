@@ -41,7 +41,8 @@ export interface Offer {
   olderVersions?: number[];
 }
 
-const numbers = (values: readonly number[]): Buffer => join(...values.map((value) => uint(2, value)));
+const numbers = (values: readonly number[]): Buffer =>
+  Buffer.from(values.flatMap((value) => [value >> 8, value & 0xff]));
 const extension = (type: number, ...content: Buffer[]): Buffer => join(uint(2, type), vector(2, ...content));
 
 function extensionsFor({

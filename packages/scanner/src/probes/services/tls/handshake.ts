@@ -1,4 +1,4 @@
-import type { DetailedPeerCertificate, TLSSocket } from 'node:tls';
+import type { DetailedPeerCertificate, PeerCertificate } from 'node:tls';
 import type { TlsOptions } from '@foreshore/network';
 import { seconds } from '@foreshore/shared/time';
 import type { Line } from '../line.ts';
@@ -16,9 +16,9 @@ export interface Handshake {
   isResumed: boolean;
 }
 
-function chainOf(socket: TLSSocket): Buffer[] {
+function chainOf(own: PeerCertificate | null): Buffer[] {
   const chain: Buffer[] = [];
-  let certificate: Partial<DetailedPeerCertificate> | null | undefined = socket.getPeerCertificate(true);
+  let certificate: Partial<DetailedPeerCertificate> | null | undefined = own;
   while (certificate?.raw && chain.length < MAX_CHAIN && !chain.at(-1)?.equals(certificate.raw)) {
     chain.push(certificate.raw);
     certificate = certificate.issuerCertificate;
@@ -33,9 +33,11 @@ export function shakeHands(
 ): Promise<Handshake> {
   return line.use(async (plain) => {
     const sent: Pick<Handshake, 'staple' | 'session'> = {};
+    let trusted: PeerCertificate | undefined;
     const secured = await line.network.startTls(plain, {
       timeout: seconds(5),
       ...options,
+      onTrusted: (certificate) => (trusted = certificate),
       onSocket(socket) {
         socket.on('OCSPResponse', (staple: Buffer | null) => (sent.staple = staple ?? undefined));
         if (ticketWait > 0) socket.on('session', (session: Buffer) => (sent.session = session));
@@ -43,7 +45,7 @@ export function shakeHands(
     });
     const { socket } = secured;
     const seen = {
-      chain: chainOf(socket),
+      chain: chainOf(trusted ?? socket.getPeerCertificate(true)),
       trustProblem: socket.authorized ? null : String(socket.authorizationError),
       alpn: socket.alpnProtocol || undefined,
       isResumed: socket.isSessionReused(),
