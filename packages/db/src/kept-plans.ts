@@ -8,6 +8,13 @@ export const USE_GENERIC_PLANS = "SELECT set_config('plan_cache_mode', 'force_ge
 const PLAN_LIFE = seconds(5);
 const MOST_STATEMENTS = 200;
 
+let outdatedAt = 0;
+
+/** For when one transaction may have made a table many times larger. It holds for this process's connections. */
+export function outdatePlans(): void {
+  outdatedAt = performance.now();
+}
+
 /** Prisma's own queries are quick to plan, and their text changes with the length of each list. */
 const isPrismas = (text: string): boolean => text.includes('"public".');
 
@@ -33,7 +40,7 @@ export function keepPlans(client: pg.PoolClient): void {
     if (text !== USE_GENERIC_PLANS) return send(config, ...rest);
 
     isGeneric = true;
-    if (performance.now() - plannedSince < PLAN_LIFE) return send(config, ...rest);
+    if (plannedSince > outdatedAt && performance.now() - plannedSince < PLAN_LIFE) return send(config, ...rest);
     plannedSince = performance.now();
     return (send('DISCARD PLANS') as Promise<unknown>).then(() => send(config, ...rest));
   }

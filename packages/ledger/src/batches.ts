@@ -8,7 +8,7 @@ import { LRUCache } from 'lru-cache';
  */
 const REST = 3;
 const HEAD_START = seconds(3);
-const LONGEST_PAUSE = seconds(0.25);
+const LONGEST_PAUSE = seconds(0.5);
 
 interface Waiting<Item, Answer> {
   item: Item;

@@ -21,7 +21,7 @@ const ADDRESS_WIDTH = 16;
 const PASSIVE_WIDTH = 200;
 
 /** How often a lane with slow tasks in flight looks for work that other lanes have added: less as looks find none. */
-const LOOK_AGAIN = { first: seconds(0.25), last: seconds(2) };
+const LOOK_AGAIN = { first: seconds(1), last: seconds(2) };
 
 export interface Engine {
   runtime: Runtime;

@@ -1,7 +1,7 @@
 import { type LockedDb, rowsOf } from '@foreshore/db';
 import { groupBy } from '@foreshore/shared/collections';
 import type { Touched } from '../issues/index.ts';
-import { type Found, markEach, type NotPresent } from '../sightings/index.ts';
+import { type Found, markEach, type NotPresent, SIGHTINGS_OF_TASK } from '../sightings/index.ts';
 import { markFound } from './cves-of-ports.ts';
 import type { Result } from './result.ts';
 import { joinShared } from './shared-faults.ts';
@@ -50,8 +50,7 @@ function storedFor(db: LockedDb, results: Result[]): Promise<Stored[]> {
     )
     SELECT found.*, looked.id AS "taskId" FROM looked, LATERAL (
       SELECT s.issue_id AS "issueId", s.place_id AS "placeId", i.definition_id AS "definitionId", i.location
-      FROM tasks t JOIN sightings s ON s.tenant_id = t.tenant_id AND s.place_id = t.id
-      JOIN issues i ON i.tenant_id = s.tenant_id AND i.id = s.issue_id
+      FROM tasks t, ${SIGHTINGS_OF_TASK}
       WHERE t.tenant_id = ${db.tenantId}::uuid AND t.asset_id = "assetId" AND t.probe = looked.probe AND t.target = ANY(targets)
         AND (t.id = looked.id OR t.address IS NOT DISTINCT FROM looked.address) OFFSET 0) found`;
 }

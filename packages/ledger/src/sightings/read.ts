@@ -12,6 +12,11 @@ const PLACE = sql`CASE
   WHEN t.site IS NOT NULL THEN CASE WHEN t.address LIKE '%:%' THEN '[' || t.address || ']' ELSE t.address END || ':' || (t.site ->> 'port')
   ELSE CASE a.type WHEN 'domain' THEN coalesce(t.address, a.value) ELSE a.value END END`;
 
+/** For `tasks t`: its sightings `s`, with their issues `i`. A join that was planned for small tables would read all of both. */
+export const SIGHTINGS_OF_TASK = sql`
+  LATERAL (SELECT * FROM sightings WHERE tenant_id = t.tenant_id AND place_id = t.id OFFSET 0) s,
+  LATERAL (SELECT * FROM issues WHERE tenant_id = s.tenant_id AND id = s.issue_id OFFSET 0) i`;
+
 function importedSightings(db: TenantDb, issueId: string): Promise<SightingView[]> {
   return db.$queryRaw`
     SELECT concat_ws(':', coalesce(target ->> 'name', regexp_replace(target ->> 'address', '.*:.*', '[\\&]')), target ->> 'port') AS place,

@@ -73,7 +73,9 @@ export function createScanner({ threads, ...parts }: ScannerParts & { threads?: 
       if (!offered.has(job.probe) || run.stoppedBy?.some(({ aborted }) => aborted)) return local.scan(job, run);
       const lane = run.lane ?? randomUUID();
       try {
-        return await memberFor(lane).thread.scan(job, run);
+        const { thread } = memberFor(lane);
+        // A scan begins with DNS, and all else waits for that. So it does not wait the second that a thread takes to start.
+        return await (thread.hasStarted || job.address !== null ? thread : local).scan(job, run);
       } catch (error) {
         run.onError?.(error);
         return emptyReport('failed', `The scanner could not start a thread: ${messageOf(error)}`, true);

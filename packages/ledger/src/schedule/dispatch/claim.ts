@@ -55,6 +55,7 @@ export function claimTasks(db: TenantDb, probes: readonly Probe[], wishes: Wish[
   const widths = Object.fromEntries(probes.map(({ id, concurrency = DEFAULT_CONCURRENCY }) => [id, concurrency]));
   const follows = Object.fromEntries(probes.map(({ id, after }) => [id, after?.probe.id]));
   const waitsFor = Object.fromEntries(probes.map((probe) => [probe.id, probe.waitsFor?.id]));
+  const sendingMost = probes.filter(({ sendsMany }) => sendsMany).map(({ id }) => id);
   return db.$queryRaw`
     WITH chosen AS (
       SELECT mix.id, given.holder FROM ${rowsOf(wishes, { lane: 'text', locationId: 'uuid', holder: 'uuid', room: 'int', running: 'jsonb' })}, LATERAL (
@@ -72,11 +73,12 @@ export function claimTasks(db: TenantDb, probes: readonly Probe[], wishes: Wish[
                 AND ${IS_NOT_HELD_BACK} OFFSET 0)
             ORDER BY priority, due_at LIMIT ${LOOKAHEAD}) next) ranked
         WHERE nth <= coalesce((${json(widths)} -> probe)::int, 1) - coalesce((running -> probe)::int, 0)
-        ORDER BY priority, due_at LIMIT room) mix
+        ORDER BY priority, probe <> ALL(${sendingMost}::text[]), due_at LIMIT room) mix
     ), locked AS (
       SELECT t.id, chosen.holder FROM chosen, LATERAL (SELECT id FROM tasks WHERE id = chosen.id AND due_at <= now() FOR NO KEY UPDATE SKIP LOCKED) t
     )
-    UPDATE tasks t SET holder = (SELECT holder FROM locked WHERE id = t.id), started_at = clock_timestamp(), attempts = attempts + 1
+    UPDATE tasks t SET holder = ((SELECT jsonb_object_agg(id, holder) FROM locked) ->> t.id::text)::uuid,
+                       started_at = clock_timestamp(), attempts = attempts + 1
     WHERE t.id = ANY(ARRAY(SELECT id FROM locked))
     RETURNING t.id, t.tenant_id AS "tenantId", t.inside_of AS "insideOf", t.probe, t.target, t.address, t.site, t.holder, t.attempts, t.outcome AS "lastOutcome",
       (SELECT json_build_object('id', id, 'type', type, 'value', value, 'isRoot', is_root, 'access', access,

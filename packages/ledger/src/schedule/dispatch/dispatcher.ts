@@ -18,6 +18,9 @@ const QUEUE = 'lanes';
 const PATIENCE = seconds(0.25);
 const MOST_ADVANCING = 6;
 
+/** However often it is woken, dealing rests this many times as long as it took. It reads every task that is due. */
+const REST = { afterWork: 2, afterNothing: 10 };
+
 const offerSchema = z.object({
   lane: z.string(),
   tenantId: z.string(),
@@ -50,23 +53,27 @@ export function startDispatcher(
     await Promise.race([work, sleep(PATIENCE)]);
   }
 
-  async function dispatch(): Promise<void> {
+  /** Returns whether there was anything to do. */
+  async function dispatch(): Promise<boolean> {
     const waiting = await db.$queryRaw<{ tenantId: string }[]>`
       SELECT DISTINCT tenant_id AS "tenantId" FROM scans s
       WHERE ended_at IS NULL
         AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)`;
     for (const { tenantId } of waiting) await advance(tenantId);
-    for (const offer of await offerLanes(db, slots)) {
+    const offers = await offerLanes(db, slots);
+    for (const offer of offers) {
       await queues.queue(QUEUE).add('slice', offer, { attempts: 1, removeOnComplete: true, removeOnFail: true });
     }
+    return waiting.length + offers.length > 0;
   }
 
   async function keepDispatching(): Promise<void> {
     while (!stopping.aborted) {
       const began = performance.now();
-      await dispatch().catch((error: unknown) => log.warn({ err: error }, 'Could not deal out work'));
-      // However often it is woken, dispatching takes at most a third of the time.
-      await sleep(Math.min(timing.poll, 2 * (performance.now() - began)));
+      const wasNeeded = await dispatch().catch((error: unknown) => log.warn({ err: error }, 'Could not deal out work'));
+      await sleep(
+        Math.min(timing.poll, (wasNeeded ? REST.afterWork : REST.afterNothing) * (performance.now() - began)),
+      );
       await waker.wait(timing.poll);
     }
   }

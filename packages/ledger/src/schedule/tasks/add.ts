@@ -1,10 +1,13 @@
-import { rowsOf, sql, type Sql, type LockedDb, type TenantDb } from '@foreshore/db';
+import { outdatePlans, rowsOf, sql, type Sql, type LockedDb, type TenantDb } from '@foreshore/db';
 import { chunks, groupBy, unique, uniqueBy } from '@foreshore/shared/collections';
 import { OUTSIDE } from '@foreshore/shared/graph';
 import { PRIORITY } from '../due.ts';
 import type { PlannedTask } from './placements.ts';
 
 const TASKS_AT_ONCE = 5000;
+
+/** On a new installation, this many are most of the table. */
+const MANY_TASKS = 500;
 
 export interface RunningScan {
   id: string;
@@ -45,6 +48,9 @@ function taskRows(tenantId: string, tasks: PlannedTask[]): Sql {
 /**
  * Adds the tasks that do not exist, due at once, at the location of their asset's root. A location's resolver is its own,
  * and so is an address that is seen from inside, so their lanes are too.
+ *
+ * They run in the order of their random ids. Neighbours in a zone often share an address, so its order would leave
+ * some addresses unknown until late, and the scan would end with those few at their pace.
  */
 function insertion(tenantId: string, tasks: PlannedTask[], priority: number): Sql {
   // A map is read once. A lookup in `assets` for each task could read all of a new tenant's assets every time.
@@ -60,6 +66,7 @@ function insertion(tenantId: string, tasks: PlannedTask[], priority: number): Sq
     FROM ${taskRows(tenantId, tasks)}, LATERAL (
       SELECT (home ->> 0)::uuid AS inside_of, CASE WHEN NOT "staysOnServer" THEN (home ->> 1)::uuid END AS location_id
       FROM (SELECT (${homes}) -> "assetId"::text AS home OFFSET 0) found WHERE home IS NOT NULL) placed
+    ORDER BY "assetId"
     ON CONFLICT (tenant_id, asset_id, probe, target)`;
 }
 
@@ -102,6 +109,7 @@ export async function schedule(db: LockedDb, tasks: PlannedTask[], scan?: Runnin
     tasks.filter((task) => !isOwed(task) && task.probe.every !== undefined),
   );
 
+  if (owed.length >= MANY_TASKS) db.afterCommit(() => Promise.resolve(outdatePlans()));
   for (const some of chunks(owed, TASKS_AT_ONCE)) {
     if (scan) await owe(db, some, scan.id);
     else await db.$executeRaw`${insertion(db.tenantId, some, PRIORITY.scan)} DO NOTHING`;

@@ -1,6 +1,7 @@
-import type { TenantDb } from '@foreshore/db';
+import { rowsOf, type TenantDb } from '@foreshore/db';
 import type { Probe } from '@foreshore/scanner';
 import type { Result } from '../../record/result.ts';
+import { SIGHTINGS_OF_TASK } from '../../sightings/index.ts';
 
 /** Adds the followers that a result no longer calls for, but which have issues that only they can find clean. */
 export async function withUnfinishedFollowers(
@@ -15,20 +16,24 @@ export async function withUnfinishedFollowers(
           outcome === 'observed' && after?.untilClean && after.probe.id === task.probe && !followers.includes(id),
       )
       .map(({ id }) => id);
-  const assetIds = results.filter((result) => skippedBy(result).length > 0).map(({ task }) => task.asset.id);
-  if (assetIds.length === 0) return results;
+  const skipped = results.flatMap((result) =>
+    skippedBy(result).map((probe) => ({
+      probe,
+      id: result.task.id,
+      assetId: result.task.asset.id,
+      target: result.task.target,
+    })),
+  );
+  if (skipped.length === 0) return results;
 
-  const rows = await db.$queryRaw<{ key: string }[]>`
-    SELECT DISTINCT concat_ws(' ', t.asset_id, t.probe, t.target) AS key
-    FROM issues i JOIN sightings s ON s.tenant_id = i.tenant_id AND s.issue_id = i.id
-    JOIN tasks t ON t.tenant_id = s.tenant_id AND t.id = s.place_id
-    WHERE i.tenant_id = ${db.tenantId}::uuid AND i.asset_id = ANY(${assetIds}::uuid[])
-      AND (s.state IN ('present', 'unknown') OR i.decision = 'open')`;
-  const open = new Set(rows.map(({ key }) => key));
+  const unfinished = await db.$queryRaw<{ id: string; probe: string }[]>`
+    SELECT id, probe FROM ${rowsOf(skipped, { id: 'uuid', assetId: 'uuid', probe: 'text', target: 'text' })}
+    WHERE EXISTS (
+      SELECT FROM tasks t, ${SIGHTINGS_OF_TASK}
+      WHERE t.tenant_id = ${db.tenantId}::uuid AND t.asset_id = "assetId" AND t.probe = given.probe AND t.target = given.target
+        AND (s.state IN ('present', 'unknown') OR i.decision = 'open') OFFSET 0)`;
   return results.map((result) => {
-    const unfinished = skippedBy(result).filter((id) =>
-      open.has(`${result.task.asset.id} ${id} ${result.task.target}`),
-    );
-    return { ...result, followers: [...result.followers, ...unfinished] };
+    const own = unfinished.filter(({ id }) => id === result.task.id).map(({ probe }) => probe);
+    return { ...result, followers: [...result.followers, ...own] };
   });
 }

@@ -3,6 +3,7 @@ import { unique } from '@foreshore/shared/collections';
 import { exists, gap, link, metadata, nameKey } from '@foreshore/shared/scanning/facts';
 import type { KnownFor } from '@foreshore/shared/scanning/known';
 import type { Scope } from '@foreshore/shared/scanning/subject';
+import { minutes } from '@foreshore/shared/time';
 import { isWildcard, parentOf } from '@foreshore/shared/values/names';
 import { defineProbe } from '../../probe.ts';
 import { isUnregistered, orFailure } from '../mail/lookups.ts';
@@ -98,7 +99,9 @@ export const dnsRecords = defineProbe<DnsObservation, KnownFor<'dns-records'>>({
   accepts: ['domain'],
   mode: 'passive',
   confirmsNames: true,
-  concurrency: 100,
+  // Every other probe waits for this one, so it keeps the resolver busy. At a low rate, that is a long queue.
+  concurrency: 200,
+  timeout: minutes(5),
 
   async observe({ asset: { value, isRoot, access } }, { network, root, owns, known }): Promise<DnsObservation> {
     const { dns } = network;

@@ -32,6 +32,7 @@ export const communityTemplates = defineSiteProbe<TemplateRun, KnownFor<'communi
   after: { probe: homePage },
   waitsFor: productVersions,
   concurrency: 2,
+  sendsMany: true,
   timeout: minutes(15),
   findsWhenBlocked: true,
 
