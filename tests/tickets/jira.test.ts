@@ -239,6 +239,14 @@ test('a ticket that is done is retested, and hears what is still there, what clo
   await flush();
   expect(ticket.comments.at(-1)).toContain('••••••');
   expect(ticket.comments.at(-1)).not.toContain('vault');
+
+  await product.db.asset.update({ where: { id: asset.id }, data: { value: asset.value, isRoot: true } });
+  await tenant.call('DELETE', `/assets/${asset.id}`);
+  await expect.poll(() => product.db.issue.count()).toBe(0);
+  await flush();
+  expect(ticket.comments.slice(4)).toEqual([
+    expect.stringMatching(/2 issues of this ticket no longer applied.*was removed/s),
+  ]);
 });
 
 test('a ticket for a filtered action takes only the issues shown, and the whole action then gets another', async ({

@@ -1,3 +1,4 @@
+import { webhooksOf } from '@foreshore/core/delivery/webhooks';
 import {
   cascadeFalsePositives,
   expireApprovals,
@@ -52,7 +53,10 @@ export const rootJobs = [
   handle(verifyRootJob, (runtime, { tenantId, rootAssetId }) => verifyRoot(runtime, tenantId, rootAssetId)),
   handle(recheckRootJob, (runtime, { tenantId, rootAssetId }) => recheckRoot(runtime, tenantId, rootAssetId)),
   handle(expireApprovalsJob, ({ database }, { tenantId }) => database.inTenant(tenantId, expireApprovals)),
-  handle(removeRootsJob, ({ database }, { tenantId }) => database.inTenant(tenantId, removeRoots)),
+  handle(removeRootsJob, async (runtime, { tenantId }) => {
+    const queries = (await webhooksOf({ runtime, tenantId })).map(({ settings }) => settings.query);
+    await runtime.database.inTenant(tenantId, (db) => removeRoots(db, queries));
+  }),
   handle(cascadeJob, ({ database }, { tenantId }) => database.inTenant(tenantId, cascadeFalsePositives)),
   recurring('tend-roots', minutes(1), tendRoots),
 ];

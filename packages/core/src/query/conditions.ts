@@ -95,9 +95,10 @@ export const portsOf = (tenant: TenantKey, hostIds: Sql): Sql =>
   linkedFrom(tenant, ['listensOn'], sql`${hostIds} UNION ALL ${linkedFrom(tenant, ['resolvesTo'], hostIds)}`);
 
 /** A query for the ids of the inventory's assets that meet a condition on `assets a`. */
-export const assetsWhere = (tenant: TenantKey, condition: Sql): Sql => sql`
+export const assetsWhere = (tenant: TenantKey, condition: Sql, withFalsePositives = false): Sql => sql`
   SELECT a.id FROM assets a
-  WHERE a.tenant_id = ${tenant}::uuid AND a.standing = 'inventory' AND NOT a.is_false_positive AND (${condition})`;
+  WHERE a.tenant_id = ${tenant}::uuid AND a.standing = 'inventory' AND (${condition})
+    ${withFalsePositives ? Prisma.empty : sql`AND NOT a.is_false_positive`}`;
 
 /** A query for the ids of the assets whose metadata of one kind meets a condition on `asset_metadata m`. */
 export const describedAs = (tenant: TenantKey, kind: string, condition: Sql): Sql =>

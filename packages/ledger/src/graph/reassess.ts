@@ -4,6 +4,7 @@ import { exclusionMatcher } from '@foreshore/shared/exclusions';
 import { lineageOf } from '@foreshore/shared/values/names';
 import { applyAssetLimit } from './asset-limit.ts';
 import { IS_BEYOND_LIMIT } from './conditions.ts';
+import { announceFalsePositives } from './departures.ts';
 import { affectsChildren, computeReach, isSameReach } from './reach.ts';
 import type { GraphLink, GraphNode, Reach, ReachRules } from './rules.ts';
 
@@ -92,6 +93,12 @@ async function save(db: LockedDb, nodes: (GraphNode & Reach)[], reaches: Map<str
         is_exposed = "isExposed", is_excluded = "isExcluded", ceiling = given.ceiling,
         chosen_limit = "chosenLimit", access = given.access
     FROM ${given}, unnest(given.ids) AS chosen (id) WHERE a.tenant_id = ${db.tenantId}::uuid AND a.id = chosen.id`;
+
+  const flipped = changes.filter(({ before, after }) => before.isFalsePositive !== after.isFalsePositive);
+  for (const [isFalsePositive, group] of groupBy(flipped, ({ after }) => after.isFalsePositive)) {
+    const ids = group.map(({ asset }) => asset.id);
+    await announceFalsePositives(db, ids, isFalsePositive);
+  }
   return changes;
 }
 

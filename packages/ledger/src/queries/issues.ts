@@ -34,7 +34,7 @@ export const liveIssuesOf = (tenantId: string, queryId: string): Sql => sql`
     LATERAL (SELECT id, asset_id, last_seen_at FROM issues WHERE tenant_id = s.tenant_id AND id = s.issue_id OFFSET 0) i
   WHERE s.tenant_id = ${tenantId}::uuid AND s.place_id = ${queryId}::uuid AND ${IS_LIVE}`;
 
-/** With `isQuiet` the issues' history, the feed and webhooks say what happened, and no digest or ticket does. */
+/** With `isQuiet` the issues' history, the feed and webhooks say what happened, but no digest does, and no ticket is opened. */
 export async function raiseIssues(
   db: LockedDb,
   { id, name, issue }: Raiser,

@@ -1,4 +1,5 @@
 import type { TenantDb } from '@foreshore/db';
+import type { AssetKey } from '@foreshore/shared/graph';
 import { createRedactor, type Redactor } from './redact.ts';
 
 /** The candidates. */
@@ -7,6 +8,12 @@ export const HIDDEN_IN_TRIAL = {
   ceiling: 'none',
   linksIn: { some: { relation: 'suggests' } },
 } as const;
+
+/** Events outlive a root, and still name what lay under it. Only a domain has names under it, so each is taken for one. */
+async function removedRoots(db: TenantDb): Promise<AssetKey[]> {
+  const events = await db.event.findMany({ where: { tenantId: db.tenantId, action: 'root-asset-removed' } });
+  return events.flatMap(({ assetValue: value }) => (value ? { type: 'domain' as const, value } : []));
+}
 
 /**
  * What a tenant's plan keeps from it: in a trial the candidates, and once that has ended all but the roots. Undefined
@@ -24,7 +31,8 @@ export async function redactorOf(db: TenantDb, ownUrl?: string): Promise<Redacto
   });
   const hidden = assets.filter(({ isRoot }) => !isRoot);
   if (!isTotal && hidden.length === 0) return undefined;
-  return createRedactor({ roots: assets.filter(({ isRoot }) => isRoot), hidden, isTotal, ownUrl });
+  const roots = [...assets.filter(({ isRoot }) => isRoot), ...(isTotal ? await removedRoots(db) : [])];
+  return createRedactor({ roots, hidden, isTotal, ownUrl });
 }
 
 /** When the tenant's trial ended, if that is where it stands. */

@@ -39,7 +39,7 @@ export async function readFeed(
   const cursor = given.cursor || BEGINNING;
   readQuery(query, 'issues');
   const condition = and(
-    changeCondition(db, { subject }),
+    changeCondition(db, { subject }, { withDepartures: true }),
     sql`e.feed_position > ${await positionOf(db, cursor)}::bigint`,
     start && sql`e.created_at >= ${start}`,
   );

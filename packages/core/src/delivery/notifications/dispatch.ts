@@ -47,9 +47,7 @@ async function composersFor(context: TenantContext, webhooks: WebhookConnection[
     composers.push((db, notices) => webhookMessages(db, webhook, notices, { tenant, linkTo }));
 
   const tracker = await getTracker(context);
-  return tracker?.isReady
-    ? [...composers, (db, notices) => ticketMessages(db, tracker, forPeople(notices))]
-    : composers;
+  return tracker?.isReady ? [...composers, (db, notices) => ticketMessages(db, tracker, notices)] : composers;
 }
 
 /** Turns a tenant's waiting events into deliveries, in one transaction, so that a crash neither loses nor repeats any. */

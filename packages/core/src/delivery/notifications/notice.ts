@@ -14,7 +14,7 @@ export interface Notice {
   path: string;
   /** It came with its root's first scan, when everything is new. */
   isOfFirstScan: boolean;
-  /** It came with saving a query. People are spared it, but a webhook's receiver must know of every issue. */
+  /** It follows from saving a query, or from an asset's leaving or return. Only webhooks and the issue's ticket hear of it. */
   isQuiet?: boolean;
   asset?: { id: string; type: string; value: string; location?: LocationRef };
   /** The tenant's names for the asset. */

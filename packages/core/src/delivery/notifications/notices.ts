@@ -1,5 +1,5 @@
 import { sql, type TenantDb } from '@foreshore/db';
-import { ASSET_LOCATION } from '@foreshore/ledger/graph';
+import { ASSET_LOCATION, DEPARTURES } from '@foreshore/ledger/graph';
 import { ACTION_ID, RATING } from '@foreshore/ledger/issues';
 import { uniqueBy } from '@foreshore/shared/collections';
 import type { EventAction } from '@foreshore/shared/events';
@@ -7,6 +7,7 @@ import { hostLabel } from '@foreshore/shared/hostnames';
 import type { NoticeType } from '@foreshore/shared/schemas/notifications';
 import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
 import { describeEvent } from '../../triage/issues/describe.ts';
+import { ISSUE_OF_EVENT, REMOVED_ASSET } from '../../triage/issues/removed.ts';
 import { lookalikeNotices } from './lookalike-notices.ts';
 import type { Notice } from './notice.ts';
 import { scanNotices } from './scan-notices.ts';
@@ -18,6 +19,7 @@ const EXPIRING_CERTIFICATE = 'tls-certificate-expiring';
 const TYPES: Partial<Record<EventAction, NoticeType>> = {
   'issue-opened': 'issue.opened',
   'issue-reopened': 'issue.reopened',
+  'issue-restored': 'issue.reopened',
   'issue-closed': 'issue.closed',
   'issue-withdrawn': 'issue.withdrawn',
   'issue-joined-kev': 'issue.kev',
@@ -42,6 +44,13 @@ const TYPES: Partial<Record<EventAction, NoticeType>> = {
 /** The status that an issue must still have for the news to hold. For all other news it is `open`. */
 const STATUS_TOLD: Partial<Record<NoticeType, string>> = { 'issue.closed': 'fixed', 'issue.withdrawn': 'withdrawn' };
 
+/** What receivers hear of an issue that left with its asset, by its status. Leaving is no fix, so an open one is withdrawn. */
+const DEPARTED_AS: Partial<Record<string, NoticeType>> = {
+  fixed: 'issue.closed',
+  accepted: 'issue.dismissed',
+  fp: 'issue.dismissed',
+};
+
 interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
   action: EventAction;
   at: Date;
@@ -54,6 +63,7 @@ interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
     reason?: string;
     previousScore?: number;
     isQuiet?: boolean;
+    notice?: { isNeeded: boolean };
   };
   asset: Notice['asset'] | null;
   issue: (NonNullable<Notice['issue']> & { status: string }) | null;
@@ -71,21 +81,24 @@ async function takeEvents(db: TenantDb, limit: number): Promise<TakenEvent[]> {
     )
     SELECT e.action, e.data, e.created_at AS at, coalesce(e.created_at <= f.ended_at, true) AS "isOfFirstScan",
       CASE WHEN a.id IS NOT NULL THEN json_strip_nulls(
-        json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) END AS asset,
+        json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) ELSE ${REMOVED_ASSET} END AS asset,
       CASE WHEN i.id IS NOT NULL THEN json_build_object(
-        'id', i.id, 'alertId', d.id, 'name', d.name, 'rating', ${RATING}, 'score', i.score, 'isKev', i.is_kev, 'status', i.status,
+        'id', i.id, 'alertId', d.id, 'name', d.name, 'rating', ${RATING}, 'score', i.score, 'isKev', i.is_kev,
+        'status', CASE WHEN a.is_false_positive AND i.status = 'open' THEN 'withdrawn' ELSE i.status END,
         'confidence', i.confidence, 'actionId', ${ACTION_ID}, 'jiraIssueUrl', i.jira_issue_url) END AS issue
     FROM taken e
     LEFT JOIN assets a ON a.tenant_id = ${tenant} AND a.id = e.asset_id
     LEFT JOIN first_scans f ON f.root_asset_id = a.root_asset_id
-    LEFT JOIN issues i ON i.tenant_id = ${tenant} AND i.id = e.issue_id
+    LEFT JOIN LATERAL ${ISSUE_OF_EVENT} i ON true
     LEFT JOIN definitions d ON d.id = i.definition_id
-    WHERE a.is_false_positive IS NOT true
+    WHERE (a.is_false_positive IS true) = (e.action = 'issue-set-aside')
     ORDER BY i.is_kev DESC, i.score DESC, e.id`;
 }
 
 /** An issue that is open again is news whoever opened it: a scan, a person, or the end of an acceptance or a rule. */
 function typeOf({ action, data, issue }: TakenEvent): NoticeType | undefined {
+  if (DEPARTURES.includes(action))
+    return data.notice?.isNeeded ? (DEPARTED_AS[issue?.status ?? ''] ?? 'issue.withdrawn') : undefined;
   if (action === 'issue-status-changed' && data.to === 'fixed') return 'issue.closed';
   if (action === 'issue-status-changed' && data.to === 'open') return 'issue.reopened';
   if (action === 'issue-status-changed' && (data.to === 'accepted' || data.to === 'fp')) return 'issue.dismissed';
@@ -110,7 +123,7 @@ function approvalNotice(type: NoticeType, { action, data, issue }: TakenEvent, h
 
 /** What has been undone since, or silenced by a rule, is no news. */
 function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): Notice[] {
-  const { asset, issue, isOfFirstScan, data } = event;
+  const { asset, isOfFirstScan, data } = event;
   const type = typeOf(event);
   if (type === 'feed.failing')
     return [{ type, text: data.feed ?? '', detail: data.problem, path: '/feeds', isOfFirstScan: false }];
@@ -142,20 +155,23 @@ function noticeOf(event: TakenEvent, namesOf: (assetId: string) => string[]): No
     const match = data as NonNullable<Notice['match']>;
     return [{ ...ofAsset, text: match.name, detail: `${match.service ?? ''} on ${host}`.trim(), match }];
   }
+  return issueNotices(event, ofAsset, host);
+}
+
+function issueNotices({ action, data, issue }: TakenEvent, ofAsset: Omit<Notice, 'text'>, host: string): Notice[] {
+  const { type } = ofAsset;
+  const hasDeparted = DEPARTURES.includes(action);
   const told = type === 'issue.dismissed' ? data.to : STATUS_TOLD[type];
-  if (issue?.status !== (told ?? 'open')) return [];
-  const isExplained = type === 'issue.reopened' && data.reason;
+  if (!issue || (!hasDeparted && issue.status !== (told ?? 'open'))) return [];
+  const followsAsset = hasDeparted || action === 'issue-restored';
+  const reason = followsAsset ? `${describeEvent({ action, data })}.` : type === 'issue.reopened' && data.reason;
   return [
     {
-      type,
+      ...ofAsset,
       text: issue.name,
-      detail: isExplained ? `on ${host}. ${data.reason}` : `on ${host}`,
-      at: event.at,
+      detail: reason ? `on ${host}. ${reason}` : `on ${host}`,
       path: `/issues/all/${issue.id}`,
-      isOfFirstScan,
-      isQuiet: data.isQuiet,
-      asset,
-      hostnames,
+      isQuiet: followsAsset || data.isQuiet,
       issue: { ...issue, previousScore: data.previousScore },
     },
   ];

@@ -33,7 +33,7 @@ async function comments(db: TenantDb, notices: Notice[]): Promise<Outgoing[]> {
   );
 }
 
-/** One ticket for each action, most severe first, up to the day's cap. A first scan and mere possibilities open none. */
+/** One ticket for each action, most severe first, up to the day's cap. A first scan, quiet news and mere possibilities open none. */
 async function automaticTickets(
   db: TenantDb,
   { automatic, name }: TrackerSettings,
@@ -42,7 +42,7 @@ async function automaticTickets(
   const floor = automatic.minRating ? RATING_FLOOR[automatic.minRating] : Infinity;
   const actionIds = unique(
     notices
-      .filter(({ type, isOfFirstScan }) => OPENING.includes(type) && !isOfFirstScan)
+      .filter(({ type, isOfFirstScan, isQuiet }) => OPENING.includes(type) && !isOfFirstScan && !isQuiet)
       .filter((notice) => reaches(notice, floor) || (automatic.kev && notice.issue?.isKev))
       .flatMap(({ issue }) =>
         issue && issue.confidence !== 'possible' && !issue.jiraIssueUrl ? [issue.actionId] : [],

@@ -3,7 +3,7 @@ import { trialEndOf } from '../../commerce/index.ts';
 import { assetCondition } from '../../inventory/assets/filter.ts';
 import { onAssets } from '../../query/compile.ts';
 import { readQuery } from '../../query/read.ts';
-import { issueCondition } from '../../triage/issues/index.ts';
+import { askedOf, issueCondition, IS_SET_ASIDE, removalsOf, wasUnmatchedBy } from '../../triage/issues/index.ts';
 
 interface About {
   asset?: { id: string };
@@ -20,8 +20,13 @@ export async function matcherOf(db: TenantDb, query: string, events: About[]): P
   const assetIds = events.flatMap(({ issue, asset }) => (issue || !asset ? [] : asset.id));
   // Read as for a list of assets, the query would leave out those that are gone, and nobody would hear of their going.
   const ofAssets = onAssets(readQuery(query, 'issues'), { tenant: db.tenantId, isRequired: true });
+  const ofSetAside = askedOf(db, { query }, { withFalsePositives: true });
   const rows = await db.$queryRaw<{ id: string }[]>`
     SELECT i.id FROM issues i WHERE i.id = ANY(${issueIds}::uuid[]) AND ${issueCondition(db, { query })}
+    UNION ALL
+    SELECT i.id FROM issues i WHERE i.id = ANY(${issueIds}::uuid[]) AND i.tenant_id = ${db.tenantId}::uuid AND ${IS_SET_ASIDE} AND ${ofSetAside}
+    UNION ALL
+    SELECT e.issue_id FROM (${removalsOf(db, issueIds)}) e WHERE NOT ${wasUnmatchedBy(query)}
     UNION ALL
     SELECT a.id FROM assets a WHERE a.id = ANY(${assetIds}::uuid[]) AND ${assetCondition(db, {})} AND (${ofAssets})`;
   const matched = new Set(rows.map(({ id }) => id));

@@ -1,8 +1,9 @@
 import { and, type Event, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { DEPARTURES } from '@foreshore/ledger/graph';
 import { RATING } from '@foreshore/ledger/issues';
 import type { ChangeFilter, ChangeQuery, ChangeSummary, ChangeView } from '@foreshore/shared/schemas/changes';
 import { offsetOf, type Page, toPage } from '@foreshore/shared/schemas/common';
-import { describeEvent, peopleBy } from '../../triage/issues/index.ts';
+import { describeEvent, ISSUE_OF_EVENT, peopleBy, REMOVED_ASSET } from '../../triage/issues/index.ts';
 import { checkPeriod, sumOf } from '../../triage/statistics/index.ts';
 import { assetCondition } from '../assets/filter.ts';
 import { hostnamesOf } from '../assets/hostnames.ts';
@@ -12,13 +13,20 @@ type Row = Pick<Event, 'action' | 'data' | 'actorId' | 'createdAt'> & Pick<Chang
 
 const admits = <T>(wanted: T[] | undefined, value: T): boolean => !wanted?.length || wanted.includes(value);
 
-/** The condition on `events e`. Only what is in the inventory today has changes. */
-export function changeCondition(db: Pick<TenantDb, 'tenantId'>, filter: ChangeFilter): Sql {
+/** The condition on `events e`. Only what is in the inventory today has changes, unless `withDepartures` adds the issues that left it. */
+export function changeCondition(
+  db: Pick<TenantDb, 'tenantId'>,
+  filter: ChangeFilter,
+  { withDepartures = false } = {},
+): Sql {
   checkPeriod(filter);
   const kinds = KINDS.filter(({ subject, change }) => admits(filter.subject, subject) && admits(filter.change, change));
+  const assets = sql`SELECT a.id FROM assets a WHERE ${assetCondition(db, filter)}`;
   return and(
     sql`e.tenant_id = ${db.tenantId}::uuid AND e.action = ANY(${kinds.map(({ action }) => action)}::text[])`,
-    sql`e.asset_id IN (SELECT a.id FROM assets a WHERE ${assetCondition(db, filter)})`,
+    withDepartures
+      ? sql`(e.action = ANY(${DEPARTURES}::text[]) OR EXISTS (${assets} AND a.id = e.asset_id))`
+      : sql`e.asset_id IN (${assets})`,
     !!filter.assetID?.length && sql`e.asset_id = ANY(${filter.assetID}::uuid[])`,
     filter.start && sql`e.created_at >= ${filter.start}`,
     filter.end && sql`e.created_at <= ${filter.end}`,
@@ -46,11 +54,13 @@ const DATA = sql`CASE e.data ->> 'relation' WHEN 'presents' THEN e.data || jsonb
 export async function changeViews(db: TenantDb, eventIds: string[]): Promise<ChangeView[]> {
   const rows = await db.$queryRaw<Row[]>`
     SELECT e.id::text, e.action, ${DATA} AS data, e.actor_id AS "actorId", e.created_at AS "createdAt",
-      (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
-       WHERE tenant_id = e.tenant_id AND id = e.asset_id) AS asset,
+      coalesce(${REMOVED_ASSET}, (SELECT json_build_object('id', id, 'type', type, 'value', value) FROM assets
+       WHERE tenant_id = e.tenant_id AND id = e.asset_id)) AS asset,
       (SELECT json_build_object('id', i.id, 'name', d.name, 'alertId', d.id, 'rating', ${RATING}, 'kev', i.is_kev)
-       FROM issues i JOIN definitions d ON d.id = i.definition_id WHERE i.tenant_id = e.tenant_id AND i.id = e.issue_id) AS issue
-    FROM events e WHERE e.tenant_id = ${db.tenantId}::uuid AND e.id = ANY(${eventIds}::bigint[]) ORDER BY e.id DESC`;
+       FROM ${ISSUE_OF_EVENT} i JOIN definitions d ON d.id = i.definition_id) AS issue
+    FROM events e WHERE e.tenant_id = ${db.tenantId}::uuid AND e.id = ANY(${eventIds}::bigint[])
+      AND (e.action = 'issue-removed' OR EXISTS (SELECT FROM assets WHERE tenant_id = e.tenant_id AND id = e.asset_id))
+    ORDER BY e.id DESC`;
   const personOf = await peopleBy(
     db,
     rows.map(({ actorId }) => actorId),

@@ -1,4 +1,5 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
+import { announceFalsePositives } from '@foreshore/ledger/graph';
 import { floorForActor, keepingSevereRisks } from '@foreshore/ledger/issues';
 import { requireUnlocked } from '@foreshore/ledger/policy';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
@@ -58,6 +59,8 @@ export async function setFalsePositive(
     await db.$executeRaw`
       UPDATE assets SET marked_false_positive = ${isMarked}, is_false_positive = ${isMarked}, access = 'none', is_cascading = true
       WHERE ${among(db, assets)}`;
+    const flipped = assets.filter(({ isFalsePositive }) => isFalsePositive !== isMarked);
+    await announceFalsePositives(db, idsOf(flipped), isMarked);
     if (mayWait) db.afterCommit(() => jobs.enqueue(cascadeJob, { tenantId }));
     else await cascadeFalsePositives(db);
   });

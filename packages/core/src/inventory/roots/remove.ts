@@ -9,6 +9,7 @@ import { recordEvents } from '@foreshore/runtime/events';
 import { forbidden } from '@foreshore/shared/errors';
 import { removeRootsJob } from '@foreshore/shared/jobs/roots';
 import type { AssetSelection } from '@foreshore/shared/schemas/assets';
+import { deleteAssets, notingUnmatched } from '../../triage/issues/removed.ts';
 import { aimedAt, among, type AssetChange, idsOf, selectAssets } from '../assets/index.ts';
 
 /** Stops the roots' scans now, and has the worker delete what only they led to. */
@@ -53,28 +54,30 @@ export async function dropUnreached(db: LockedDb): Promise<void> {
   // A name that another root still links to goes too, and then so does what only that name led to.
   for (let isSettled = false; !isSettled;) {
     const dropped = (await applyScanPolicy(db)).filter(isDropped);
-    const assets = dropped.map(({ asset }) => asset);
-    await db.$executeRaw`DELETE FROM assets WHERE ${among(db, assets)}`;
+    await deleteAssets(db, idsOf(dropped.map(({ asset }) => asset)));
     isSettled = dropped.every(({ after }) => after.rootAssetId === null);
   }
 }
 
-/** Deletes the roots that are waiting for that, and every asset that no other root leads to. */
-export async function removeRoots(tenantDb: TenantDb): Promise<void> {
+/** Deletes the roots that are waiting for that, and every asset that no other root leads to. `queries` are the webhooks'. */
+export async function removeRoots(tenantDb: TenantDb, queries: string[] = []): Promise<void> {
   const { tenantId } = tenantDb;
   const db = await lockInventory(tenantDb);
   const roots = await db.$queryRaw<{ id: string }[]>`
-    DELETE FROM roots WHERE tenant_id = ${tenantId}::uuid AND deleting_since IS NOT NULL RETURNING asset_id AS id`;
+    SELECT asset_id AS id FROM roots WHERE tenant_id = ${tenantId}::uuid AND deleting_since IS NOT NULL`;
   if (roots.length === 0) return;
+  const rootIds = idsOf(roots);
 
   await recordEvents(
     db,
     roots.map(({ id }) => ({ action: 'root-asset-removed', assetId: id })),
   );
-  await db.scan.deleteMany({ where: { tenantId, rootAssetId: { in: idsOf(roots) } } });
-  await db.$executeRaw`UPDATE assets SET is_root = false, scan_mode = 'inherit' WHERE ${among(db, roots)}`;
-
-  await dropUnreached(db);
+  await notingUnmatched(db, { queries, rootIds }, async () => {
+    await db.root.deleteMany({ where: { tenantId, assetId: { in: rootIds } } });
+    await db.scan.deleteMany({ where: { tenantId, rootAssetId: { in: rootIds } } });
+    await db.$executeRaw`UPDATE assets SET is_root = false, scan_mode = 'inherit' WHERE ${among(db, roots)}`;
+    await dropUnreached(db);
+  });
   await withdrawFormerOrigins(db);
   await wakeEngine(db);
 }

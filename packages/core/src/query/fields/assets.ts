@@ -4,7 +4,7 @@ import { choice, hostName, moments, partOfText, type Pattern, wholeText } from '
 import { ACTIVE_WINDOW } from '@foreshore/shared/time';
 import { assetsInGroups } from '../../inventory/groups/assets.ts';
 import { among, anyMatches, assetsWhere, isIn, matches, or, portsOf, together, within } from '../conditions.ts';
-import { defineField, defineFlag } from '../field.ts';
+import { type Context, defineField, defineFlag } from '../field.ts';
 
 const subject = 'asset';
 
@@ -12,17 +12,17 @@ export const isActiveSql = (now = Date.now()): Sql => sql`(a.last_seen_at >= ${n
 
 const NAMES = { isLowerCase: true, hasNames: true };
 
-const withPorts = (tenant: TenantKey, hosts: Sql): Sql =>
-  together(assetsWhere(tenant, hosts), (ids) => portsOf(tenant, ids));
+const withPorts = ({ tenant, withFalsePositives }: Context, hosts: Sql): Sql =>
+  together(assetsWhere(tenant, hosts, withFalsePositives), (ids) => portsOf(tenant, ids));
 
-function answersTo(tenant: TenantKey, patterns: Pattern[]): Sql {
+function answersTo(context: Context, patterns: Pattern[]): Sql {
   const isNamed = sql`a.type = 'domain' AND ${matches(sql`a.value`, patterns, NAMES)}`;
   return or(
     isNamed,
-    sql`a.type = 'port' AND ${isIn(sql`a.id`, withPorts(tenant, isNamed))}`,
+    sql`a.type = 'port' AND ${isIn(sql`a.id`, withPorts(context, isNamed))}`,
     sql`a.type = 'ssl' AND ${isIn(
       sql`a.id`,
-      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${tenant}::uuid AND ${anyMatches(sql`c.names`, patterns, NAMES)}`,
+      sql`SELECT c.asset_id FROM certificates c WHERE c.tenant_id = ${context.tenant}::uuid AND ${anyMatches(sql`c.names`, patterns, NAMES)}`,
     )}`,
   );
 }
@@ -65,8 +65,8 @@ export const ASSET_FIELDS = {
     example: '*.acme.example',
     subject,
     kind: hostName,
-    where: (patterns, { tenant }) =>
-      or(answersTo(tenant, patterns), matches(sql`a.value`, patterns.filter(isOfAddresses))),
+    where: (patterns, context) =>
+      or(answersTo(context, patterns), matches(sql`a.value`, patterns.filter(isOfAddresses))),
   }),
   value: defineField({
     about: "The asset's own value, as lists show it",
@@ -81,13 +81,13 @@ export const ASSET_FIELDS = {
     example: 'vpn',
     subject,
     kind: partOfText,
-    where(patterns, { tenant }) {
+    where(patterns, context) {
       // Any short word of hexadecimal letters is part of some certificate's hash.
       const hashes = patterns.filter((parts) => /^[\da-f]{8,}$/i.test(parts.join('')));
       return or(
         sql`a.type NOT IN ('domain', 'ssl') AND ${matches(sql`a.value`, patterns, { hasNames: true })}`,
         sql`a.type = 'ssl' AND ${matches(sql`a.value`, hashes)}`,
-        answersTo(tenant, patterns),
+        answersTo(context, patterns),
       );
     },
   }),
@@ -97,8 +97,8 @@ export const ASSET_FIELDS = {
     subject,
     kind: wholeText,
     inUse: tagsInUse,
-    where: (patterns, { tenant }) =>
-      or(hasTag(patterns), sql`a.type = 'port' AND ${isIn(sql`a.id`, withPorts(tenant, hasStoredTag(patterns)))}`),
+    where: (patterns, context) =>
+      or(hasTag(patterns), sql`a.type = 'port' AND ${isIn(sql`a.id`, withPorts(context, hasStoredTag(patterns)))}`),
   }),
   own_tag: defineField({
     about: 'A tag of the asset itself',

@@ -110,12 +110,13 @@ export const NETWORK_FIELDS = {
     example: '203.0.113.0/24',
     subject,
     kind: addresses,
-    where: (ranges, { tenant }) =>
+    where: (ranges, { tenant, withFalsePositives }) =>
       isAt(
         tenant,
         assetsWhere(
           tenant,
           sql`(CASE WHEN a.type IN ('ipv4', 'ipv6') THEN a.value::inet END) <<= ANY(${ranges}::inet[])`,
+          withFalsePositives,
         ),
       ),
   }),

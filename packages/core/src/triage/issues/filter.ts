@@ -70,8 +70,8 @@ export const isOfKinds = (filter: IssueFilter): boolean =>
 export const isReadWhole = (filter: IssueFilter): boolean => startsFromAssets(queryOf(PARAMETERS, filter));
 
 /** What a filter asks of `i`. For a filter on kinds of issue, that can be their tallies. */
-export const askedOf = ({ tenantId }: Tenant, filter: IssueFilter): Sql =>
-  onIssues(queryOf(PARAMETERS, filter), { tenant: tenantId, isRequired: true });
+export const askedOf = ({ tenantId }: Tenant, filter: IssueFilter, { withFalsePositives = false } = {}): Sql =>
+  onIssues(queryOf(PARAMETERS, filter), { tenant: tenantId, isRequired: true, withFalsePositives });
 
 const FEW_NAMES = 200;
 
@@ -84,6 +84,9 @@ export async function withNamesResolved<Filter extends IssueFilter>(db: TenantDb
     WHERE ${askedOf(db, { nameExact, nameIncludes, nameStartsWith })} LIMIT ${FEW_NAMES}`;
   return named.length < FEW_NAMES ? { ...filter, alertId: named.map(({ id }) => id) } : filter;
 }
+
+/** On `issues i`: its asset is a false positive. */
+export const IS_SET_ASIDE = sql`EXISTS (SELECT FROM assets WHERE tenant_id = i.tenant_id AND id = i.asset_id AND is_false_positive)`;
 
 /**
  * The condition on `issues i`, which needs no other table. The issues of false positives are left out unless asked for.

@@ -1,8 +1,10 @@
+export { definitionView } from './definition.ts';
 export { describeEvent } from './describe.ts';
-export { issueCondition } from './filter.ts';
+export { askedOf, IS_SET_ASIDE, issueCondition } from './filter.ts';
 export { issueHistory } from './history.ts';
 export { listAssignees, peopleBy } from './people.ts';
 export { getIssue, listIssues, solutionOf } from './read.ts';
+export { ISSUE_OF_EVENT, removalsOf, REMOVED_ASSET, REMOVED_ISSUE, wasUnmatchedBy } from './removed.ts';
 export { countedIssues, issueCount, isTallied, tallyCondition } from './tallies.ts';
 export { assignIssues, selected, setIssueStatus, updateIssue } from './triage.ts';
 export { listUniqueIssues } from './unique.ts';
