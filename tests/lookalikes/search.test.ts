@@ -102,4 +102,18 @@ test('lookalikes are found from DNS and RDAP alone, and only a new one is told b
   expect(await tenant.values('domain')).toEqual(['acme.example', 'shop.acme.net']);
   await tenant.post('/assets', { type: 'domain', value: 'acme.org' });
   expect(await listed()).not.toHaveProperty(['acme.org']);
+
+  // What also resembles another root outlives the one that found it.
+  await tenant.post('/assets', { type: 'domain', value: 'ecme.example' });
+  await product.db.root.updateMany({ where: { asset: { value: 'ecme.example' } }, data: { verifiedAt: new Date() } });
+  await product.db.lookalike.updateMany({
+    where: { value: ACCENTED },
+    data: { value: 'icme.example', kind: 'ending' },
+  });
+  await tenant.call('DELETE', `/assets/${rootAssetId}`);
+  await expect
+    .poll(async () => Object.values(await listed()))
+    .toMatchObject([
+      { value: 'icme.example', kind: 'typo', root: { value: 'ecme.example' }, dismissedAt: expect.any(String) },
+    ]);
 });

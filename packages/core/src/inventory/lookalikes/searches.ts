@@ -13,7 +13,7 @@ const REQUESTS = { name: 'lookalike-searches', count: 5, window: hours(1) };
 /** The rest are due, and take their turn with every other tenant's. */
 const STARTED_AT_ONCE = 4;
 
-const IS_PUBLIC_DOMAIN = { type: 'domain', insideOf: OUTSIDE } as const;
+export const IS_PUBLIC_DOMAIN = { type: 'domain', insideOf: OUTSIDE } as const;
 
 /** The roots whose lookalikes are searched for: verified domains that may be scanned, at least passively. */
 export const IS_WATCHED = {

@@ -3,6 +3,7 @@ import { applyScanPolicy, queueScans } from '@foreshore/ledger/schedule';
 import { recordEvents } from '@foreshore/runtime/events';
 import { unique } from '@foreshore/shared/collections';
 import type { AssetKey, DiscoveryMethod } from '@foreshore/shared/graph';
+import { handOverLookalikes } from '../lookalikes/index.ts';
 import type { AssetRef } from './standings.ts';
 
 /** A name under a verified domain, or an address in a verified range. */
@@ -62,15 +63,15 @@ export async function addMembers(db: LockedDb, members: Member[], provenance?: P
 /** A domain's proof covers the names under it, so those that were waiting as roots become its assets. */
 export async function absorbWaitingRoots(db: LockedDb, rootId: string): Promise<void> {
   const tenant = db.tenantId;
-  const waiting = await db.$queryRaw<Member[]>`
-    WITH dropped AS (
-      DELETE FROM roots r USING assets a, assets proved
-      WHERE r.tenant_id = ${tenant}::uuid AND r.verification_status = 'pending' AND r.deleting_since IS NULL
-        AND a.tenant_id = r.tenant_id AND a.id = r.asset_id AND a.type = 'domain' AND a.inside_of = proved.inside_of
-        AND proved.tenant_id = r.tenant_id AND proved.id = ${rootId}::uuid AND right(a.value, length(proved.value) + 1) = '.' || proved.value
-      RETURNING r.asset_id
-    )
-    UPDATE assets SET is_root = false WHERE tenant_id = ${tenant}::uuid AND id IN (TABLE dropped)
-    RETURNING type, value, ${rootId}::uuid AS "rootId"`;
+  const waiting = await db.$queryRaw<(Member & { id: string })[]>`
+    UPDATE assets a SET is_root = false FROM roots r, assets proved
+    WHERE r.tenant_id = ${tenant}::uuid AND r.verification_status = 'pending' AND r.deleting_since IS NULL
+      AND a.tenant_id = r.tenant_id AND a.id = r.asset_id AND a.type = 'domain' AND a.inside_of = proved.inside_of
+      AND proved.tenant_id = r.tenant_id AND proved.id = ${rootId}::uuid AND right(a.value, length(proved.value) + 1) = '.' || proved.value
+    RETURNING a.id, a.type, a.value, ${rootId}::uuid AS "rootId"`;
+  if (waiting.length === 0) return;
+  const ids = waiting.map(({ id }) => id);
+  await handOverLookalikes(db, ids);
+  await db.root.deleteMany({ where: { tenantId: tenant, assetId: { in: ids } } });
   await addMembers(db, waiting);
 }

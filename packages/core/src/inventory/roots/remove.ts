@@ -11,6 +11,7 @@ import { removeRootsJob } from '@foreshore/shared/jobs/roots';
 import type { AssetSelection } from '@foreshore/shared/schemas/assets';
 import { deleteAssets, notingUnmatched } from '../../triage/issues/removed.ts';
 import { aimedAt, among, type AssetChange, idsOf, selectAssets } from '../assets/index.ts';
+import { handOverLookalikes } from '../lookalikes/index.ts';
 
 /** Stops the roots' scans now, and has the worker delete what only they led to. */
 export async function requestRemoval(
@@ -72,6 +73,7 @@ export async function removeRoots(tenantDb: TenantDb, queries: string[] = []): P
     db,
     roots.map(({ id }) => ({ action: 'root-asset-removed', assetId: id })),
   );
+  await handOverLookalikes(db, rootIds);
   await notingUnmatched(db, { queries, rootIds }, async () => {
     await db.root.deleteMany({ where: { tenantId, assetId: { in: rootIds } } });
     await db.scan.deleteMany({ where: { tenantId, rootAssetId: { in: rootIds } } });
