@@ -46,7 +46,7 @@ function TermsCard({ tier, save }: TierProps): ReactNode {
           <SelectInput
             name="approvalFrom"
             label="Accepting a risk needs your approval"
-            hint="So does calling it a false positive."
+            hint="So does calling it a false positive, or fixed before a scan shows that."
             disabled={!save}
             options={{ never: 'Never', ...RATING_FLOORS }}
           />
