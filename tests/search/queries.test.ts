@@ -235,6 +235,6 @@ test('the database reads punycode as Node does, and a change names a certificate
     data: { tenantId: tenant.id, action: 'asset-changed', assetId: ledger.name.id, data },
   });
   expect((await tenant.list('/changes'))[0].text).toMatch(
-    /^Now presents a certificate for www.acme.example, valid until \d{4}-\d\d-\d\d$/,
+    /^Now presents a certificate valid until \d{4}-\d\d-\d\d for www.acme.example$/,
   );
 });

@@ -31,7 +31,8 @@ const AS_CARDS = {
   '& tr:has(> .control:first-of-type)': { pl: 5.5 },
   '& tr:has(> td.control:last-of-type)': { pr: 6 },
   '& tbody tr:not(:last-child), & thead tr': { borderBottom: HAIRLINE },
-  '& thead tr': { bgcolor: colour.subtle },
+  // The box that selects all takes no room, and may be alone in its row.
+  '& thead tr': { minHeight: 38, bgcolor: colour.subtle },
   '& thead:not(:has([role=button], input)), & th:not(:has([role=button], input))': { display: 'none' },
   '& td, & th': {
     position: 'static',

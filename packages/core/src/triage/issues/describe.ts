@@ -34,12 +34,12 @@ function requestText({ to = 'accepted', until }: EventData): string {
   return until ? `${text} until ${until.slice(0, 10)}` : text;
 }
 
-/** The date tells a renewed certificate from the one before it. */
+/** The date tells a renewed certificate from the one before it, so it comes first, where a list does not cut it off. */
 function certificateText({ certificate }: EventData): string {
   if (!certificate) return 'a certificate';
   const { subject, names, notAfter } = certificate;
   const name = /(?:^|, )CN=([^,]+)/.exec(subject)?.[1] ?? (someNames(names) || subject);
-  return `a certificate${name && ` for ${name}`}${notAfter ? `, valid until ${notAfter.slice(0, 10)}` : ''}`;
+  return `a certificate${notAfter ? ` valid until ${notAfter.slice(0, 10)}` : ''}${name && ` for ${name}`}`;
 }
 
 function linkText(data: EventData): string {

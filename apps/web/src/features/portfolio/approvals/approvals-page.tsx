@@ -22,7 +22,7 @@ import { type Answer, AnswerModal } from './answer-modal.tsx';
 type Risk = Output<'approvals', 'risks'>['data'][number];
 type RuleRequest = Output<'approvals', 'rules'>['data'][number];
 
-const titled = (text: string | null): ReactNode => <span title={text ?? undefined}>{text}</span>;
+const titled = (text: string | null): ReactNode => text && <span title={text}>{text}</span>;
 const until = (end: string | null): string => (end ? ` until ${formatDate(end)}` : '');
 const wishOf = ({ status, acceptedUntil }: Risk): string => `${ISSUE_STATUSES[status]}${until(acceptedUntil)}`;
 const placeOf = ({ issue }: Risk): string => `${issue.name} on ${hostLabel(issue.asset, issue.hostnames)}`;
