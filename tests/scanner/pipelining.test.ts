@@ -31,7 +31,7 @@ async function pathsOf(lab, { server = 'nginx', answer = sendAll }) {
   const { seen: earlier } = await scan('home-page', siteOn(host));
   const report = await scan('site-paths', { ...siteOn(host), earlier, known: [] });
 
-  expect(checksIn(report, 'present')).toEqual(['exposed-env-file']);
+  expect(checksIn(report, 'present')).toEqual(['exposed-env-file', 'no-https-redirect']);
   expect(report.checks['exposed-env-file'].findings[0].requests).toMatchObject([
     { requestURL: 'http://acme.example/.env.local' },
   ]);

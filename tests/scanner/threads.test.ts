@@ -63,7 +63,11 @@ test('threads scan, and keep to one pace, one cap and one block list, and stop w
   expect(factsIn(name, 'link')).toContainEqual(expect.objectContaining({ to: { type: 'ipv4', value: host.address } }));
   const home = await scan('home-page', siteOn(host), { lane: 'site' });
   const paths = await scan('site-paths', { ...siteOn(host), earlier: home.seen, known: [] }, { lane: 'site' });
-  expect([productIn(home), checksIn(paths, 'present'), host.connections]).toEqual([['Gizmo'], ['exposed-env-file'], 1]);
+  expect([productIn(home), checksIn(paths, 'present'), host.connections]).toEqual([
+    ['Gizmo'],
+    ['exposed-env-file', 'no-https-redirect'],
+    1,
+  ]);
   expect(productIn(await scan('home-page', siteOn(host)))).toEqual(['Gizmo']);
   recog = naming('Gadget');
   expect(productIn(await scan('home-page', siteOn(host)))).toEqual(['Gadget']);
