@@ -7,7 +7,7 @@ import { LAPTOP, layoutFaults, PHONE, placeOf } from './layout.ts';
 import { pathsIn } from './routes.ts';
 import { watch } from './support.ts';
 
-const test = base.extend({ page: ({ demo }, provide) => openPage(demo.url, provide) });
+const test = base.extend({ page: ({ browser, demo }, provide) => openPage(browser, demo.url, provide) });
 
 const REDIRECTS = {
   '/account': '/account/general',

@@ -86,8 +86,8 @@ test('the server refuses what the demo does not offer', async ({ demo: { guest, 
   expect(await statusOf(owner, 'POST', '/demo/txt-records', { domain: 'nvd.nist.gov', value: 'x' })).toBe(422);
 });
 
-test('the read-only account logs in with one click, and is shown nothing that it cannot use', async ({ demo }) => {
-  await openPage(demo.url, async (page) => {
+test('the read-only account logs in with one click, and is shown nothing that it cannot use', async ({ browser, demo }) => {
+  await openPage(browser, demo.url, async (page) => {
     const { problems, visit, settled } = watch(page, demo.url);
     for (const path of ['signup', 'forgot-password', 'forgot-password/confirmation', 'new-team-member/hello']) {
       await page.goto(`/auth/${path}`);
@@ -126,12 +126,12 @@ test('the read-only account logs in with one click, and is shown nothing that it
   });
 });
 
-test('the full account verifies a new domain, and every repair closes the issue that it names', async ({ demo }) => {
+test('the full account verifies a new domain, and every repair closes the issue that it names', async ({ browser, demo }) => {
   const { owner } = demo;
   const { spareDomain, repairs } = await owner.get('/demo/practice');
   const root = await owner.post('/assets', { type: 'domain', value: spareDomain });
 
-  await openPage(demo.url, async (page) => {
+  await openPage(browser, demo.url, async (page) => {
     await page.goto(demo.fullAccountUrl);
     await page.getByLabel('TXT record value').fill(root.rootVerification.dnsRecord);
     await page.getByRole('button', { name: 'Publish' }).click();

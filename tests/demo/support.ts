@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { startDemo } from '@foreshore/demo';
 import { test as base, inject } from 'vitest';
 import { findChromium } from '../../scripts/chromium.mjs';
+import { withBrowser } from '../support/browser.ts';
 import { client } from '../support/client.ts';
 import { createDatabase } from '../support/databases.ts';
 
@@ -14,6 +15,7 @@ export { expect } from 'vitest';
  * It takes a full scan to make, so the tests of a file share one.
  */
 export const test = base.extend({
+  ...withBrowser,
   demo: [
     // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
     async ({}, provide) => {

@@ -8,23 +8,36 @@ export { expect };
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
 
-/** Gives `work` a Chromium tab on the console at `baseURL`. A script error fails the test. */
-export async function openPage(baseURL, work) {
-  const browser = await chromium.launch({
-    executablePath: await findChromium(),
-    args: [...QUIET, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
+/** For `test.extend`. The tests of a process share one Chromium, which is slow to start. */
+export const withBrowser = {
+  browser: [
+    // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
+    async ({}, provide) => {
+      const browser = await chromium.launch({
+        executablePath: await findChromium(),
+        args: [...QUIET, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      });
+      await provide(browser);
+      await browser.close();
+    },
+    { scope: 'worker' },
+  ],
+};
+
+/** Gives `work` a tab on the console at `baseURL`, with cookies and storage of its own. A script error fails the test. */
+export async function openPage(browser, baseURL, work) {
   const page = await browser.newPage({ baseURL, viewport: { width: 1366, height: 768 } });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.setDefaultTimeout(60_000);
-  await work(page).finally(() => browser.close());
+  await work(page).finally(() => page.context().close());
   expect(errors).toEqual([]);
 }
 
 /** `page` is a tab on the built console, and `signedInPage` one where `tenant` has logged in. */
 export const test = base.extend({
-  page: ({ product }, provide) => openPage(product.url, provide),
+  ...withBrowser,
+  page: ({ browser, product }, provide) => openPage(browser, product.url, provide),
 
   async signedInPage({ page, tenant }, provide) {
     await page.request.post('/api/auth/login', { data: { email: tenant.account.email, password: PASSWORD } });
