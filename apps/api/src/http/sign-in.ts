@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { bearerOfApiKey, bearerOfSession, boundTenantOf, limitKeyOf } from '@foreshore/core/identity/accounts';
 import { asRequest, createTurns, patience } from '@foreshore/db';
 import type { Runtime } from '@foreshore/runtime';
@@ -36,6 +37,8 @@ const signIns = createTurns(2);
 function abandonmentOf({ raw: response }: FastifyReply): AbortSignal {
   if (response.destroyed) return AbortSignal.abort();
   const abandonment = new AbortController();
+  // Each call of a batch listens while it waits for its turn.
+  setMaxListeners(0, abandonment.signal);
   response.once('close', () => response.writableFinished || abandonment.abort());
   return abandonment.signal;
 }
