@@ -1,7 +1,8 @@
 import { abilityFor } from '@foreshore/shared/abilities';
+import { chunks, unique } from '@foreshore/shared/collections';
 import { client, PASSWORD } from '../support/client.ts';
 import { expect, test as base } from '../support/fixtures.ts';
-import { holdsIds, operations, sampleOf, send, tenantRows } from './support.ts';
+import { holdsIds, operations, sampleOf, send, sendAll, tenantRows } from './support.ts';
 
 /** All that can be called with no login. A new procedure that lacks a permission fails here until it is listed. */
 const PUBLIC =
@@ -29,12 +30,12 @@ const test = base.extend({
       id: tenant.id,
       rootAssetId,
       allIds: [...idsOf(Object.values(rows).flat()), ...idsOf(keys)].filter((id) => id.length === 36),
-      someIds: [
+      someIds: unique([
         tenant.account.id,
         rootAssetId,
         ...idsOf(keys),
         ...Object.values(rows).flatMap((table) => idsOf(table).slice(0, 1)),
-      ],
+      ]),
       isUnchanged: async () => expect(await tenantRows(product, tenant.id)).toEqual(rows),
     });
     await product.startWorker();
@@ -122,17 +123,19 @@ test("another tenant's ids, in every id field and filter, show nothing and chang
   const rival = await product.signUp('owner@rival.example');
   const api = client(product.url, rival.account.auth_token);
   const faults = [];
-  let calls = 0;
+  const statuses = [];
 
-  async function attempt(operation, field, id, known = [id]) {
-    const { status, body } = await send(api, operation, sampleOf(operation.input, id, field));
-    const text = JSON.stringify(body);
-    const shown = ['acme', '203.0.113.', ...victim.allIds].filter(
-      (secret) => !known.includes(secret) && text.includes(secret),
-    );
-    if (status >= 500 || status === 401 || shown.length > 0)
-      faults.push(`${operation.name} ${field ?? ''}: ${status} ${shown.join()}`);
-    calls++;
+  async function attempt(operation, field, ids, known = []) {
+    const inputs = ids.map((id) => sampleOf(operation.input, id, field));
+    for (const [index, { status, body }] of (await sendAll(api, operation, inputs)).entries()) {
+      const text = JSON.stringify(body);
+      const shown = ['acme', '203.0.113.', ...victim.allIds].filter(
+        (secret) => secret !== ids[index] && !known.includes(secret) && text.includes(secret),
+      );
+      if (status >= 500 || status === 400 || status === 401 || shown.length > 0)
+        faults.push(`${operation.name} ${field ?? ''}: ${status} ${shown.join()}`);
+      statuses.push(status);
+    }
   }
 
   const tenants = guarded.filter((candidate) => !isOperators(candidate));
@@ -141,19 +144,19 @@ test("another tenant's ids, in every id field and filter, show nothing and chang
     const fields = Object.entries(operation.input.properties ?? {}).filter(
       ([name, schema]) => name === 'id' || holdsIds(schema),
     );
-    if (!operation.isMutation) await attempt(operation, undefined, victim.rootAssetId);
+    if (!operation.isMutation) await attempt(operation, undefined, [victim.rootAssetId]);
     for (const [field] of fields) {
       // A filter on a read only narrows it, so the root stands for every kind of id there.
       const isFilter = !operation.isMutation && !operation.input.required?.includes(field);
-      await Promise.all(
-        (isFilter ? [victim.rootAssetId, victim.id] : victim.someIds).map((id) => attempt(operation, field, id)),
-      );
+      for (const ids of chunks(isFilter ? [victim.rootAssetId, victim.id] : victim.someIds, 50))
+        await attempt(operation, field, ids);
     }
   }
   // The rival has now stored ids, in a report's filter for one. They may come back, but nothing that they stand for.
-  for (const operation of reads) await attempt(operation, undefined, victim.rootAssetId, victim.someIds);
+  for (const operation of reads) await attempt(operation, undefined, [victim.rootAssetId], victim.someIds);
 
-  expect(calls).toBeGreaterThan(guarded.length);
+  // Most calls get past the checks of their input, to be told that there is no such thing.
+  expect(statuses.filter((status) => status === 404).length).toBeGreaterThan(statuses.length / 3);
   expect([...new Set(faults)]).toEqual([]);
   await victim.isUnchanged();
 });

@@ -78,11 +78,12 @@ test('no generated input to any route gets a 5xx', { timeout: 300_000 }, async (
     Number(isMutation) + Number(permission?.action === 'delete') + 3 * Number(name === 'auth.logout');
   for (const operation of operations.toSorted((one, other) => lateness(one) - lateness(other))) {
     const hasInput = Object.keys(operation.input.properties ?? {}).length > 0;
-    for (const input of fc.sample(valuesFor(operation.input, ids), hasInput ? RUNS : 1)) {
+    const inputs = fc.sample(valuesFor(operation.input, ids), hasInput ? RUNS : 1);
+    for (const input of new Map(inputs.map((one) => [JSON.stringify(one), one])).values()) {
       const { status } = await send(api, operation, input);
       if (status >= 500) faults.push(`${operation.name}: ${status} for ${JSON.stringify(input).slice(0, 200)}`);
     }
-    if (operation.name !== 'auth.logout' && !(await api.get('/auth/me')))
+    if (operation.isMutation && operation.name !== 'auth.logout' && !(await api.get('/auth/me')))
       faults.push(`${operation.name} ended the login`);
   }
 

@@ -52,17 +52,29 @@ export function send(api, { method, path, hasBody, upload }, input) {
   return api.send(method, `${route}?${new URLSearchParams(pairsOf(parameters, '')).toString()}`, file);
 }
 
+/**
+ * Calls an operation with each of up to 50 inputs, in one tRPC batch, which signs in once for them all. Files go only
+ * over REST. Returns each status and body.
+ */
+export async function sendAll(api, operation, inputs) {
+  const { name, isMutation, upload, output } = operation;
+  if (upload || output.contentMediaType) return Promise.all(inputs.map((input) => send(api, operation, input)));
+  const route = `/../trpc/${inputs.map(() => name).join()}?batch=1`;
+  const batch = Object.fromEntries(inputs.entries());
+  const { body } = await (isMutation
+    ? api.send('POST', route, batch)
+    : api.send('GET', `${route}&input=${encodeURIComponent(JSON.stringify(batch))}`));
+  return body.map(({ result, error }) => ({ status: error?.data.httpStatus ?? 200, body: result ?? error }));
+}
+
 /** Every row that a tenant has, by table. */
 export async function tenantRows(product, tenantId) {
   const tables = await product.db.$queryRaw`
     SELECT relname::text AS name FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relrowsecurity ORDER BY 1`;
-  const rows = {};
-  for (const { name } of tables) {
-    const found = await product.db.$queryRawUnsafe(
-      `SELECT to_jsonb(t) AS row FROM "${name}" t WHERE ${name === 'tenants' ? 'id' : 'tenant_id'} = $1::uuid ORDER BY t::text`,
-      tenantId,
-    );
-    rows[name] = found.map(({ row }) => row);
-  }
-  return rows;
+  const columns = tables.map(
+    ({ name }) => `(
+      SELECT coalesce(jsonb_agg(t ORDER BY t::text), '[]') FROM "${name}" t
+      WHERE ${name === 'tenants' ? 'id' : 'tenant_id'} = $1::uuid) AS "${name}"`,
+  );
+  return (await product.db.$queryRawUnsafe(`SELECT ${columns.join()}`, tenantId))[0];
 }
