@@ -6,10 +6,11 @@ import { client } from '../support/client.ts';
 import { loadFeeds, PRACTICE_CVES } from '../support/feeds.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import { writtenMail } from '../support/mail.ts';
+import { catalogue } from '../technologies/support.ts';
 import { STAND_INS } from '../tickets/stand-ins/index.ts';
 import { assetsOf, checkAgain, verdictsOf } from './support.ts';
 
-const test = base.extend({ options: { settings: { INTEGRATION_NETWORKS: LAB_NETWORKS.join() } } });
+const test = base.extend({ options: { catalogue, settings: { INTEGRATION_NETWORKS: LAB_NETWORKS.join() } } });
 
 const CVE = PRACTICE_CVES[0].id;
 const UNKNOWN_CVE = 'CVE-2031-0001';

@@ -2,7 +2,10 @@ import { takeLock } from '@foreshore/db';
 import { publishFeeds } from '@foreshore/lab';
 import { fromNow, minutes } from '@foreshore/shared/time';
 import { loadFeeds, PRACTICE_CVES, syncFeeds } from '../support/feeds.ts';
-import { expect, test } from '../support/fixtures.ts';
+import { expect, test as base } from '../support/fixtures.ts';
+import { catalogue } from './support.ts';
+
+const test = base.extend({ options: { catalogue } });
 
 const [EXPLOITED, MINOR] = PRACTICE_CVES;
 const IN_JQUERY = { id: 'CVE-2020-900003', product: 'jquery:jquery', below: '3.5.0' };
