@@ -86,7 +86,10 @@ test('the server refuses what the demo does not offer', async ({ demo: { guest, 
   expect(await statusOf(owner, 'POST', '/demo/txt-records', { domain: 'nvd.nist.gov', value: 'x' })).toBe(422);
 });
 
-test('the read-only account logs in with one click, and is shown nothing that it cannot use', async ({ browser, demo }) => {
+test('the read-only account logs in with one click, and is shown nothing that it cannot use', async ({
+  browser,
+  demo,
+}) => {
   await openPage(browser, demo.url, async (page) => {
     const { problems, visit, settled } = watch(page, demo.url);
     for (const path of ['signup', 'forgot-password', 'forgot-password/confirmation', 'new-team-member/hello']) {
@@ -126,7 +129,10 @@ test('the read-only account logs in with one click, and is shown nothing that it
   });
 });
 
-test('the full account verifies a new domain, and every repair closes the issue that it names', async ({ browser, demo }) => {
+test('the full account verifies a new domain, and every repair closes the issue that it names', async ({
+  browser,
+  demo,
+}) => {
   const { owner } = demo;
   const { spareDomain, repairs } = await owner.get('/demo/practice');
   const root = await owner.post('/assets', { type: 'domain', value: spareDomain });

@@ -1,5 +1,5 @@
-import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { forkProgram } from '../support/bundle.ts';
 import { test as base, expect } from '../support/fixtures.ts';
 import { catalogueWith, checkOn, probe } from './support.ts';
 
@@ -11,9 +11,7 @@ test('a scan resumes after its worker is killed, and ends with the same result',
   await tenant.verify('acme.example');
   await product.stopWorker();
 
-  const doomed = fork(new URL('doomed-worker.ts', import.meta.url), [JSON.stringify(product.runtime.settings)], {
-    execArgv: ['--import', 'tsx'],
-  });
+  const doomed = await forkProgram('tests/engine/doomed-worker.ts', product.runtime.settings);
   const scan = await tenant.startScan();
   await once(doomed, 'message');
   doomed.kill('SIGKILL');

@@ -1,23 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { bundle } from '../support/bundle.ts';
 
-/** Bundles the process that these tests start so often, as the product's own command is bundled. */
+/** Bundles, once, the process that these tests start so often. */
 export default async function setup(project) {
-  const cache = resolve('node_modules/.cache');
-  mkdirSync(cache, { recursive: true });
-  const outdir = mkdtempSync(join(cache, 'faults-'));
-  const onlyWorkspaces = ({ path }) => (path.startsWith('@foreshore/') ? undefined : { path, external: true });
-  await build({
-    entryPoints: ['tests/faults/process.ts'],
-    outdir,
-    outExtension: { '.js': '.mjs' },
-    bundle: true,
-    splitting: true,
-    platform: 'node',
-    format: 'esm',
-    plugins: [{ name: 'only-workspaces', setup: (bundler) => bundler.onResolve({ filter: /^[^./]/ }, onlyWorkspaces) }],
-  });
-  project.provide('processFile', join(outdir, 'process.mjs'));
-  return () => rmSync(outdir, { recursive: true, force: true });
+  const { file, remove } = await bundle('tests/faults/process.ts');
+  project.provide('processFile', file);
+  return remove;
 }

@@ -2,10 +2,14 @@
 export function channelOn(peer, handlers) {
   const waiting = new Map();
   let lastId = 0;
-  // The other side may have been killed.
-  const send = (message) => peer.send(message, () => {});
+  const outbox = [];
 
-  peer.on('message', async ({ id, name, args, result, error }) => {
+  /** A port scan asks about thousands of connections, so those of one turn go together. The peer may have been killed. */
+  function send(message) {
+    if (outbox.push(message) === 1) setImmediate(() => peer.send(outbox.splice(0), () => {}));
+  }
+
+  async function receive({ id, name, args, result, error }) {
     if (!name) {
       const { resolve, reject } = waiting.get(id);
       waiting.delete(id);
@@ -16,7 +20,8 @@ export function channelOn(peer, handlers) {
     } catch ({ message, code }) {
       send({ id, error: { message, code } });
     }
-  });
+  }
+  peer.on('message', (messages) => Promise.all(messages.map(receive)));
 
   return (name, ...args) =>
     new Promise((resolve, reject) => {

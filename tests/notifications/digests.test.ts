@@ -1,4 +1,3 @@
-import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,6 +10,7 @@ import {
 import { ago, days } from '@foreshore/shared/time';
 import { Webhook } from 'standardwebhooks';
 import { expect } from 'vitest';
+import { forkProgram } from '../support/bundle.ts';
 import { receiver, slack, teams } from './stand-ins.ts';
 import { faults, HOSTILE, test } from './support.ts';
 
@@ -166,9 +166,7 @@ test('killing the worker in the middle of sending loses nothing', async ({ lab, 
   await product.stopWorker();
   await dispatchEvents(product.runtime, tenant.id);
 
-  const doomed = fork(new URL('doomed-sender.ts', import.meta.url), [JSON.stringify(product.runtime.settings)], {
-    execArgv: ['--import', 'tsx'],
-  });
+  const doomed = await forkProgram('tests/notifications/doomed-sender.ts', product.runtime.settings);
   await once(doomed, 'message');
   doomed.kill('SIGKILL');
   await once(doomed, 'exit');
