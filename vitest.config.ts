@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Files share a process, so the product's modules load once for each worker. Tests keep their state in fixtures.
@@ -21,7 +22,8 @@ const TOURS = ['tests/browser/!(main-job).test.ts', 'tests/demo/*.test.ts', 'tes
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than there are cores, since some tests wait. Postgres has connections for six.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
     projects: [
       { test: { ...shared, name: 'unit', include: ['{apps,packages}/*/src/**/*.test.{ts,tsx}'] } },
       {
