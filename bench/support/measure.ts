@@ -16,6 +16,8 @@ export async function timed<T>(what: string, work: () => Promise<T>): Promise<T>
 /** The most memory that this process has held. It includes the practice network's servers, and not Postgres. */
 export const reportPeakMemory = (): void => report('peak memory', process.resourceUsage().maxRSS / 1024, 'MB');
 
+/** It asks less often as the wait grows, since asking takes processor time from what is being timed. */
 export async function until(isDone: () => Promise<boolean>): Promise<void> {
-  while (!(await isDone())) await sleep(200);
+  const began = performance.now();
+  while (!(await isDone())) await sleep(Math.min(600, 200 + (performance.now() - began) / 20));
 }

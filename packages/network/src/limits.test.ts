@@ -4,6 +4,19 @@ import { measureRoundTrips } from './round-trip.ts';
 import { createBudgets } from './socket-budget.ts';
 import { createTurnstile } from './turnstile.ts';
 
+test('sockets that are wanted together wait for room together, and nothing passes them', async () => {
+  const { knocks } = createBudgets(12);
+  const order = [];
+  const releaseThree = await knocks.take(3);
+  const [pair, single] = [2, 1].map((count) => knocks.take(count).then(() => order.push(count)));
+  await Promise.resolve();
+  expect(order).toEqual([]);
+
+  releaseThree();
+  await Promise.all([pair, single]);
+  expect(order).toEqual([2, 1]);
+});
+
 test('sockets wait their turn, and a sweep cannot take the room of conversations', async () => {
   const { knocks, conversations } = createBudgets(6);
   const admitted = [];

@@ -9,7 +9,7 @@ import { exchangeDatagram } from './datagrams.ts';
 import { allowedAddresses, dial, dialFirst, type Route } from './dial.ts';
 import type { Resolver } from './dns/resolver.ts';
 import type { Throttle } from './dns/throttle.ts';
-import { EXHAUSTION, Forbidden } from './errors.ts';
+import { Forbidden } from './errors.ts';
 import { type AddressRules, refusalOf } from './guard.ts';
 import {
   createHttpClient,
@@ -23,6 +23,7 @@ import {
 import { type Connections, createConnections, type Loan } from './http/connections.ts';
 import type { Fetch } from './http/fetch.ts';
 import type { Pacer } from './pacer.ts';
+import { type PortState, portStatesOf } from './port-states.ts';
 import { measureRoundTrips } from './round-trip.ts';
 import type { Budgets } from './socket-budget.ts';
 import { type Secure, type TlsOptions, verifiedTls } from './tls.ts';
@@ -31,9 +32,7 @@ import type { Turnstile } from './turnstile.ts';
 
 const WEB_PORTS = new Set([80, 443]);
 const MOST_PIPELINED = 8;
-
-/** Only an accepted connection can be reset, and a server may do that before the knock is looked at. */
-const ACCEPTED = new Set(['accepted', 'ECONNRESET', 'EPIPE']);
+const MOST_KNOCKS = 16;
 
 /** Printers print whatever these ports are sent. */
 export const isPrinterPort = (port: number): boolean => port >= 9100 && port <= 9107;
@@ -64,7 +63,10 @@ export interface ScanNetwork {
    * Whether the target accepts a connection on the port, which is then closed with nothing sent. By default the
    * time-out follows the round trips of the run's earlier knocks. A fault on this machine's side is thrown.
    */
-  knock(port: number, timeout?: number): Promise<'open' | 'closed' | 'silent'>;
+  knock(port: number, timeout?: number): Promise<PortState>;
+  /** The same for up to `mostKnocks` ports, which wait for their turn together. That wait costs more than a knock. */
+  knockTogether(ports: readonly number[], timeout?: number): Promise<PortState[]>;
+  mostKnocks: number;
   /** Sends the target one UDP datagram, and gives its first reply. Undefined when it stays silent. It times out as `knock` does. */
   ask(port: number, message: Uint8Array, timeout?: number): Promise<Buffer | undefined>;
   connect(port: number, timeout?: number): Promise<Conversation>;
@@ -146,14 +148,14 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     ownPacer && address === grant.target?.address ? ownPacer : shared.pacerOf(address);
 
   /** Every socket of a scan passes here first. The result must be called when the socket is done with. */
-  async function admit(address: string, effort: 'knock' | 'connection'): Promise<() => void> {
+  async function admit(address: string, effort: 'knock' | 'connection', count = 1): Promise<() => void> {
     guard(address);
-    const release = await (effort === 'knock' ? budgets.knocks : budgets.conversations).take();
+    const release = await (effort === 'knock' ? budgets.knocks : budgets.conversations).take(count);
     try {
-      await turnstile(tenantId, effort);
+      await turnstile(tenantId, effort, count);
       signal.throwIfAborted();
-      if (shared.overall) await shared.overall.turn();
-      await pacerOf(address).turn('connections', pace, signal);
+      for (let turn = 0; shared.overall && turn < count; turn++) await shared.overall.turn();
+      await pacerOf(address).turn('connections', pace, signal, count);
       signal.throwIfAborted();
       guard(address);
       return release;
@@ -176,6 +178,13 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();
     return socket;
+  }
+
+  async function knockTogether(numbers: readonly number[], timeout?: number): Promise<PortState[]> {
+    const { address } = requireTarget(grant);
+    for (const port of numbers) requireTarget(grant, port);
+    const release = await admit(address, 'knock', numbers.length);
+    return portStatesOf(address, numbers, { knock: transport.knock, roundTrips, timeout }).finally(release);
   }
 
   const openTarget = async (port: number, timeout?: number): Promise<Socket> =>
@@ -215,19 +224,9 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     backOff,
     isSignedByTrustedRoot: shared.isSignedByTrustedRoot,
 
-    async knock(port, timeout) {
-      const { address } = requireTarget(grant, port);
-      const release = await admit(address, 'knock');
-      const start = performance.now();
-      const code = await transport.knock({ address, port }, timeout ?? roundTrips.timeout());
-      release();
-      if (ACCEPTED.has(code) || code === 'ECONNREFUSED') {
-        roundTrips.record(performance.now() - start);
-        return ACCEPTED.has(code) ? 'open' : 'closed';
-      }
-      if (code !== 'ENETUNREACH' && !EXHAUSTION.has(code)) return 'silent';
-      throw Object.assign(new Error(`Cannot connect to ${address}: ${code}`), { code });
-    },
+    knock: async (port, timeout) => (await knockTogether([port], timeout))[0] ?? 'silent',
+    knockTogether,
+    mostKnocks: pace === 'gentle' ? 1 : MOST_KNOCKS,
 
     async ask(port, message, timeout) {
       const { address, ports: allowed } = requireTarget(grant);

@@ -8,8 +8,8 @@ export const MOST_SOCKETS = 4096;
 export const DESCRIPTORS_FOR_FULL_SPEED = 3 * MOST_SOCKETS;
 
 export interface Budget {
-  /** Waits for room to open a socket. The result gives the room back. */
-  take(): Promise<() => void>;
+  /** Waits for room to open some sockets. The result gives the room back. */
+  take(count?: number): Promise<() => void>;
   isMostlyFree: () => boolean;
 }
 
@@ -17,20 +17,23 @@ export interface Budget {
 export type Budgets = Record<'knocks' | 'conversations', Budget>;
 
 function createBudget(size: number): Budget {
-  const waiting = new Set<() => void>();
+  const waiting: { count: number; pass: () => void }[] = [];
   let free = size;
 
-  function release(): void {
-    const [next] = waiting;
-    if (next && waiting.delete(next)) next();
-    else free++;
+  function release(count: number): void {
+    free += count;
+    for (let [next] = waiting; next && next.count <= free; [next] = waiting) {
+      free -= next.count;
+      waiting.shift()?.pass();
+    }
   }
 
   return {
-    async take() {
-      if (free > 0) free--;
-      else await new Promise<void>((resolve) => waiting.add(resolve));
-      return release;
+    async take(wanted = 1) {
+      const count = Math.min(wanted, size);
+      if (waiting.length === 0 && count <= free) free -= count;
+      else await new Promise<void>((pass) => waiting.push({ count, pass }));
+      return () => release(count);
     },
     isMostlyFree: () => free > size / 2,
   };

@@ -4,8 +4,8 @@ const IN_ONE_TURN = 5120;
 
 type Effort = keyof typeof COSTS;
 
-/** Waits until a tenant may begin something. */
-export type Turnstile = (tenantId: string, effort: Effort) => Promise<void>;
+/** Waits until a tenant may begin something, or `count` of them together. */
+export type Turnstile = (tenantId: string, effort: Effort, count?: number) => Promise<void>;
 
 /**
  * Lets only some milliseconds of work begin in each turn of the event loop. Every query of a transaction takes a turn,
@@ -34,10 +34,11 @@ export function createTurnstile(): Turnstile {
     }
   }
 
-  return (tenantId, effort) => {
-    if (spent < IN_ONE_TURN) return Promise.resolve(spend(COSTS[effort]));
+  return (tenantId, effort, count = 1) => {
+    const cost = count * COSTS[effort];
+    if (spent < IN_ONE_TURN) return Promise.resolve(spend(cost));
     const queue = queues.get(tenantId) ?? [];
     queues.set(tenantId, queue);
-    return new Promise((pass) => queue.push({ cost: COSTS[effort], pass }));
+    return new Promise((pass) => queue.push({ cost, pass }));
   };
 }

@@ -5,6 +5,17 @@ const MAX_NAME_LENGTH = 253;
 const LABEL = /^(?!-)[a-z0-9_-]{1,63}(?<!-)$/;
 const TOP_LEVEL_LABEL = /^([a-z]{2,}|xn--[a-z0-9-]+)$/;
 
+/** For text that is already in lower case and ASCII. */
+export function isHostName(name: string): boolean {
+  const labels = name.split('.');
+  return (
+    name.length <= MAX_NAME_LENGTH &&
+    labels.length > 1 &&
+    labels.every((label) => LABEL.test(label)) &&
+    TOP_LEVEL_LABEL.test(labels.at(-1) ?? '')
+  );
+}
+
 /**
  * The one spelling of a host name: lower case, ASCII, no final dot and no leading `*.`. A pasted URL gives its host.
  * Undefined when the text is no host name.
@@ -17,13 +28,7 @@ export function canonicalName(text: string): string | undefined {
   const url = isUrl ? trimmed.replace(/^[^:]+/, 'http') : `http://${trimmed}`;
   if (!URL.canParse(url)) return undefined;
   const name = new URL(url).hostname.replace(/\.$/, '');
-  const labels = name.split('.');
-  const isValid =
-    name.length <= MAX_NAME_LENGTH &&
-    labels.length > 1 &&
-    labels.every((label) => LABEL.test(label)) &&
-    TOP_LEVEL_LABEL.test(labels.at(-1) ?? '');
-  return isValid ? name : undefined;
+  return isHostName(name) ? name : undefined;
 }
 
 /** Whether a name is the domain or lies below it. Whole labels count: `myshop.example` is not under `shop.example`. */

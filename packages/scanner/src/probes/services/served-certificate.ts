@@ -95,6 +95,8 @@ export const servedCertificate = defineSiteProbe({
   id: 'served-certificate',
   title: 'TLS certificate',
   when: ({ isTls, service }) => isTls || isUpgradable(service),
+  // Handshakes are costly. A few at a time leave the processor to the requests, which have a pace to keep up with.
+  concurrency: 2,
 
   async observe(site, { network, root }): Promise<CertificateObservation> {
     const name = site.asset.type === 'domain' ? site.host : undefined;

@@ -59,6 +59,7 @@ export const homePage = defineSiteProbe({
   id: 'home-page',
   title: 'Home page',
   when: ({ service }) => service === 'http',
+  concurrency: 5,
 
   async observe(site, { network }): Promise<HomePage> {
     const { page, redirects } = await followWithinSite(network.http, new URL('/', site.origin));

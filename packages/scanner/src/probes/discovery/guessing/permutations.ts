@@ -3,7 +3,7 @@ import type { KnownFor } from '@foreshore/shared/scanning/known';
 import { defineProbe } from '../../../probe.ts';
 import { excludedBy } from '../exclusions.ts';
 import { gapIn, type Guesses, guessNames } from './guess.ts';
-import { permutationsOf } from './permute.ts';
+import { hasPermutations, permutationsOf } from './permute.ts';
 
 export const permutations = defineProbe<Guesses, KnownFor<'permutations'>>({
   id: 'permutations',
@@ -11,7 +11,7 @@ export const permutations = defineProbe<Guesses, KnownFor<'permutations'>>({
   accepts: ['domain'],
   mode: 'passive',
   concurrency: 25,
-  when: ({ asset }) => !asset.isRoot && permutationsOf(asset.value).length > 0,
+  when: ({ asset }) => !asset.isRoot && hasPermutations(asset.value),
 
   observe({ asset }, { network, known, signal }) {
     const isExcluded = excludedBy(known.exclusions);

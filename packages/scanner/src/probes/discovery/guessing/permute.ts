@@ -1,5 +1,5 @@
 import { unique } from '@foreshore/shared/collections';
-import { canonicalName, parentOf } from '@foreshore/shared/values/names';
+import { isHostName, parentOf } from '@foreshore/shared/values/names';
 
 const STAGES = ['dev', 'test', 'staging', 'prod', 'uat', 'qa', 'stage', 'preprod', 'sandbox', 'demo'];
 const VARIANTS = ['old', 'new', 'v2', 'api', 'admin', 'internal', 'beta', 'backup'];
@@ -29,11 +29,17 @@ function restaged(label: string): string[] {
   return [words.toSpliced(index, 1), ...STAGES.map((stage) => words.with(index, stage))].map((next) => next.join('-'));
 }
 
+/** Whether the name's first label is of a kind that people vary. */
+export function hasPermutations(name: string): boolean {
+  const [label = ''] = name.split('.', 1);
+  return !isGenerated(label) && !/^(?:xn--|\*)/.test(label);
+}
+
 /** Names that people who made this one may also have made, the likeliest first. */
 export function permutationsOf(name: string): string[] {
+  if (!hasPermutations(name)) return [];
   const zone = parentOf(name);
   const label = name.slice(0, -zone.length - 1);
-  if (isGenerated(label) || label.startsWith('xn--')) return [];
   const swaps = restaged(label);
   const labels = [
     ...swaps,
@@ -43,7 +49,5 @@ export function permutationsOf(name: string): string[] {
     ...[...STAGES.slice(0, 3), 'www', 'api', 'admin'].map((word) => `${word}.${label}`),
     ...STAGES.slice(0, 3).flatMap((stage) => [`${label}.${stage}`, label + stage]),
   ];
-  return unique(labels.map((other) => `${other}.${zone}`)).filter(
-    (other) => other !== name && canonicalName(other) === other,
-  );
+  return unique(labels.map((other) => `${other}.${zone}`)).filter((other) => other !== name && isHostName(other));
 }

@@ -1,4 +1,5 @@
 import type { ScanNetwork } from '@foreshore/network';
+import { chunks } from '@foreshore/shared/collections';
 import { codeOf } from '@foreshore/shared/errors';
 import { seconds } from '@foreshore/shared/time';
 import { CouldNotCheck } from '../../../probe.ts';
@@ -37,17 +38,20 @@ export async function knockAt(network: ScanNetwork, { leading, others, known }: 
   const answers: Knocking['answers'] = new Map();
   const silent = (ports: readonly number[]): number[] => ports.filter((port) => !answers.has(port));
   let onAnswer = (): void => {};
-  const round = (ports: readonly number[], width = WINDOW, timeout?: number): Promise<void> =>
-    inTurns(ports, width, async (port) => {
-      const answer = await network.knock(port, timeout);
-      if (answer === 'silent') return;
-      answers.set(port, answer);
+  async function knock(ports: readonly number[], timeout?: number): Promise<void> {
+    for (const [index, answer] of (await network.knockTogether(ports, timeout).catch(explain)).entries()) {
+      if (answer === 'silent') continue;
+      answers.set(ports[index] as number, answer);
       onAnswer();
-    }).catch(explain);
+    }
+  }
+  const round = (ports: readonly number[], width = WINDOW, timeout?: number): Promise<void> =>
+    inTurns(chunks(ports, network.mostKnocks), Math.ceil(width / network.mostKnocks), (some) => knock(some, timeout));
 
   const all = [...leading, ...others];
   const firstAnswer = new Promise<void>((resolve) => (onAnswer = resolve));
-  const lead = round(leading);
+  // One by one, so that the first answer does not wait for a silent port beside it.
+  const lead = inTurns(leading, WINDOW, (port) => knock([port]));
   await Promise.race([lead, firstAnswer]);
   await Promise.all([lead, answers.size > 0 ? round(others) : round(all, WINDOW_IN_SILENCE)]);
   if (answers.size === 0) return { answers, isComplete: true };

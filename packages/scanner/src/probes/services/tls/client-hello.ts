@@ -41,8 +41,12 @@ export interface Offer {
   olderVersions?: number[];
 }
 
-const numbers = (values: readonly number[]): Buffer =>
-  Buffer.from(values.flatMap((value) => [value >> 8, value & 0xff]));
+function numbers(values: readonly number[]): Buffer {
+  const bytes = Buffer.alloc(2 * values.length);
+  for (const [index, value] of values.entries()) bytes.writeUInt16BE(value, 2 * index);
+  return bytes;
+}
+
 const extension = (type: number, ...content: Buffer[]): Buffer => join(uint(2, type), vector(2, ...content));
 
 function extensionsFor({
