@@ -4,12 +4,11 @@ import {
   gitlabHashes,
   gitlabTable,
   netscalerTable,
-  panOsReleases,
   panOsTable,
 } from '@foreshore/scanner/feed-formats';
 import { hours } from '@foreshore/shared/time';
 import { defineDocumentFeed, type Readable } from '../framework/document.ts';
-import type { Feed, FeedDescription, FeedSource } from '../framework/feed.ts';
+import type { Feed, FeedDescription } from '../framework/feed.ts';
 import type { FeedFile } from '../framework/file.ts';
 
 type TableFeed = Feed<BuildTable, undefined> & Readable<BuildTable>;
@@ -18,17 +17,15 @@ interface Published extends Pick<FeedDescription, 'name' | 'title' | 'credit'> {
   /** At GitHub. */
   repository: string;
   path: string;
-  read: (file: FeedFile, source: FeedSource) => Promise<BuildTable>;
+  read: (file: FeedFile) => Promise<BuildTable>;
 }
-
-const GITHUB = 'https://raw.githubusercontent.com';
 
 const tableFeed = ({ repository, path, read, ...description }: Published): TableFeed =>
   defineDocumentFeed({
     ...description,
     website: `https://github.com/${repository}`,
     every: hours(24),
-    fetch: async (source) => read(await source.download(`${GITHUB}/${repository}/${path}`), source),
+    fetch: async ({ download }) => read(await download(`https://raw.githubusercontent.com/${repository}/${path}`)),
     prepare: (table) => table,
   });
 
@@ -53,12 +50,9 @@ export const buildTables: Record<BuildTableName, TableFeed> = {
   'pan-os': tableFeed({
     name: 'pan-os-builds',
     title: 'PAN-OS builds',
-    credit: 'The table is under the MIT licence. The days of later releases come from mrjcap/panos-versions.',
+    credit: 'The table is under the MIT licence.',
     repository: 'k4nfr3/panos-scanner',
     path: 'master/version-table.txt',
-    async read(file, { downloadIfPresent }) {
-      const releases = await downloadIfPresent(`${GITHUB}/mrjcap/panos-versions/master/PaloAltoVersions.json`);
-      return panOsTable(await file.text(), await releases?.json(panOsReleases));
-    },
+    read: async (file) => panOsTable(await file.text()),
   }),
 };

@@ -6,6 +6,5 @@ export {
   gitlabHashes,
   gitlabTable,
   netscalerTable,
-  panOsReleases,
   panOsTable,
 } from './versions/tables.ts';

@@ -2,6 +2,7 @@ import { TECH_CATEGORIES } from '@foreshore/shared/schemas/technologies';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CATALOGUE, SHOWN, spansOf, versionWaysOf } from '../catalogue/index.ts';
+import { PAN_OS_RELEASES } from './pan-os-releases.ts';
 import { valueIn } from './read.ts';
 import { gitlabTable, netscalerTable, panOsTable } from './tables.ts';
 
@@ -46,21 +47,19 @@ test('tables are read in their publishers’ formats, and a mark that two builds
   });
   const script = `CSV = """\n2024-01-01 00:00:00+00:00,1704067200,,14.1-1.1\r\n2024-01-02 00:00:00+00:00,1704153600,,unknown\n"""`;
   expect(netscalerTable(script)).toEqual({ 1_704_067_200: { versions: ['14.1-1.1'] } });
-  expect(Object.keys(panOsTable('7.1.4-h2   Aug  31  2016\n'))).toEqual(['2016-08-31', '2016-09-01']);
+  expect(Object.keys(panOsTable('7.1.4-h2   Aug  31  2016\n')).filter((day) => day < '2024')).toEqual([
+    '2016-08-31',
+    '2016-09-01',
+  ]);
   expect(() => panOsTable('<html>Moved</html>')).toThrow('not in the expected format');
 });
 
 test('a PAN-OS build that the table lacks is any release of the three weeks after it', () => {
-  const releases = Object.entries({
-    '11.1.2': '2024/02/25',
-    '10.2.12-h2': '2024/11/16',
-    '11.1.5-h1': '2024/11/16',
-    '11.2.6': '2025/05/07',
-  }).map(([version, day]) => ({ version, 'released-on': `${day} 10:12:09` }));
-  const table = panOsTable('11.1.2 Feb 23 2024\n11.1.5-h1 Nov 15 2024\n', releases);
-  const on = (...marks) => marks.map((mark) => table[mark]?.versions);
-  expect(on('2024-02-23', '2024-11-15')).toEqual([['11.1.2'], ['10.2.12-h2', '11.1.5-h1']]);
-  expect(on('2024-02-20', '2024-10-01', '2025-05-01')).toEqual([undefined, undefined, undefined]);
+  const table = panOsTable('11.1.2 Feb 23 2024\n');
+  expect(table['2024-02-23'].versions).toEqual(['11.1.2']);
+  expect(table['2024-05-10'].versions).toEqual(expect.arrayContaining(['11.1.3']));
+  expect(table['2024-05-10'].versions).not.toContain('11.1.4');
+  expect([table['2024-02-20'], table[PAN_OS_RELEASES.at(-1).day]]).toEqual([undefined, undefined]);
 });
 
 test('the list of technologies in the manual is current', async () => {

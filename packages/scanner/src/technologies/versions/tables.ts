@@ -1,6 +1,7 @@
 import { groupBy, unique } from '@foreshore/shared/collections';
 import { days } from '@foreshore/shared/time';
 import { z } from 'zod';
+import { PAN_OS_RELEASES } from './pan-os-releases.ts';
 
 export type BuildTableName = 'gitlab' | 'netscaler' | 'pan-os';
 
@@ -62,16 +63,12 @@ const DAYS_TO_RELEASE = 21;
 /** A day that could be any of more releases than this says too little. */
 const MAX_CANDIDATES = 20;
 
-export const panOsReleases = z.array(z.object({ version: z.string(), 'released-on': z.string() }));
-
 const dayAfter = (time: number, count: number): string => new Date(time + days(count)).toISOString().slice(0, 10);
 
 /** Each release, under every day on which it may have been built. The last days are left out, since more releases may follow. */
-function rowsOfReleases(releases: z.output<typeof panOsReleases>): Row[] {
-  const dated = releases
-    .map(({ version, 'released-on': day }) => ({ version, at: Date.parse(day.slice(0, 10).replaceAll('/', '-')) }))
-    .filter(({ version, at }) => at > 0 && /^[\d.]{5,10}(?:-h\d{1,3})?$/.test(version));
-  const lastDay = dayAfter(Math.max(0, ...dated.map(({ at }) => at)), -DAYS_TO_RELEASE);
+function rowsOfReleases(): Row[] {
+  const dated = PAN_OS_RELEASES.map(({ version, day }) => ({ version, at: Date.parse(day) }));
+  const lastDay = dayAfter(Math.max(...dated.map(({ at }) => at)), -DAYS_TO_RELEASE);
   return dated
     .flatMap(({ version, at }) =>
       Array.from({ length: DAYS_TO_RELEASE + 2 }, (_, index) => ({ mark: dayAfter(at, 1 - index), version })),
@@ -83,11 +80,11 @@ function rowsOfReleases(releases: z.output<typeof panOsReleases>): Row[] {
  * By the day of the build. The table gives the makers' local day, so the next day in UTC may be the same build's. Where
  * the table thins out, a day stands for every release that came soon after it.
  */
-export function panOsTable(text: string, releases: z.output<typeof panOsReleases> = []): BuildTable {
+export function panOsTable(text: string): BuildTable {
   const built = Array.from(text.matchAll(/^(\d[\w.-]{4,15}) +([A-Z][a-z]{2}) +(\d{1,2}) +(\d{4})\s*$/gm)).flatMap(
     ([, version = '', month, day, year]) =>
       [0, 1].map((count) => ({ mark: dayAfter(Date.parse(`${month} ${day} ${year} UTC`), count), version })),
   );
-  const table = tableOf(built.length > 0 ? [...built, ...rowsOfReleases(releases)] : []);
+  const table = tableOf(built.length > 0 ? [...built, ...rowsOfReleases()] : []);
   return Object.fromEntries(Object.entries(table).filter(([, row]) => row && row.versions.length <= MAX_CANDIDATES));
 }
