@@ -144,6 +144,8 @@ test.for([
   ['Gizmo - Information Disclosure', '/debug/settings?format=json'],
   ['Gizmo - Incorrect Authorization', '/rest/users/picker?query=&maxResults=5'],
   ['Gizmo - Information Disclosure', '/ajax.php?action=gizmo_debug_info'],
+  ['Gizmo - IDOR', '/wp-json/wp/v2/users?search=@'],
+  ['Gizmo - Credentials Disclosure', '/login?redirect=%2F'],
   ['Gizmo - Password Disclosure', '/api/index.php/v1/config?public=true'],
 ])('“%s” may ask for %s, and counts as its CVE', ([name, path]) => {
   expect(assess(flaw(name, path))).toMatchObject({ definition: { id: 'CVE-2031-1000', type: 'cve' } });
@@ -160,6 +162,8 @@ test.for([
   ['Gizmo - Information Disclosure', '/ajax.php?action=list&mode=disable'],
   ['Gizmo - Information Disclosure', '/fetch.php?file=config'],
   ['Gizmo - SQL Injection', '/login?id=1'],
+  ['Gizmo - IDOR', '/wp-json/wp/v2/users?_method=POST'],
+  ['Gizmo - IDOR', '/wp-json/gizmo/v2/users'],
   ['Gizmo - Open Redirect', '//elsewhere.example'],
   ['Gizmo - Something New', '/maintenance/factory'],
   ['Gizmo - Overflow', '/', { headers: { Range: 'bytes=0-18446744073709551615' } }],
