@@ -120,6 +120,20 @@ plainTest.for([
   expect(placeInRange(version, read(query).range)).toBe(place),
 );
 
+test("a SonicWall portal is not clear of any model's CVE until its pages show the model", async ({ lab, tenant }) => {
+  const pages = { '/': '<title>Virtual Office</title>' };
+  lab.host('acme.example').http({ headers: { Server: 'SonicWALL SSL-VPN Web Server' }, pages });
+  const flaw = { id: 'CVE-2024-900004', product: 'sonicwall:sma_200_firmware', below: '10.2.1.3' };
+  await loadFeeds(lab, tenant, { cves: [flaw] });
+  const verdictsAfterScan = async () => {
+    await tenant.scan();
+    return new Set((await tenant.list(`/portfolio/exposure?cve=${flaw.id}`)).map(({ verdict }) => verdict));
+  };
+  expect(await verdictsAfterScan()).toEqual(new Set(['versionUnknown']));
+  pages['/cgi-bin/welcome'] = "<link href='/swl_login.10.2.1.7-50sv.css' rel='stylesheet'>";
+  expect(await verdictsAfterScan()).toEqual(new Set());
+});
+
 test('a scanned customer is found by every form of the question, and is not clear once its site is blocked', async ({
   lab,
   tenant,

@@ -62,6 +62,16 @@ test.for([
   expect(factsIn(report, 'technologies')[0].found[0].evidence).toContain('build 1704067200');
 });
 
+test.for([
+  ['<script src="auth-6.2.5-2996728830(eng).js"></script>', '', ['SonicWall SonicOS']],
+  ['<html>', "<link href='/swl_login.10.2.1.2-24sv.css' rel='stylesheet'>", ['SonicWall SMA 100 10.2.1.2-24sv']],
+  ['<html>', '<title>Virtual Office</title>', []],
+])("%#: SonicWall's shared header names no model, but its pages may", async ([home, welcome, labels], { lab }) => {
+  const page = (body) => (_, response) => response.writeHead(200, { server: 'SonicWALL SSL-VPN Web Server' }).end(body);
+  const { report } = await visit(lab, { '/': page(home), '/cgi-bin/welcome': page(welcome) });
+  expect(labelsIn(report)).toEqual(labels);
+});
+
 test('vSphere is sent its one documented POST', async ({ lab }) => {
   const { report, asked } = await visit(lab, {
     '/': '<script>document.write(ID_VC_Welcome)</script>',

@@ -94,6 +94,7 @@ export const edge = [
     { cpe: 'sonicwall:sonicos', numbering: SONICOS, isSystem: true },
     server(/^SonicWALL$/i, 'SonicWALL'),
     link(/^\/sonicui\/\d{1,2}\//, '/sonicui/7/login/'),
+    markup(/<meta name="id" content="sslvpnLogin"/, '<meta name="id" content="sslvpnLogin">'),
     link(/^\/swl_login-\d/, '/swl_login-6.2.5-4163414724(eng).css'),
     {
       // Published captures show numbers such as `5.0o`, which are no release's, so they only mark the build.
@@ -241,6 +242,13 @@ export const edge = [
     cookie(/^(?:Last)?MRH_?Session$/, 'MRHSession'),
   ),
   vpn(
+    'SonicWall SSL VPN',
+    'The remote access portal of a SonicWall firewall or of an SMA 100.',
+    'www.sonicwall.com',
+    { mayBe: ['SonicWall SonicOS', 'SonicWall SMA 100'] },
+    server(/^SonicWALL SSL-?VPN Web Server/i, 'SonicWALL SSLVPN Web Server'),
+  ),
+  vpn(
     'SonicWall SMA 100',
     "SonicWall's remote access appliance for small offices.",
     'www.sonicwall.com',
@@ -249,7 +257,6 @@ export const edge = [
       numbering: counted(4),
       isSystem: true,
     },
-    server(/^SonicWALL SSL-?VPN Web Server/i, 'SonicWALL SSLVPN Web Server'),
     {
       paths: [SHOWN, '/cgi-bin/welcome'],
       pattern: /\.(\d{1,2}(?:\.\d{1,2}){3}-\d{1,3}sv)\.(?:css|js)\b/,

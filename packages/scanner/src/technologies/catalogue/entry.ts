@@ -50,6 +50,8 @@ export interface Entry extends Product {
   readings: Reading[];
   /** A version with fewer numbers than this has been cut short, as in `Apache/2.4`, and counts as hidden. By default 2. */
   parts?: number;
+  /** For signs that several products share: those products. The one whose reading gives an answer is named too. */
+  mayBe?: string[];
   /** NVD files it as an operating system. */
   isSystem?: boolean;
   /** The system that it always runs on. */

@@ -6,7 +6,7 @@ import type { PathResponse } from '../../probes/web/forms.ts';
 import { type HomePage, homePage } from '../../probes/web/home-page.ts';
 import { entryNamed } from '../catalogue/index.ts';
 import { homeHits } from '../home-hits.ts';
-import { detectedIn, type Hit } from '../recognise.ts';
+import { asProduct, detectedIn, type Hit } from '../recognise.ts';
 import { type Inquiry, readVersion } from './read.ts';
 
 /** A page that imitates many products would otherwise draw all their requests. */
@@ -20,7 +20,10 @@ export interface AskedVersions {
 
 /** The products that show no version, and have ways to tell it. */
 export const withVersionToAsk = (hits: readonly Hit[]): Detected[] =>
-  detectedIn(hits).filter(({ name, version }) => !version && entryNamed(name)?.readings.length);
+  detectedIn(hits).filter(({ name, version }) => {
+    const { readings = [], mayBe } = entryNamed(name) ?? {};
+    return mayBe ? !hits.some((hit) => mayBe.includes(hit.name)) : !version && readings.length > 0;
+  });
 
 export async function askVersions(
   products: { detected: Detected; shownOn: PathResponse[] }[],
@@ -28,10 +31,15 @@ export async function askVersions(
 ): Promise<AskedVersions> {
   const asked: AskedVersions = { found: [], problems: [] };
   for (const { detected, shownOn } of uniqueBy(products, (one) => one.detected.name).slice(0, MAX_PRODUCTS)) {
-    const entry = entryNamed(detected.name);
-    const { told, failure } = entry ? await readVersion(entry, shownOn, inquiry) : {};
-    asked.found.push({ ...detected, ...told });
-    if (failure) asked.problems.push(`The version of ${detected.name} could not be read: ${failure.couldNotCheck}.`);
+    const { mayBe } = entryNamed(detected.name) ?? {};
+    for (const name of mayBe ?? [detected.name]) {
+      const entry = entryNamed(name);
+      if (!entry) continue;
+      const { told, failure } = await readVersion(entry, shownOn, inquiry);
+      if (!mayBe) asked.found.push({ ...detected, ...told });
+      else if (told) asked.found.push({ ...detected, ...asProduct(entry, undefined), ...told });
+      if (failure) asked.problems.push(`The version of ${detected.name} could not be read: ${failure.couldNotCheck}.`);
+    }
   }
   return asked;
 }
