@@ -9,14 +9,14 @@ const statuses = async ({ db }) =>
     .map(({ definitionId, location, status }) => `${definitionId} ${location} ${status}`)
     .toSorted();
 
-test('the CVEs behind a hidden patch level become one issue, apart from the exploited ones', async ({
+test('the CVEs behind a hidden patch level become one issue, apart from the exploited and the unfixed ones', async ({
   product,
   ledger,
 }) => {
   const { db } = product;
-  const [fixed, unfixed, exploited] = ['CVE-2030-1001', 'CVE-2030-1002', 'CVE-2030-1003'];
+  const [fixed, untracked, exploited, unfixed] = ['CVE-2030-1001', 'CVE-2030-1002', 'CVE-2030-1003', 'CVE-2030-1004'];
   const rules = { 'f5:nginx': [{ source: 'nvd', ranges: [{ below: '1.27.0' }] }] };
-  for (const id of [fixed, unfixed, exploited]) {
+  for (const id of [fixed, untracked, exploited, unfixed]) {
     await listCve(product, id, 'nginx', '1.27.0');
     await db.cve.update({ where: { id }, data: { products: ['f5:nginx'], rules } });
   }
@@ -28,18 +28,22 @@ test('the CVEs behind a hidden patch level become one issue, apart from the expl
   await db.distributionFix.create({
     data: { ...shipped, cveId: fixed, fixed: '1.26.3-3+deb13u1', isHarmless: false, isAdvisory: true },
   });
+  await db.distributionFix.create({
+    data: { ...shipped, recordId: unfixed, cveId: unfixed, fixed: null, isHarmless: false, isAdvisory: false },
+  });
   await ledger.inTenant(matchAgain);
 
   expect(await statuses(product)).toEqual([
     `${fixed}  withdrawn`,
-    `${unfixed}  withdrawn`,
+    `${untracked}  withdrawn`,
     `${exploited}  open`,
+    `${unfixed}  open`,
     'patch-level-unknown nginx open',
   ]);
   expect((await ledger.history(fixed)).at(-1)).toContain('one issue now lists all such CVEs');
   expect((await ledger.issue('patch-level-unknown')).evidence.split('\n').slice(2)).toEqual([
     `${fixed} (7.5): fixed in 1.26.3-3+deb13u1`,
-    `${unfixed} (7.5): the feeds name no package that fixes it`,
+    `${untracked} (7.5): the feeds name no package that fixes it`,
   ]);
 });
 

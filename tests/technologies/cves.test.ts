@@ -242,4 +242,18 @@ test("a bare version that Red Hat ships is judged by Red Hat's fixes", async ({ 
   ]);
   const verdicts = async ({ id }) => (await tenant.list(`/portfolio/exposure?cve=${id}`)).map(({ verdict }) => verdict);
   expect([await verdicts(cves[0]), await verdicts(cves[1])]).toEqual([['versionUnknown'], []]);
+
+  const found = async (path) => (await tenant.list(path)).map(({ alertId, type }) => alertId ?? type);
+  const [listed, carried] = cves.map(({ id }) => id);
+  for (const filter of ['alertId=', 'nameIncludes=', 'query=cve:', 'query=']) {
+    expect(await found(`/vulnerabilities?${filter}${listed.toLowerCase()}`)).toEqual(['patch-level-unknown']);
+    expect(await found(`/vulnerabilities?${filter}${carried}`)).toEqual([]);
+  }
+  expect(await found(`/vulnerabilities-unique?alertId=${listed}`)).toEqual(['patch-level-unknown']);
+  expect(await found(`/fix-first?alertId=${listed}`)).toHaveLength(1);
+  expect(await found('/assets?query=cve:CVE-2024-9* type:port')).toEqual(['port']);
+  expect(await found(`/assets?query=product:nginx type:port NOT cve:${listed}`)).toEqual([]);
+  expect(await found(`/vulnerabilities?query=check:${listed}`)).toEqual([]);
+  const dismissal = { filter: { alertId: listed }, status: 'fp' };
+  expect((await tenant.send('POST', '/vuln-bulk-actions/update-status', dismissal)).body.data).toEqual({ changed: 0 });
 });

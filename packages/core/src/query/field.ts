@@ -15,6 +15,8 @@ export interface Context {
   matchesUnknown?: boolean;
   /** An asset does not match by the issues that saved queries have raised. */
   ignoresRaised?: boolean;
+  /** A CVE finds only its own issues, and not those that list it among others. */
+  withoutListing?: boolean;
   /** A port matches by a name or an address of it that is a false positive. */
   withFalsePositives?: boolean;
   /** The time that the age of an asset or a certificate counts to, if not the present. */

@@ -136,9 +136,13 @@ export function backportsIn(
         if (assumption) return upstream;
         return { ...lacking(fix), reason: `${upstream.reason} ${lacking(fix).reason}` };
       }
+      const isUnfixed = !fix && ours.length > 0;
+      if (assumption && isUnfixed) {
+        const unfixed = `${assumption}, so this is taken for ${distribution}'s build. ${distribution} has no fix for this release yet.`;
+        return { ...upstream, confidence: 'possible', reason: `${upstream.reason} ${unfixed}` };
+      }
       if (assumption) {
-        const unfixed = !fix && ours.length > 0 ? ` ${distribution} has published no fix for it yet.` : '';
-        const doubt = `${assumption}, so this is taken for ${distribution}'s build, whose patch level is hidden.${unfixed}`;
+        const doubt = `${assumption}, so this is taken for ${distribution}'s build, whose patch level is hidden.`;
         return {
           confidence: 'possible',
           fixedIn: fix?.fixed ?? upstream.fixedIn,
@@ -146,7 +150,7 @@ export function backportsIn(
           reason: `${upstream.reason} ${doubt}`,
         };
       }
-      if (!fix && ours.length > 0) {
+      if (isUnfixed) {
         return {
           ...upstream,
           fixedIn: null,

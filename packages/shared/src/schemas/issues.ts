@@ -174,7 +174,7 @@ export const issueFilter = z.object({
   userGroupID: anyOf(id),
   tags: anyOf(searchText).describe('Of the asset.'),
   exclude: z.strictObject({ assetID: anyOf(id) }).optional(),
-  alertId: anyOf(searchText),
+  alertId: anyOf(searchText).describe('A CVE also finds the issues that list it as possible.'),
   actionID: searchText.optional().describe('The id of an action of the fix-first list.'),
   nameExact: searchText.optional(),
   nameIncludes: searchText.optional().describe('Part of the name or of the `alertId`.'),

@@ -1,6 +1,8 @@
 import { type IssueStatus, sql, type Sql, type TenantKey } from '@foreshore/db';
 import { IS_NEW, IS_OVERDUE, isPossiblyFixed, isUnreachable, onlyUnreachable } from '@foreshore/ledger/issues';
 import { isFromSource } from '@foreshore/ledger/sightings';
+import { IS_THEIR_ISSUE, SIGHTED_MATCHES } from '@foreshore/ledger/technologies';
+import { PATCH_LEVEL_UNKNOWN, VERSION_UNKNOWN } from '@foreshore/ledger/vulnerabilities';
 import { unique } from '@foreshore/shared/collections';
 import {
   type Bounds,
@@ -15,8 +17,8 @@ import {
 import { CHECK_GROUPS, CONFIDENCES, ISSUE_TYPES, issueStatus } from '@foreshore/shared/schemas/issues';
 import { type Rating, RATING_FLOOR, RATINGS } from '@foreshore/shared/severity';
 import { hostsWithPortIssues } from '../../inventory/assets/port-issues.ts';
-import { among, isIn, matches, or, within } from '../conditions.ts';
-import { defineField, defineFlag } from '../field.ts';
+import { among, anyMatches, isIn, matches, or, within } from '../conditions.ts';
+import { type Context, defineField, defineFlag } from '../field.ts';
 
 const subject = 'issue';
 
@@ -48,6 +50,25 @@ function hasId(patterns: Pattern[]): Sql {
   );
 }
 
+const LISTING_CVES = [PATCH_LEVEL_UNKNOWN, VERSION_UNKNOWN];
+
+/** The issue stands for several CVEs that a hidden version or patch level leaves open, and one of these is among them. */
+function listsCve(patterns: Pattern[], tenant: TenantKey): Sql {
+  const whole = patterns.filter((parts) => parts.length === 1).flat();
+  const partial = patterns.filter((parts) => parts.length > 1);
+  const isListed = or(
+    whole.length > 0 && sql`m.covers && ${whole}::text[]`,
+    partial.length > 0 && anyMatches(sql`m.covers`, partial),
+  );
+  const listing = sql`
+    SELECT i.id FROM ${SIGHTED_MATCHES} JOIN issues i ON ${IS_THEIR_ISSUE}
+    WHERE s.tenant_id = ${tenant}::uuid AND NOT s.is_superseded AND m.definition_id = ANY(${LISTING_CVES}::text[]) AND (${isListed})`;
+  return sql`${among(sql`i.definition_id`, LISTING_CVES, 'text')} AND ${isIn(sql`i.id`, listing)}`;
+}
+
+const hasCve = (patterns: Pattern[], { tenant, withoutListing }: Context): Sql =>
+  or(hasId(patterns), !withoutListing && listsCve(patterns, tenant));
+
 const cve = plain<Pattern>({
   takes: 'an id such as CVE-2024-12345, or CVE-2024-*',
   read({ text }) {
@@ -72,13 +93,13 @@ const hasOwnIssues = (tenant: TenantKey): Sql =>
 
 export const ISSUE_FIELDS = {
   cve: defineField({
-    ...OF_KIND,
-    about: "An issue's CVE",
+    subject,
+    about: "An issue's CVE, or one that it lists as possible",
     example: 'CVE-2021-41773',
     isName: true,
     kind: cve,
     inUse: idsInUse(true),
-    where: hasId,
+    where: hasCve,
   }),
   check: defineField({
     ...OF_KIND,

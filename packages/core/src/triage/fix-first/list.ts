@@ -6,7 +6,7 @@ import type { FixAction, FixQuery } from '@foreshore/shared/schemas/fix-first';
 import type { IssueFilter } from '@foreshore/shared/schemas/issues';
 import { ratingOf } from '@foreshore/shared/severity';
 import { hostnamesOf } from '../../inventory/assets/hostnames.ts';
-import { countedIssues, issueCondition, isTallied, tallyCondition } from '../issues/index.ts';
+import { countedIssues, isOfDefinition, issueCondition, isTallied, tallyCondition } from '../issues/index.ts';
 import { byRating, sumOf } from '../statistics/index.ts';
 import { rankActions, type RankedAction, type Risk } from './rank.ts';
 import { effectOf, type Fix, fixTitle, reasonsFor, upgradesFor, upgradeWording } from './wording.ts';
@@ -35,7 +35,7 @@ export const loadRisks = (db: TenantDb, open: IssueFilter): Promise<Risk[]> => d
 /** How far each action's issues have spread. An action whose issues were closed a moment ago is left out. */
 async function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[]): Promise<Spread[]> {
   // Naming the definitions lets it all be read from one index.
-  const alertId = unique(actions.flatMap(({ risks }) => risks.map((risk) => risk.alertId)));
+  const alertIds = unique(actions.flatMap(({ risks }) => risks.map((risk) => risk.alertId)));
   const spreads = await db.$queryRaw<Omit<Spread, 'hostnames'>[]>`
     SELECT id, product, "assetsCount", "overdueCount", "dueAt",
            (SELECT json_agg(json_build_object('id', id, 'type', type, 'value', value) ORDER BY value) FROM assets
@@ -46,7 +46,7 @@ async function spreadsOf(db: TenantDb, open: IssueFilter, actions: RankedAction[
       FROM (
         SELECT i.asset_id, i.product, CASE WHEN i.product IS NULL THEN i.definition_id END AS definition_id,
                count(*) FILTER (WHERE ${IS_OVERDUE}) AS overdue, min(i.due_at) AS due_at
-        FROM issues i WHERE ${issueCondition(db, { ...open, alertId })} AND ${isFixedByAny(actions.map(({ id }) => id))}
+        FROM issues i WHERE ${issueCondition(db, open)} AND ${isOfDefinition(alertIds)} AND ${isFixedByAny(actions.map(({ id }) => id))}
         GROUP BY 1, 2, 3
       ) i GROUP BY product, definition_id
     ) spread`;
@@ -81,7 +81,7 @@ async function explain(
   const { id, worst, risks, rank, spread, fixes } = action;
   const { product } = spread;
   const [example] = await db.$queryRaw<{ id: string }[]>`
-    SELECT i.id FROM issues i WHERE ${issueCondition(db, { ...open, actionID: id, alertId: [worst.alertId] })} LIMIT 1`;
+    SELECT i.id FROM issues i WHERE ${issueCondition(db, { ...open, actionID: id })} AND ${isOfDefinition([worst.alertId])} LIMIT 1`;
   if (!example) return undefined;
 
   const { total, counts } = byRating(risks.map(({ score, count }) => ({ rating: ratingOf(score), count })));

@@ -1,9 +1,10 @@
 import { and, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { containing, exactly, startingWith } from '@foreshore/shared/query/kinds';
-import { leavesOf, not } from '@foreshore/shared/query/tree';
+import { anyOf, leavesOf, not } from '@foreshore/shared/query/tree';
 import { issueFilter, type IssueFilter } from '@foreshore/shared/schemas/issues';
 import { hostIn } from '@foreshore/shared/values/names';
 import { onIssues, startsFromAssets } from '../../query/compile.ts';
+import type { Context, Query } from '../../query/field.ts';
 import { FIELDS } from '../../query/fields/index.ts';
 import { scoresOf } from '../../query/fields/issues.ts';
 import { atLeast, atMost, type ParameterTable, queryOf } from '../../query/parameters.ts';
@@ -16,6 +17,16 @@ const NAMES = issueFilter.keyof().options;
 export const usesOnly = (filter: IssueFilter, names: readonly (keyof IssueFilter)[]): boolean =>
   NAMES.every((name) => names.includes(name) || filter[name] === undefined);
 
+const isCve = (id: string): boolean => /^cve-\d{4}-\d{4,}$/i.test(id);
+
+/** A CVE's own issues, and those that list it. */
+const ofCves = (ids: string[]): Query => FIELDS.cve.isAnyOf(ids.map((id) => exactly(id.toUpperCase())));
+
+function ofAlertIds(ids: string[]): Query {
+  const [cves, checks] = [ids.filter(isCve), ids.filter((id) => !isCve(id))];
+  return anyOf(cves.length > 0 && ofCves(cves), checks.length > 0 && FIELDS.check.isAnyOf(checks.map(exactly)));
+}
+
 const PARAMETERS: ParameterTable<Omit<IssueFilter, 'isAssetFalsePositive'>> = {
   assetID: FIELDS.asset_id.isAnyOf,
   assetType: FIELDS.type.is,
@@ -26,10 +37,10 @@ const PARAMETERS: ParameterTable<Omit<IssueFilter, 'isAssetFalsePositive'>> = {
   tags: (names) => FIELDS.own_tag.isAnyOf(names.map(exactly)),
   exclude: ({ assetID }) => assetID && not(FIELDS.asset_id.isAnyOf(assetID)),
   isAssetActive: FIELDS.active.is,
-  alertId: (ids) => FIELDS.check.isAnyOf(ids.map(exactly)),
+  alertId: ofAlertIds,
   actionID: FIELDS.action_id.is,
   nameExact: (name) => FIELDS.issue_name.is(exactly(name)),
-  nameIncludes: (text) => FIELDS.issue.is(containing(text)),
+  nameIncludes: (text) => anyOf(FIELDS.issue.is(containing(text)), isCve(text) && ofCves([text])),
   nameStartsWith: (text) => FIELDS.issue_name.is(startingWith(text)),
   type: FIELDS.issue_type.is,
   group: FIELDS.issue_group.is,
@@ -70,8 +81,11 @@ export const isOfKinds = (filter: IssueFilter): boolean =>
 export const isReadWhole = (filter: IssueFilter): boolean => startsFromAssets(queryOf(PARAMETERS, filter));
 
 /** What a filter asks of `i`. For a filter on kinds of issue, that can be their tallies. */
-export const askedOf = ({ tenantId }: Tenant, filter: IssueFilter, { withFalsePositives = false } = {}): Sql =>
-  onIssues(queryOf(PARAMETERS, filter), { tenant: tenantId, isRequired: true, withFalsePositives });
+export const askedOf = (
+  { tenantId }: Tenant,
+  filter: IssueFilter,
+  options: Pick<Context, 'withFalsePositives' | 'withoutListing'> = {},
+): Sql => onIssues(queryOf(PARAMETERS, filter), { tenant: tenantId, isRequired: true, ...options });
 
 const FEW_NAMES = 200;
 
@@ -81,9 +95,14 @@ export async function withNamesResolved<Filter extends IssueFilter>(db: TenantDb
   if (alertId || !(nameExact || nameIncludes || nameStartsWith)) return filter;
   const named = await db.$queryRaw<{ id: string }[]>`
     SELECT definition_id AS id FROM (SELECT id AS definition_id FROM definitions) i
-    WHERE ${askedOf(db, { nameExact, nameIncludes, nameStartsWith })} LIMIT ${FEW_NAMES}`;
-  return named.length < FEW_NAMES ? { ...filter, alertId: named.map(({ id }) => id) } : filter;
+    WHERE ${askedOf(db, { nameExact, nameIncludes, nameStartsWith }, { withoutListing: true })} LIMIT ${FEW_NAMES}`;
+  // A CVE that issues only list need not have a definition.
+  const typed = nameIncludes && isCve(nameIncludes) ? [nameIncludes] : [];
+  return named.length < FEW_NAMES ? { ...filter, alertId: [...named.map(({ id }) => id), ...typed] } : filter;
 }
+
+/** On `issues i`. Unlike the filter `alertId`, it leaves out the issues that only list a CVE. */
+export const isOfDefinition = (ids: string[]): Sql => sql`i.definition_id = ANY(${ids}::text[])`;
 
 /** On `issues i`: its asset is a false positive. */
 export const IS_SET_ASIDE = sql`EXISTS (SELECT FROM assets WHERE tenant_id = i.tenant_id AND id = i.asset_id AND is_false_positive)`;

@@ -1,6 +1,6 @@
 export { definitionView } from './definition.ts';
 export { describeEvent } from './describe.ts';
-export { askedOf, IS_SET_ASIDE, issueCondition } from './filter.ts';
+export { askedOf, IS_SET_ASIDE, isOfDefinition, issueCondition } from './filter.ts';
 export { issueHistory } from './history.ts';
 export { listAssignees, peopleBy } from './people.ts';
 export { getIssue, listIssues, solutionOf } from './read.ts';

@@ -1,10 +1,10 @@
-import { type LockedDb, lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
+import { and, type LockedDb, lockInventory, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { assign, decide } from '@foreshore/ledger/issues';
 import { invalid } from '@foreshore/shared/errors';
 import type { Decision, IssueChange, IssueSelection } from '@foreshore/shared/schemas/issues';
 import { type BulkResult, filterOf } from '@foreshore/shared/schemas/selection';
 import { clearComments, commentOn } from '../comments/write.ts';
-import { issueCondition } from './filter.ts';
+import { askedOf, issueCondition } from './filter.ts';
 import { listAssignees, type Person } from './people.ts';
 
 /** The condition on `issues i`. */
@@ -12,6 +12,12 @@ export function selected(db: TenantDb, selection: IssueSelection): Sql {
   const filter = filterOf(selection);
   if (filter) return sql`${issueCondition(db, filter)} AND i.id <> ALL(${selection.exceptIds ?? []}::uuid[])`;
   return sql`i.tenant_id = ${db.tenantId}::uuid AND i.id = ANY(${selection.ids}::uuid[])`;
+}
+
+/** A decision about one CVE must not silence the others, so a filter takes no issue for merely listing that CVE. */
+function toDecide(db: TenantDb, selection: IssueSelection): Sql {
+  const filter = filterOf(selection);
+  return and(selected(db, selection), filter && askedOf(db, filter, { withoutListing: true }));
 }
 
 async function assigneeOf(db: TenantDb, assigneeId: string | null): Promise<Person | undefined> {
@@ -52,9 +58,9 @@ export async function setIssueStatus(
   checkExpiry(wanted);
   const locked = await lockInventory(db);
   // The note comes first, since a filter may no longer match once the status has changed.
-  const noted = await writeNote(locked, selected(db, wanted), wanted);
+  const noted = await writeNote(locked, toDecide(db, wanted), wanted);
   const choice = { status: wanted.status, acceptedUntil: wanted.acceptedUntil };
-  const { changed, awaitingApproval } = await decide(locked, selected(db, wanted), choice);
+  const { changed, awaitingApproval } = await decide(locked, toDecide(db, wanted), choice);
   return { changed: Math.max(noted - (awaitingApproval ?? 0), changed), awaitingApproval };
 }
 

@@ -1,8 +1,8 @@
-import { sql, type Sql, type TenantDb } from '@foreshore/db';
+import { and, sql, type Sql, type TenantDb } from '@foreshore/db';
 import { offsetOf, type Page, parseOrder, toPage } from '@foreshore/shared/schemas/common';
 import type { IssueFilter, UniqueIssue, UniqueIssueQuery } from '@foreshore/shared/schemas/issues';
 import { definitionView } from './definition.ts';
-import { issueCondition } from './filter.ts';
+import { isOfDefinition, issueCondition } from './filter.ts';
 import { countedIssues } from './tallies.ts';
 
 type Group = Pick<UniqueIssue, 'id' | 'issuesCount' | 'assetsCount' | 'lastSeenAt'> & { score: number; isKev: boolean };
@@ -16,10 +16,10 @@ const SORT_KEYS = {
   lastSeenAt: sql`"lastSeenAt"`,
 };
 
-const wholeGroups = (db: TenantDb, filter: IssueFilter): Sql => sql`
+const wholeGroups = (db: TenantDb, filter: IssueFilter, ids?: string[]): Sql => sql`
   SELECT i.definition_id AS id, count(*)::int AS "issuesCount", count(DISTINCT i.asset_id)::int AS "assetsCount",
          max(i.score) AS score, bool_or(i.is_kev) AS "isKev", max(i.last_seen_at) AS "lastSeenAt"
-  FROM issues i WHERE ${issueCondition(db, filter)} GROUP BY i.definition_id`;
+  FROM issues i WHERE ${and(issueCondition(db, filter), ids && isOfDefinition(ids))} GROUP BY i.definition_id`;
 
 /** Enough for most orders, at a fraction of the cost. */
 const countedGroups = (db: TenantDb, filter: IssueFilter): Sql => sql`
@@ -38,7 +38,7 @@ export async function listUniqueIssues(db: TenantDb, query: UniqueIssueQuery): P
   const ids = order.slice(offsetOf(query), offsetOf(query) + query.size).map(({ id }) => id);
   if (ids.length === 0) return toPage([], query, order.length);
   const groups = await db.$queryRaw<Group[]>`
-    SELECT * FROM (${wholeGroups(db, { ...query, alertId: ids })}) g ORDER BY array_position(${ids}::text[], id)`;
+    SELECT * FROM (${wholeGroups(db, query, ids)}) g ORDER BY array_position(${ids}::text[], id)`;
   const definitions = await db.definition.findMany({ where: { id: { in: ids } } });
   const rows = groups.flatMap((group) => {
     const definition = definitions.find(({ id }) => id === group.id);
