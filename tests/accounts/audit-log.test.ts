@@ -112,8 +112,15 @@ test('every change that succeeds is in a log, with its key and none of its secre
   const session = await logIn(product, tenant.account.email);
   const { id: keyId, key } = await session.post('/api-keys', { name: 'Everything' });
   const ids = new Set([(await tenant.assets())[0].id, other.id]);
-  const entries = async () => [...(await product.db.event.findMany()), ...(await product.db.operatorEvent.findMany())];
-  const callsIn = (rows) => new Set(rows.map(({ origin }) => origin?.callId));
+  const entries = (knownCalls = []) => product.db.$queryRaw`
+    SELECT origin, data FROM (SELECT origin, data FROM events UNION ALL SELECT origin, data FROM operator_events) e
+    WHERE coalesce(origin ->> 'callId', '') <> ALL(${knownCalls}::text[])`;
+  const calls = [];
+  async function newEntries() {
+    const fresh = (await entries(calls)).filter(({ origin }) => origin);
+    calls.push(...fresh.map(({ origin }) => origin.callId ?? ''));
+    return fresh;
+  }
   const order = ['add', 'update', 'delete'];
   const mutations = operations.filter(({ isMutation }) => isMutation);
   const [logged, unlogged] = [[], []];
@@ -121,7 +128,7 @@ test('every change that succeeds is in a log, with its key and none of its secre
   for (const operation of mutations
     .filter(({ permission }) => permission)
     .toSorted((one, two) => order.indexOf(one.permission.action) - order.indexOf(two.permission.action))) {
-    const before = callsIn(await entries());
+    await newEntries();
     let isByKey = true;
     for (const id of ids) {
       const input = sampleOf(operation.input, id);
@@ -136,7 +143,7 @@ test('every change that succeeds is in a log, with its key and none of its secre
       }
       if (status !== 200) continue;
       if (operation.permission.action === 'add' && body.data?.id?.length === 36) ids.add(body.data.id);
-      const fresh = (await entries()).filter(({ origin }) => origin && !before.has(origin.callId));
+      const fresh = await newEntries();
       const isLogged =
         fresh.length > 0 && fresh.every(({ origin }) => origin.apiKey?.id === (isByKey ? keyId : undefined));
       (isLogged ? logged : unlogged).push(operation.name);
