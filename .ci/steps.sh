@@ -28,6 +28,8 @@ step() {
   running=$((running + 1))
   printf '\n-- Starting: %s\n' "$name"
   (
+    # A background job would otherwise ignore Ctrl-C, and so would all that it starts.
+    trap - INT QUIT
     began=$SECONDS status=0
     "$@" </dev/null >"$work/$log" 2>&1 3>&- || status=$?
     echo "$status $((SECONDS - began)) $log $name" >&3
