@@ -18,7 +18,7 @@ export const businessSoftware = [
       pattern: /\/mifs\/(?:css|scripts)\/[\w./-]{1,60}\?(\d{1,2}(?:\.\d{1,2}){1,3})["']/,
       parts: 4,
       source: "WhatWeb's plugin mobileiron-mdm, and OpenKAT's check for CVE-2023-35078",
-      sample: ['<script src="/mifs/scripts/auth.js?11.10"></script>', '11.10.x'],
+      sample: ['<link href="/mifs/css/ui.login.css?11.2" rel="stylesheet"', '11.2.x'],
     },
   ),
   management(
@@ -111,7 +111,7 @@ export const businessSoftware = [
     'Print management.',
     'www.papercut.com',
     { cpe: 'papercut:papercut_mf papercut:papercut_ng' },
-    title(/^PaperCut Login/, 'PaperCut Login for Example'),
+    title(/^PaperCut Login/, 'PaperCut Login for Foo Bar'),
   ),
   management(
     'Veeam Backup Enterprise Manager',
@@ -170,7 +170,7 @@ export const businessSoftware = [
     'webmin.com',
     { cpe: 'webmin:webmin' },
     // Old releases all say 0.01.
-    server(/^MiniServ\/(?:0\.01\b|([\d.]{3,8}))/, 'MiniServ/1.550'),
+    server(/^MiniServ\/(?:0\.01\b|([\d.]{3,8}))/, 'MiniServ/1.890'),
   ),
 
   business(
@@ -181,7 +181,7 @@ export const businessSoftware = [
       cpe: 'oracle:e-business_suite oracle:concurrent_processing oracle:configurator',
       numbering: patchedInPlace(counted(3)),
     },
-    link(/\/OA_HTML\//, '/OA_HTML/AppsLogin'),
+    link(/\/OA_HTML\//, '/OA_HTML/cabo/oajsLibs/oafcoreR121.js'),
     {
       paths: [SHOWN, '/OA_HTML/FrmReportData'],
       pattern: /\/OA_HTML\/cabo\/jsLibs\/Common(12)_(\d)_(\d{1,2})_/,

@@ -18,7 +18,7 @@ export const consoles = [
     'A metrics database.',
     'victoriametrics.com',
     {},
-    markup(/^<h2>Single-node VictoriaMetrics<\/h2>/, '<h2>Single-node VictoriaMetrics</h2></br>See docs'),
+    markup(/^<h2>Single-node VictoriaMetrics<\/h2>/, '<h2>Single-node VictoriaMetrics</h2>'),
   ),
   monitoring(
     'Prometheus Alertmanager',

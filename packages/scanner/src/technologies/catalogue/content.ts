@@ -28,9 +28,9 @@ export const content = [
     generated('WordPress', 'WordPress 4.7.5'),
     link(
       /\/wp-includes\/js\/wp-e(?:mbed|moji-release)\.min\.js\?ver=(\d{1,2}\.\d[\d.]{0,4})$/,
-      '/wp-includes/js/wp-embed.min.js?ver=5.8.3',
+      '/wp-includes/js/wp-embed.min.js?ver=4.7.5',
     ),
-    link(/^\/(?:[\w-]{1,40}\/)?wp-(?:content|includes)\//, '/wp-content/themes/plain/style.css'),
+    link(/^\/(?:[\w-]{1,40}\/)?wp-(?:content|includes)\//, '/wp-content/themes/twentytwelve/'),
   ),
   cms(
     'WooCommerce',
@@ -51,7 +51,7 @@ export const content = [
     'A content management system.',
     'www.drupal.org',
     { cpe: 'drupal:drupal', assigners: { products: ['Drupal core'] } },
-    link(/\/core\/misc\/drupal\.js\?v=([\d.]{1,10})/, '/core/misc/drupal.js?v=10.3.5'),
+    link(/\/core\/misc\/drupal\.js\?v=([\d.]{1,10})/, '/core/misc/drupal.js?v=8.4.5'),
     generated('Drupal', 'Drupal 7 (http://drupal.org)'),
     token('Drupal', 'Drupal 10 (https://www.drupal.org)', 'x-generator'),
   ),
@@ -62,15 +62,15 @@ export const content = [
     { cpe: 'joomla:joomla!', parts: 3, lifecycle: 'joomla', assigners: { products: ['Joomla! CMS'] } },
     generator(
       /^Joomla!(?:.{0,60}? Version (\d[\d.]{0,10}))?/,
-      'Joomla! - Open Source Content Management - Version 3.4.8',
+      'Joomla! - Open Source Content Management  - Version 3.4.3',
     ),
     {
       paths: ['/administrator/manifests/files/joomla.xml'],
       pattern: /<name>files_joomla<\/name>[^]{0,1000}?<version>(\d{1,2}\.\d{1,2}\.\d{1,2})[<-]/,
       source: "Joomla's own manifest, in its source",
       sample: [
-        '<name>files_joomla</name>\n\t<author>Joomla! Project</author>\n\t<version>4.0.6-rc3</version>',
-        '4.0.6',
+        '<name>files_joomla</name>\n\t<author>Joomla! Project</author>\n\t<authorEmail>admin@joomla.org</authorEmail>\n\t<version>3.6.4-dev</version>',
+        '3.6.4',
       ],
     },
   ),
@@ -129,21 +129,25 @@ export const content = [
     'A content and marketing platform.',
     'business.adobe.com',
     { cpe: 'adobe:experience_manager' },
-    link(/^\/etc\.clientlibs\//, '/etc.clientlibs/site/clientlibs/main.css'),
+    link(/^\/etc\.clientlibs\//, '/etc.clientlibs/clientlibs/granite/jquery.min.1494c0abbe501301e2ab9daecc6082a8.js'),
   ),
   cms(
     'Liferay',
     'A portal platform.',
     'www.liferay.com',
     { cpe: 'liferay:liferay_portal' },
-    header('liferay-portal', /^Liferay(?: [A-Za-z ]{1,40}(\d[\d.]{0,10}))?/, 'Liferay Community Edition Portal 7.4.3'),
+    header(
+      'liferay-portal',
+      /^Liferay(?: [A-Za-z ]{1,40}(\d[\d.]{0,10}))?/,
+      'Liferay Community Edition Portal 7.0.6 GA7 (Wilberforce / Build 7006',
+    ),
   ),
   cms(
     'Magento',
     'A shop platform, also sold as Adobe Commerce.',
     'magento-opensource.com',
     { cpe: 'adobe:magento magento:magento' },
-    markup(/type="text\/x-magento-init"/, '<script type="text/x-magento-init">{}</script>'),
+    markup(/type="text\/x-magento-init"/, '<script type="text/x-magento-init">'),
   ),
   cms(
     'PrestaShop',
@@ -191,7 +195,10 @@ export const content = [
       parts: 3,
       lifecycle: 'confluence',
     },
-    markup(/id=["']footer-build-information["']>([\d.]{1,12})</, "<span id='footer-build-information'>8.5.15</span>"),
+    markup(
+      /id=["']footer-build-information["']>([\d.]{1,12})</,
+      ">Atlassian Confluence</a> <span id='footer-build-information'>7.13.2</span>",
+    ),
     header('x-confluence-request-time', /^/, '1767225600000'),
   ),
   team(
@@ -201,7 +208,7 @@ export const content = [
     { cpe: 'atlassian:jira_server atlassian:jira_data_center atlassian:jira', parts: 3, lifecycle: 'jira-software' },
     markup(
       /data-name="jira" data-version="([\d.]{1,12})"/,
-      '<meta name="application-name" content="JIRA" data-name="jira" data-version="9.12.13">',
+      '<meta name="application-name" content="JIRA" data-name="jira" data-version="7.2.7">',
     ),
     cookie(/^atlassian\.xsrf\.token$/, 'atlassian.xsrf.token'),
   ),
@@ -251,7 +258,7 @@ export const content = [
     'File sharing and groupware.',
     'nextcloud.com',
     { cpe: 'nextcloud:nextcloud_server' },
-    cookie(/^(?:__Host-)?nc_sameSiteCookielax$/, '__Host-nc_sameSiteCookielax'),
+    cookie(/^(?:__Host-)?nc_sameSiteCookielax$/, 'nc_sameSiteCookielax'),
   ),
   team(
     'ownCloud',
@@ -265,7 +272,11 @@ export const content = [
     'Chat for teams.',
     'mattermost.com',
     { cpe: 'mattermost:mattermost_server', lifecycle: 'mattermost' },
-    header('x-version-id', /^(\d{1,2}\.\d{1,2}\.\d{1,2})\.[\w.]{1,120}\.(?:true|false)$/, '9.11.1.1234.abcd.false'),
+    header(
+      'x-version-id',
+      /^(\d{1,2}\.\d{1,2}\.\d{1,2})\.[\w.]{1,120}\.(?:true|false)$/,
+      '5.3.0.5.3.0.cd003a2f2eb0b30c5974fd7fec9d0497.false',
+    ),
   ),
   team(
     'Openfire',

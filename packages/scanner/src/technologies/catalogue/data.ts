@@ -97,7 +97,7 @@ export const data = [
     'A time series database.',
     'www.influxdata.com',
     { cpe: 'influxdata:influxdb', lifecycle: 'influxdb' },
-    header('x-influxdb-version', /^v?(\d[\d.]{0,10})?/, 'v2.7.10'),
+    header('x-influxdb-version', /^v?(\d[\d.]{0,10})?/, '1.6.7~rc0'),
     stated('InfluxDB', '2.7.10'),
   ),
   store(
@@ -226,7 +226,7 @@ export const data = [
     'A cluster engine for data processing.',
     'spark.apache.org',
     { cpe: 'apache:spark' },
-    title(/^Spark (?:Master|Worker) at /, 'Spark Master at spark://spark:7077'),
+    title(/^Spark (?:Master|Worker) at /, 'Spark Worker at 10.10.10.10:45339'),
   ),
   analytics(
     'Apache Flink',

@@ -11,7 +11,7 @@ export const delivery = [
     { cpe: 'haproxy:haproxy', parts: 3, package: 'haproxy', lifecycle: 'haproxy' },
     markup(
       />HAProxy version (\d{1,2}\.\d{1,2}\.\d{1,3})[^<]{0,60}<\/a><\/h1>/,
-      '<h1><a>HAProxy version 2.8.10, released 2024/06/14</a></h1>',
+      'style="text-decoration: none;">HAProxy version 2.6.12-1+deb12u4, released 2026/10/17</a></h1>',
     ),
     markup(
       /^<html><body><h1>\d{3} [\w ]{1,30}<\/h1>\n(?:No server is available to handle this request|Request forbidden by administrative rules)\./,
@@ -65,7 +65,7 @@ export const delivery = [
     'A small HTTP proxy.',
     'tinyproxy.github.io',
     { cpe: 'tinyproxy_project:tinyproxy' },
-    token('tinyproxy', 'tinyproxy/1.8.2'),
+    token('tinyproxy', 'tinyproxy/1.11.1'),
   ),
   proxy(
     'Apache APISIX',

@@ -37,8 +37,8 @@ export const devices = [
     'The system of MikroTik routers.',
     'mikrotik.com',
     { cpe: 'mikrotik:routeros' },
-    markup(/<h1>RouterOS v([\d.]{1,12})<\/h1>/, '<h1>RouterOS v6.49.10</h1>'),
-    banner(/FTP server \(MikroTik ([\d.]{1,12})\)/, '220 gateway FTP server (MikroTik 6.49.10) ready'),
+    markup(/<h1>RouterOS v([\d.]{1,12})<\/h1>/, '<h1>RouterOS v6.34.6</h1>'),
+    banner(/FTP server \(MikroTik ([\d.]{1,12})\)/, 'example.com FTP server (MikroTik 6.18) ready'),
     banner(/^SSH-2\.0-ROSSSH/, 'SSH-2.0-ROSSSH'),
   ),
   router(
@@ -54,21 +54,21 @@ export const devices = [
     'Routers for homes and small offices.',
     'www.dlink.com',
     {},
-    server(/\bDIR-\d{3}\w{0,3} Ver /, 'Linux, HTTP/1.1, DIR-859 Ver 1.05'),
+    server(/\bDIR-\d{3}\w{0,3} Ver /, 'Linux, STUNNEL/1.0, DIR-850L Ver 1.09'),
   ),
   router(
     'NETGEAR router',
     'Routers for homes and small offices.',
     'www.netgear.com',
     {},
-    header('www-authenticate', /realm="NETGEAR /, 'Basic realm="NETGEAR R7000"'),
+    header('www-authenticate', /realm="NETGEAR /, 'Basic realm="NETGEAR Orbi-micro"'),
   ),
   router(
     'TP-Link router',
     'Routers for homes and small offices.',
     'www.tp-link.com',
     {},
-    header('www-authenticate', /realm="TP-LINK /i, 'Basic realm="TP-LINK Wireless N Router"'),
+    header('www-authenticate', /realm="TP-LINK /i, 'Basic realm="TP-LINK IP-Camera"'),
   ),
   router(
     'OpenWrt',
@@ -82,7 +82,7 @@ export const devices = [
     'The controller of Ubiquiti networks.',
     'ui.com',
     { cpe: 'ui:unifi_network_application', isSystem: false },
-    title(/^UniFi (?:Network|OS)$/, 'UniFi OS'),
+    title(/^UniFi (?:Network|OS)$/, 'UniFi Network'),
   ),
 
   storage(
@@ -138,7 +138,7 @@ export const devices = [
     'The management controller of HPE servers.',
     'www.hpe.com',
     { cpe: 'hp:integrated_lights-out_firmware', isSystem: true, device: 'Management controller' },
-    server(/^HPE?-iLO-Server/, 'HPE-iLO-Server/1.30'),
+    server(/^HPE?-iLO-Server/, 'HP-iLO-Server/1.30'),
   ),
   device(
     'Dell iDRAC',
@@ -152,8 +152,8 @@ export const devices = [
     'The printing service of Unix systems.',
     'openprinting.github.io/cups',
     { cpe: 'openprinting:cups apple:cups', parts: 3, package: 'cups' },
-    title(/^Home - CUPS ([\d.]{1,12})/, 'Home - CUPS 2.4.10'),
-    server(/^CUPS\//, 'CUPS/2.4 IPP/2.1'),
+    title(/^Home - CUPS ([\d.]{1,12})/, 'Home - CUPS 2.3.1'),
+    server(/^CUPS\//, 'CUPS/1.7 IPP/2.1'),
   ),
   device(
     'Mitel MiCollab',
@@ -170,9 +170,11 @@ export const devices = [
     titled('FreePBX Administration'),
     {
       paths: [SHOWN, '/admin/config.php'],
-      pattern: /(?:\?load_version=|\bFreePBX )(\d{1,2}(?:\.\d{1,3}){2,3})(?:["']| is licensed)/,
+      // A module's files carry the module's version.
+      pattern:
+        /(?:assets\/(?:css|js)\/[\w./-]{1,80}\?load_version=|\bFreePBX )(\d{1,2}(?:\.\d{1,3}){2,3})(?:["']| is licensed)/,
       source: greenbone('gb_freepbx_http_detect'),
-      sample: ['FreePBX 16.0.40.7 is licensed under the GPL', '16.0.40.7'],
+      sample: ['href="assets/css/bootstrap-3.3.7.min.css?load_version=16.0.40.7" rel="stylesheet"', '16.0.40.7'],
     },
   ),
   device(
@@ -194,7 +196,7 @@ export const devices = [
     'An appliance that manages endpoints.',
     'www.quest.com/kace',
     { cpe: 'quest:kace_systems_management_appliance', category: 'management' },
-    header('x-kace-version', /^([\d.]{1,16})/, '13.2.182'),
+    header('x-kace-version', /^([\d.]{1,16})/, '8.1.108'),
     cookie(/^kboxid$/, 'kboxid'),
   ),
 ];

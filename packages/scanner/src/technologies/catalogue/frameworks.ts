@@ -18,7 +18,7 @@ export const frameworks = [
     'A programming language.',
     'www.python.org',
     { cpe: 'python:python', parts: 3, package: 'python', lifecycle: 'python', assigners: { products: ['CPython'] } },
-    server(/\bC?Python\/(\d[\d.]{0,10})/, 'SimpleHTTP/0.6 Python/3.12.6'),
+    server(/\bC?Python\/(\d[\d.]{0,10})/, 'Python/3.8'),
   ),
   language(
     'Perl',
@@ -60,7 +60,7 @@ export const frameworks = [
     { cpe: 'telerik:ui_for_asp.net_ajax progress:telerik_ui_for_asp.net_ajax' },
     link(
       /Telerik\.Web\.UI(?:%2c|,)(?:\+|%20)Version(?:%3d|=)([\d.]{1,16})/i,
-      '/Telerik.Web.UI.WebResource.axd?x=Telerik.Web.UI%2c+Version%3d2024.3.805.45',
+      '/Telerik.Web.UI.WebResource.axd?_TSM_CombinedScripts_=%3bTelerik.Web.UI%2c+Version%3d2014.3.1209.45%2c+Culture%3dneutral',
     ),
     link(/\/Telerik\.Web\.UI\.WebResource\.axd/, '/Telerik.Web.UI.WebResource.axd'),
   ),
@@ -170,7 +170,7 @@ export const frameworks = [
     'Components for Jakarta Faces.',
     'www.primefaces.org',
     { cpe: 'primetek:primefaces' },
-    link(/[?&]ln=primefaces&v=([\d.]{1,10})/, '/javax.faces.resource/core.js.xhtml?ln=primefaces&v=13.0.10'),
+    link(/[?&]ln=primefaces&v=([\d.]{1,10})/, '/javax.faces.resource/jquery/jquery.js.xhtml?ln=primefaces&v=12.0.0'),
   ),
   framework(
     'Vite',

@@ -13,7 +13,7 @@ export const libraries = [
       /\/wp-includes\/js\/jquery\/jquery(?:\.min)?\.js\?ver=([1-3]\.\d{1,2}\.\d{1,2})/,
       '/wp-includes/js/jquery/jquery.min.js?ver=3.7.1',
     ),
-    code(/[*!] jQuery (?:JavaScript Library )?v(\d[\d.]{0,10})/, '/*! jQuery v3.7.1 */'),
+    code(/[*!] jQuery (?:JavaScript Library )?v(\d[\d.]{0,10})/, '/*! jQuery v1.12.4 | (c)'),
   ),
   library(
     'jQuery UI',
@@ -22,7 +22,7 @@ export const libraries = [
     { cpe: 'jqueryui:jquery_ui', library: 'jquery-ui', lifecycle: 'jquery-ui' },
     file('jquery-ui', '/npm/jquery-ui@1.14.2/ui/widget.js'),
     script(/\/(?:jqueryui|ui)\/([\d.]{5,10})\/jquery-ui/, '/ui/1.14.0/jquery-ui.js'),
-    code(/[*!] jQuery UI (?:- v)?(\d[\d.]{0,10})/, '/*! jQuery UI - v1.14.0 */'),
+    code(/[*!] jQuery UI (?:- v)?(\d[\d.]{0,10})/, '/*! jQuery UI - v1.12.1 - 2016-09-14'),
   ),
   library(
     'jQuery Migrate',
@@ -30,7 +30,7 @@ export const libraries = [
     'github.com/jquery/jquery-migrate',
     { library: 'jquery-migrate' },
     file('jquery-migrate', '/npm/jquery-migrate@4.0.2/dist/jquery-migrate.js'),
-    code(/[*!] jQuery Migrate (?:- )?v(\d[\d.]{0,10})/, '/*! jQuery Migrate v3.5.2 */'),
+    code(/[*!] jQuery Migrate (?:- )?v(\d[\d.]{0,10})/, '/*! jQuery Migrate v1.4.1 | (c)'),
   ),
   library(
     'jQuery Validation',
@@ -39,7 +39,7 @@ export const libraries = [
     { cpe: 'jqueryvalidation:jquery_validation', library: 'jquery-validation' },
     file('jquery-validation', '/npm/jquery-validation@1.22.1/dist/jquery.validate.js'),
     file('jquery.validate', '/dist/jquery.validate.js'),
-    code(/jQuery Validation Plugin (?:- )?v(\d[\d.]{0,10})/, '/*! jQuery Validation Plugin - v1.21.0 */'),
+    code(/jQuery Validation Plugin (?:- )?v(\d[\d.]{0,10})/, '/*! jQuery Validation Plugin - v1.19.5 - 7/1/2022'),
   ),
   library(
     'Bootstrap',
@@ -47,7 +47,7 @@ export const libraries = [
     'getbootstrap.com',
     { cpe: 'getbootstrap:bootstrap', library: 'bootstrap', lifecycle: 'bootstrap', assigners: { vendors: ['twbs'] } },
     file('bootstrap', '/npm/bootstrap@5.3.9/dist/js/bootstrap.js'),
-    code(/[*!] Bootstrap v(\d[\d.]{0,10})/, '/*! Bootstrap v5.3.3 */'),
+    code(/[*!] Bootstrap v(\d[\d.]{0,10})/, '/*!\n * Bootstrap v3.4.1'),
   ),
   library(
     'React',
@@ -55,7 +55,8 @@ export const libraries = [
     'react.dev',
     { library: 'react' },
     file('react', '/npm/react@18.3.1/index.js'),
-    code(/@license React v(\d[\d.]{0,10})/, '/** @license React v17.0.2 */'),
+    code(/\.useTransition\(\)\};\w{1,8}\.version="(\d[\d.]{0,10})"/, 'g.current.useTransition()};c.version="18.3.1"'),
+    code(/@license React v(\d[\d.]{0,10})/, '/** @license React v16.14.0'),
     markup(/ data-reactroot=/, '<div data-reactroot="">'),
   ),
   library(
@@ -64,7 +65,8 @@ export const libraries = [
     'vuejs.org',
     { library: 'vue', lifecycle: 'vue' },
     file('vue', '/npm/vue@3.5.48/dist/vue.global.js'),
-    code(/[*!] Vue\.js v(\d[\d.]{0,10})/, '/*! Vue.js v2.7.16 */'),
+    code(/\* vue v(3\.\d{1,2}\.\d{1,3})/, '/**\n* vue v3.4.38\n* (c) 2018-present'),
+    code(/[*!] Vue\.js v(\d[\d.]{0,10})/, '/*!\n * Vue.js v2.7.16'),
   ),
   library(
     'AngularJS',
@@ -72,7 +74,7 @@ export const libraries = [
     'angularjs.org',
     { cpe: 'angularjs:angularjs angularjs:angular.js', library: 'angularjs', lifecycle: 'angularjs' },
     script(/\/angular(?:\.?js)?[/@-](1\.\d{1,2}\.\d{1,2})[/.]/, '/libs/angularjs/1.8.3/angular.min.js'),
-    code(/^[ *]{0,3}(?:@license )?AngularJS v(\d[\d.]{0,10})/m, '/*\n AngularJS v1.8.3\n*/'),
+    code(/^[ *]{0,3}(?:@license )?AngularJS v(\d[\d.]{0,10})/m, '/*\n AngularJS v1.8.3'),
   ),
   library(
     'Angular',
@@ -87,7 +89,11 @@ export const libraries = [
     'lodash.com',
     { cpe: 'lodash:lodash', library: 'lodash' },
     file('lodash', '/npm/lodash@4.18.1/lodash.js'),
-    code(/@license[\s*]{1,6}Lo-?dash (\d[\d.]{0,10})/i, '/** @license lodash 3.10.1 */'),
+    code(
+      /="(4\.\d{1,2}\.\d{1,2})",\w{1,3}=200,\w{1,3}="Unsupported core-js/,
+      'nn="4.17.21",tn=200,rn="Unsupported core-js use.',
+    ),
+    code(/@license[\s*]{1,6}Lo-?dash (\d[\d.]{0,10})/i, ' * @license\n * Lo-Dash 2.4.2 (Custom Build)'),
   ),
   library(
     'Underscore.js',
@@ -103,7 +109,11 @@ export const libraries = [
     'momentjs.com',
     { cpe: 'momentjs:moment', library: 'moment.js' },
     file('moment', '/npm/moment@2.31.0/moment.js'),
-    code(/\/\/! moment\.js\s{1,3}\/\/! version : (\d[\d.]{0,10})/, '//! moment.js\n//! version : 2.30.1'),
+    code(
+      /\.version="(2\.\d{1,2}\.\d{1,2})",\w{1,2}=\w{1,2},\w{1,2}\.fn=\w{1,2},\w{1,2}\.min=/,
+      'f.version="2.29.4",H=W,f.fn=i,f.min=function(){',
+    ),
+    code(/\/\/! moment\.js\s{1,3}\/\/! version : (\d[\d.]{0,10})/, '//! moment.js\n//! version : 2.29.4'),
   ),
   library(
     'Handlebars',
@@ -111,7 +121,7 @@ export const libraries = [
     'handlebarsjs.com',
     { cpe: 'handlebarsjs:handlebars handlebars.js_project:handlebars.js', library: 'handlebars' },
     file('handlebars', '/npm/handlebars@4.7.10/lib/index.js'),
-    code(/^ {0,2}handlebars v(\d[\d.]{0,10})/m, '/**\n handlebars v4.7.8\n*/'),
+    code(/^ {0,2}handlebars v(\d[\d.]{0,10})/m, ' @license\n handlebars v4.7.8'),
   ),
   library(
     'Axios',
@@ -119,7 +129,11 @@ export const libraries = [
     'axios-http.com',
     { cpe: 'axios:axios', library: 'axios' },
     file('axios', '/npm/axios@1.23.0/dist/axios.min.js'),
-    code(/\/[*/]!? axios v(\d[\d.]{0,10})/i, '/* axios v0.27.2 */'),
+    code(
+      /="(1\.\d{1,2}\.\d{1,2})",\w{1,3}=\{\};\["object","boolean","number","function"/,
+      'var Ct="1.7.7",Ft={};["object","boolean","number","function","string"',
+    ),
+    code(/\/[*/]!? axios v(\d[\d.]{0,10})/i, '/* axios v0.27.2 | (c)'),
   ),
   library(
     'DOMPurify',
@@ -127,7 +141,7 @@ export const libraries = [
     'github.com/cure53/DOMPurify',
     { cpe: 'cure53:dompurify', library: 'DOMPurify' },
     file('dompurify', '/npm/dompurify@3.5.2/dist/purify.cjs.js'),
-    code(/@license DOMPurify (\d[\d.]{0,10})/, '/*! @license DOMPurify 3.1.6 */'),
+    code(/@license DOMPurify (\d[\d.]{0,10})/, '/*! @license DOMPurify 3.1.6 | (c)'),
   ),
   library(
     'CKEditor 4',
@@ -135,7 +149,7 @@ export const libraries = [
     'ckeditor.com',
     { cpe: 'ckeditor:ckeditor', library: 'ckeditor' },
     script(/\/(4\.\d{1,2}\.\d{1,2})\/(?:[\w-]{1,20}\/)?ckeditor\.js/, '/4.22.1/standard/ckeditor.js'),
-    code(/\{timestamp:"\w{4}",version:"(4\.[\d.]{1,8})/, 'a={timestamp:"N5UC",version:"4.22.1 (Standard)"'),
+    code(/\{timestamp:"\w{4}",version:"(4\.[\d.]{1,8})/, 'g={timestamp:"N5UC",version:"4.22.1 (Standard)"'),
   ),
   library(
     'TinyMCE',
@@ -143,7 +157,11 @@ export const libraries = [
     'www.tiny.cloud',
     { cpe: 'tiny:tinymce', library: 'tinyMCE' },
     file('tinymce', '/npm/tinymce@8.11.1/tinymce.js'),
-    code(/\* TinyMCE version (\d[\d.]{0,10})/, '/** TinyMCE version 7.3.0 */'),
+    code(
+      /tiny\.cloud\/[\s*]{1,10}Version: (\d[\d.]{0,10})/,
+      'see https://www.tiny.cloud/\n *\n * Version: 5.10.9 (2023-11-15)',
+    ),
+    code(/\* TinyMCE version (\d[\d.]{0,10})/, '/**\n * TinyMCE version 7.3.0 (2024-08-07)'),
   ),
   library(
     'Prototype',
@@ -161,14 +179,14 @@ export const libraries = [
     'knockoutjs.com',
     { cpe: 'knockoutjs:knockout', library: 'knockout' },
     file('knockout', '/npm/knockout@3.5.3/build/output/knockout-latest.js'),
-    code(/Knockout JavaScript library v(\d[\d.]{0,10})/, '/*! Knockout JavaScript library v3.5.1 */'),
+    code(/Knockout JavaScript library v(\d[\d.]{0,10})/, ' * Knockout JavaScript library v3.5.1'),
   ),
   library(
     'DataTables',
     'Sortable tables.',
     'datatables.net',
     { cpe: 'datatables:datatables.net', library: 'jquery.datatables' },
-    code(/\/\*! DataTables (\d[\d.]{0,10})/, '/*! DataTables 2.1.7 */'),
+    code(/\/\*! DataTables (\d[\d.]{0,10})/, '/*! DataTables 1.13.11'),
   ),
   library(
     'Select2',
@@ -176,14 +194,14 @@ export const libraries = [
     'select2.org',
     { cpe: 'select2:select2', library: 'select2' },
     file('select2', '/npm/select2@4.1.0/dist/js/select2.js'),
-    code(/[*!] Select2 (\d[\d.]{0,10})/, '/*! Select2 4.0.13 */'),
+    code(/[*!] Select2 (\d[\d.]{0,10})/, '/*! Select2 4.0.13'),
   ),
   library(
     'Chart.js',
     'Charts.',
     'www.chartjs.org',
     { cpe: 'chartjs:chart.js', library: 'chart.js' },
-    code(/[*!] Chart\.js v(\d[\d.]{0,10})/, '/*! Chart.js v4.4.4 */'),
+    code(/[*!] Chart\.js v(\d[\d.]{0,10})/, '/*!\n * Chart.js v2.9.4'),
   ),
   library(
     'Highcharts',

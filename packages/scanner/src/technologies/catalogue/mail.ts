@@ -12,24 +12,21 @@ export const mailAndNetwork = [
     'A mail server.',
     'www.exim.org',
     { cpe: 'exim:exim university_of_cambridge:exim', package: 'exim', lifecycle: 'exim' },
-    banner(
-      /^220[ -].{0,255}?\bExim(?: (\d[\d._]{0,10}))?/m,
-      '220 mx.example.com ESMTP Exim 4.98 Thu, 01 Jan 2026 00:00:00 +0000',
-    ),
+    banner(/^220[ -].{0,255}?\bExim(?: (\d[\d._]{0,10}))?/m, '220 foo.bar ESMTP Exim 4.89 "'),
   ),
   mail(
     'Postfix',
     'A mail server.',
     'www.postfix.org',
     { cpe: 'postfix:postfix wietse_venema:postfix', parts: 3, package: 'postfix' },
-    banner(/^220[ -].{0,255}?\bPostfix(?: \(?(\d[\d.]{0,10}))?/m, '220 mx.example.com ESMTP Postfix (3.9.0)'),
+    banner(/^220[ -].{0,255}?\bPostfix(?: \(?(\d[\d.]{0,10}))?/m, '220 foo.bar ESMTP Postfix (3.1.4)'),
   ),
   mail(
     'Sendmail',
     'A mail server.',
     'www.sendmail.org',
     { cpe: 'sendmail:sendmail proofpoint:sendmail', package: 'sendmail' },
-    banner(/^220[ -].{0,255}?\bSendmail(?: (\d[\d.]{0,10}))?/m, '220 mx.example.com ESMTP Sendmail 8.18.1/8.18.1'),
+    banner(/^220[ -].{0,255}?\bSendmail(?: (\d[\d.]{0,10}))?/m, '220 foo.bar ESMTP Sendmail 8.12.10/8.12.10;'),
   ),
   mail(
     'OpenSMTPD',
@@ -51,14 +48,17 @@ export const mailAndNetwork = [
     'An IMAP and POP3 server.',
     'www.cyrusimap.org',
     { cpe: 'cyrus:imap cmu:cyrus_imap_server', package: 'cyrus-imapd' },
-    banner(/\bCyrus (?:IMAP4?|POP3) v?(\d[\d.]{0,10})/, '* OK mail Cyrus IMAP 3.8.4 server ready'),
+    banner(/\bCyrus (?:IMAP4?|POP3) v?(\d[\d.]{0,10})/, 'example.com Cyrus IMAP4 v2.3.7 server ready'),
   ),
   mail(
     'Courier',
     'An IMAP and POP3 server.',
     'www.courier-mta.org',
     {},
-    banner(/\bCourier-IMAP ready/, '* OK Courier-IMAP ready.'),
+    banner(
+      /\bCourier-IMAP ready/,
+      'Courier-IMAP ready. Copyright 1998-2002 Double Precision, Inc. See COPYING for distribution information.',
+    ),
   ),
   mail(
     'Microsoft Exchange Server',
@@ -81,11 +81,11 @@ export const mailAndNetwork = [
     },
     {
       paths: ['/ecp/Current/exporttool/microsoft.exchange.ediscovery.exporttool.application'],
-      pattern: /<assemblyIdentity [^>]{0,200}version="(15\.\d\.\d{1,4}\.\d{1,3})"/,
+      pattern: /<assemblyIdentity [^>]{0,200}version="(15\.\d\.[1-9]\d{0,3}\.\d{1,3})"/,
       source: "righel's ms-exchange-version.nse",
       sample: [
-        '<assemblyIdentity name="microsoft.exchange.ediscovery.exporttool.application" version="15.1.2176.9" language="neutral" />',
-        '15.1.2176.9',
+        '<assemblyIdentity xmlns="urn:schemas-microsoft-com:asm.v1" name="microsoft.exchange.ediscovery.exporttool.application" version="15.1.2375.7" publicKeyToken="b1d1a6c45aa418ce"',
+        '15.1.2375.7',
       ],
     },
     {
@@ -104,7 +104,7 @@ export const mailAndNetwork = [
     'The mail transport of Windows and Exchange.',
     'learn.microsoft.com/exchange',
     { os: 'Windows' },
-    banner(/Microsoft ESMTP MAIL Service/, '220 mx.example.com Microsoft ESMTP MAIL Service ready'),
+    banner(/Microsoft ESMTP MAIL Service/, 'foo.bar Microsoft ESMTP MAIL Service, Version: 6.0.3790.1830'),
   ),
   mail(
     'Zimbra',
@@ -115,10 +115,11 @@ export const mailAndNetwork = [
       numbering: ZIMBRA,
     },
     cookie(/^ZM_(?:TEST|LOGIN_CSRF)$/, 'ZM_TEST'),
-    banner(/\bZimbra (?:IMAP4rev1|POP3) server/, '* OK mail Zimbra IMAP4rev1 server ready'),
+    banner(/\bZimbra (?:IMAP4rev1|POP3) server/, '220 foo.bar Zimbra POP3 server ready'),
     {
       paths: ['/js/zimbraMail/share/model/ZmSettings.js', '/zimbraAdmin/js/zimbraMail/share/model/ZmSettings.js'],
-      pattern: /"CLIENT_VERSION",\s{0,40}\{type:ZmSetting\.T_CONFIG,\s{0,10}defaultValue:"(\d{1,2}\.\d{1,2}\.\d{1,2})_/,
+      pattern:
+        /"CLIENT_VERSION",\s{0,40}\{type: ?ZmSetting\.T_CONFIG,\s{0,10}defaultValue: ?"(\d{1,2}\.\d{1,2}\.\d{1,2})_/,
       // Before 10.0 a patch left the version as it was.
       spell: ([version = '']) => (/^\d\./.test(version) ? `${version}.x` : version),
       source: greenbone('gb_zimbra_admin_http_detect'),
@@ -142,7 +143,7 @@ export const mailAndNetwork = [
       pattern: /"rcversion":(\d)(\d\d)(\d\d)\b/,
       spell: (groups) => groups.map(Number).join('.'),
       source: nuclei('CVE-2025-49113'),
-      sample: ['rcmail.set_env({"task":"login","rcversion":10607,"cookie_secure":true});', '1.6.7'],
+      sample: ['"locale":"en_US","devel_mode":null,"rcversion":10610,"cookie_domain":""', '1.6.10'],
     },
   ),
   mail(
@@ -165,7 +166,7 @@ export const mailAndNetwork = [
     'A mail server for Windows.',
     'mdaemon.com',
     { cpe: 'mdaemon:mdaemon altn:mdaemon', os: 'Windows' },
-    banner(/\bMDaemon (\d[\d.]{0,10})/, '220 mx.example.com ESMTP MDaemon 24.0.1; ready'),
+    banner(/\bMDaemon (\d[\d.]{0,10})/, 'foo.bar ESMTP MDaemon 3.5.7 ready'),
   ),
   mail(
     'Kerio Connect',
@@ -183,7 +184,7 @@ export const mailAndNetwork = [
     server(/^Lotus-Domino/, 'Lotus-Domino'),
     banner(
       /\((?:HCL|IBM|Lotus) Domino Release (\d[\d.]{0,10})/,
-      '220 mx ESMTP Service (HCL Domino Release 12.0.2) ready',
+      'ESMTP Service (Lotus Domino Release 7.0) ready at Thu, 30 Nov 2017 17:00:41 +0800',
     ),
   ),
   mail(
@@ -207,7 +208,7 @@ export const mailAndNetwork = [
     'dnsmasq.org',
     { cpe: 'thekelleys:dnsmasq', package: 'dnsmasq' },
     stated('dnsmasq', '2.90'),
-    banner(/^dnsmasq-([\d.]{1,8})/, 'dnsmasq-2.90'),
+    banner(/^dnsmasq-([\d.]{1,8})/, 'dnsmasq-2.15-OpenDNS-1'),
   ),
   network(
     'Unbound',
@@ -215,21 +216,21 @@ export const mailAndNetwork = [
     'nlnetlabs.nl/projects/unbound',
     { cpe: 'nlnetlabs:unbound', package: 'unbound' },
     stated('Unbound', '1.21.0'),
-    banner(/^unbound ([\d.]{1,10})/, 'unbound 1.21.0'),
+    banner(/^unbound ([\d.]{1,10})/, 'unbound 1.4.22'),
   ),
   network(
     'PowerDNS',
     'An authoritative DNS server.',
     'www.powerdns.com',
     { cpe: 'powerdns:authoritative_server powerdns:authoritative' },
-    banner(/^PowerDNS Authoritative Server ([\d.]{1,10})/, 'PowerDNS Authoritative Server 4.9.1'),
+    banner(/^PowerDNS Authoritative Server ([\d.]{1,10})/, 'PowerDNS Authoritative Server 4.0.0'),
   ),
   network(
     'ntpd',
     'The reference time server.',
     'www.ntp.org',
     { cpe: 'ntp:ntp' },
-    banner(/\bntpd (\d\.\d{1,2}\.\d{1,2}(?:p\d{1,3})?)/, 'version="ntpd 4.2.8p15@1.3728-o"'),
+    banner(/\bntpd (\d\.\d{1,2}\.\d{1,2}(?:p\d{1,3})?)/, 'version="ntpd 4.2.0-r Fri Feb  5 15:18:30 EST 2010 (1)",'),
   ),
   network(
     'OpenLDAP',
@@ -243,7 +244,7 @@ export const mailAndNetwork = [
     'The UPnP service of many routers.',
     'miniupnp.tuxfamily.org',
     { cpe: 'miniupnp_project:miniupnpd' },
-    banner(/\bMiniUPnPd\/([\d.]{1,8})/i, 'Linux UPnP/1.1 MiniUPnPd/2.3.6'),
+    banner(/\bMiniUPnPd\/([\d.]{1,8})/i, 'Linux/2.4.21 UPnP/1.0 miniupnpd/1.0'),
   ),
   network(
     'OpenSSL',

@@ -14,7 +14,7 @@ export const operations = [
     'A build server.',
     'www.jenkins.io',
     { cpe: 'jenkins:jenkins', lifecycle: 'jenkins' },
-    header('x-jenkins', /^(\d[\d.]{0,12})?/, '2.462.2'),
+    header('x-jenkins', /^(\d[\d.]{0,12})?/, '1.651.2'),
   ),
   development(
     'JetBrains TeamCity',
@@ -39,7 +39,7 @@ export const operations = [
       spell: ([commit = '']) => commit.slice(0, SHORT_COMMIT),
       table: 'gitlab',
       source: "righel's gitlab_version.nse",
-      sample: ['window.gon={};gon.revision="0034acfc891";', '0034acf'],
+      sample: ['gon.revision="eaa194f15e6";gon.gitlab_logo=', 'eaa194f'],
     },
     {
       paths: ['/assets/webpack/manifest.json'],
@@ -54,7 +54,10 @@ export const operations = [
     'Git hosting.',
     'about.gitea.com',
     { cpe: 'gitea:gitea' },
-    markup(/Powered by Gitea(?:<\/a>)?\s{1,20}Version:\s{1,20}([\d.]{1,10})/, 'Powered by Gitea</a> Version: 1.22.2'),
+    markup(
+      /Powered by Gitea(?:<\/a>)?\s{1,20}Version:\s{1,20}([\d.]{1,10})/,
+      '<a href="https://about.gitea.com">Powered by Gitea</a>\n\t\t\n\t\t\n\t\t\tVersion:\n\t\t\t\n\t\t\t\t1.25.5',
+    ),
     cookie(/^i_like_gitea$/, 'i_like_gitea'),
     {
       paths: ['/api/v1/version'],
@@ -72,7 +75,7 @@ export const operations = [
     { cpe: 'atlassian:bitbucket atlassian:bitbucket_data_center' },
     markup(
       /id="product-version"[^>]{0,200}> ?v([\d.]{1,10})</,
-      '<span id="product-version" data-commitid="1"> v8.19.8</span>',
+      'id="product-version" data-commitid="0d41a649553f1b52de0116249e9ea158357443c2" data-system-build-number="0d41a64"> v7.6.16</span>',
     ),
     cookie(/^BITBUCKETSESSIONID$/, 'BITBUCKETSESSIONID'),
   ),
@@ -120,7 +123,7 @@ export const operations = [
     { cpe: 'grafana:grafana', parts: 3, lifecycle: 'grafana' },
     markup(
       /"subTitle":"(?:Grafana )?v(\d[\d.]{0,10})[^"]{0,40}\(\w{6,40}\)"/,
-      '{"subTitle":"Grafana v11.2.0 (2a88694fd3)"}',
+      '"id":"help","text":"Help","subTitle":"Grafana v8.0.0 (41f0542c1e)"',
     ),
     markup(
       /window\.grafanaBootData\s?=(?:[^]{0,100000}?"buildInfo":\{[^}]{0,300}?"version":"(\d[\d.]{0,10}))?/,
@@ -175,7 +178,7 @@ export const operations = [
     'Graphs of network devices.',
     'www.cacti.net',
     { cpe: 'cacti:cacti' },
-    markup(/var cactiVersion='([\d.]{1,10})'/, "var cactiVersion='1.2.27';"),
+    markup(/var cactiVersion=['"]([\d.]{1,10})['"]/, "var cactiVersion='1.2.12';"),
     titled('Login to Cacti'),
   ),
   monitoring(
@@ -204,7 +207,7 @@ export const operations = [
     'Live metrics of a host.',
     'www.netdata.cloud',
     { cpe: 'netdata:netdata' },
-    server(/^Netdata Embedded HTTP Server(?: v([\d.]{1,10}))?/i, 'Netdata Embedded HTTP Server v1.47.1'),
+    server(/^Netdata Embedded HTTP Server(?: v([\d.]{1,10}))?/i, 'Netdata Embedded HTTP Server v1.37.1'),
   ),
   monitoring('Wazuh', 'Security monitoring of hosts.', 'wazuh.com', { cpe: 'wazuh:wazuh' }, titled('Wazuh')),
 
@@ -215,8 +218,8 @@ export const operations = [
     { cpe: 'vmware:vcenter_server', numbering: VCENTER },
     markup(/ID_VC_Welcome/, 'document.write(ID_VC_Welcome)'),
     serviceContent('VMware vCenter Server', [
-      '<fullName>VMware vCenter Server 7.0.3 build-24322018</fullName>',
-      '7.0.3 build 24322018',
+      '<fullName>VMware vCenter Server 7.0.3 build-19717403</fullName>',
+      '7.0.3 build 19717403',
     ]),
   ),
   infrastructure(
@@ -225,7 +228,7 @@ export const operations = [
     'www.vmware.com',
     { cpe: 'vmware:esxi', numbering: ESXI, isSystem: true, device: 'Hypervisor' },
     markup(/ID_EESX_Welcome|ng-app="esxUiApp"/, '<html ng-app="esxUiApp">'),
-    serviceContent('VMware ESXi', ['<fullName>VMware ESXi 7.0.3 build-21313628</fullName>', '7.0.3 build 21313628']),
+    serviceContent('VMware ESXi', ['<fullName>VMware ESXi 6.0.0 build-3620759</fullName>', '6.0.0 build 3620759']),
   ),
   infrastructure(
     'Proxmox VE',
@@ -263,7 +266,7 @@ export const operations = [
     'A web console for containers.',
     'www.portainer.io',
     { cpe: 'portainer:portainer' },
-    markup(/ng-app="portainer"/, '<html ng-app="portainer">'),
+    markup(/ng-app="portainer"/, '<html lang="en" ng-app="portainer" ng-strict-di data-edition="BE">'),
   ),
   infrastructure(
     'Rancher',

@@ -13,7 +13,7 @@ export const webServers = [
     'nginx.org',
     { cpe: 'f5:nginx f5:nginx_open_source nginx:nginx', parts: 3, package: 'nginx', lifecycle: 'nginx' },
     token('nginx', 'nginx/0.8.53'),
-    markup(/<hr><center>nginx(?:\/([\d.]{1,12}))?[^<]{0,30}<\/center>/, '<hr><center>nginx/1.26.2</center>'),
+    markup(/<hr><center>nginx(?:\/([\d.]{1,12}))?[^<]{0,30}<\/center>/, '<hr><center>nginx/1.14.2</center>'),
   ),
   web(
     'Apache HTTP Server',
@@ -26,10 +26,10 @@ export const webServers = [
       lifecycle: 'apache-http-server',
       assigners: { products: ['httpd'] },
     },
-    server(/^Apache(?:\/(\d[\d.]{0,12})|$| \()/, 'Apache/2.4.62 (Unix)'),
+    server(/^Apache(?:\/(\d[\d.]{0,12})|$| \()/, 'Apache/2.4.72 (Debian)'),
     markup(
       /<address>Apache\/([\d.]{1,12}) [^<]{0,200}Server at /,
-      '<address>Apache/2.4.62 (Unix) Server at example.com Port 80</address>',
+      '<address>Apache/2.4.72 (Debian) Server at 192.0.2.1 Port 80</address>',
     ),
   ),
   web(
@@ -145,7 +145,7 @@ export const webServers = [
     'The TLS module of Apache HTTP Server.',
     'httpd.apache.org/docs/current/mod/mod_ssl.html',
     {},
-    server(/\bmod_ssl\//, 'Apache mod_ssl/2.2.34'),
+    server(/\bmod_ssl\//, '(UnitedLinux) mod_ssl/2.8.10'),
   ),
   web(
     'mod_wsgi',
@@ -168,8 +168,8 @@ export const webServers = [
     'tomcat.apache.org',
     { cpe: 'apache:tomcat', parts: 3, package: 'tomcat', lifecycle: 'tomcat' },
     title(/^Apache Tomcat\/(\d[\w.-]{0,20})/, 'Apache Tomcat/9.0.93'),
-    markup(/<h3>Apache Tomcat\/(\d[\w.-]{0,20})[^<]{0,20}<\/h3>/, '<h3>Apache Tomcat/9.0.93</h3>'),
-    server(/^Apache Tomcat\/(\d[\w.-]{0,20})/, 'Apache Tomcat/9.0.93'),
+    markup(/<h3>Apache Tomcat\/(\d[\w.-]{0,20})[^<]{0,20}<\/h3>/, '<h3>Apache Tomcat/10.1.60 (Debian)</h3>'),
+    server(/^Apache Tomcat\/(\d[\w.-]{0,20})/, 'Apache Tomcat/5.5.29 - Error report'),
     server(/^Apache-Coyote\//, 'Apache-Coyote/1.1'),
   ),
   app(
@@ -177,7 +177,7 @@ export const webServers = [
     'A Java web server that many products embed.',
     'jetty.org',
     { cpe: 'eclipse:jetty mortbay:jetty', parts: 3, package: 'jetty', lifecycle: 'eclipse-jetty' },
-    server(/\bJetty[(/](\d{1,3}\.\d{1,3}\.\d{1,3})?/, 'Jetty(9.4.54.v20240208)'),
+    server(/\bJetty[(/](\d{1,3}\.\d{1,3}\.\d{1,3})?/, 'Jetty/4.0.1 (SunOS 5.8 sparc)'),
   ),
   app(
     'Oracle WebLogic Server',
@@ -186,10 +186,13 @@ export const webServers = [
     { cpe: 'oracle:weblogic_server bea:weblogic_server', numbering: patchedInPlace(counted(5)) },
     markup(
       /id="footerVersion">WebLogic Server Version: ([\d.]{1,16})/,
-      '<p id="footerVersion">WebLogic Server Version: 12.2.1.4.0</p>',
+      '<p id="footerVersion">WebLogic Server Version: 10.3.6.0</p>',
     ),
     title(/^Error 404--Not Found$/, 'Error 404--Not Found'),
-    server(/^WebLogic (?:WebLogic )?(?:Server )?(\d[\d.]{2,16})/i, 'Weblogic 12.2.1.1'),
+    server(
+      /^WebLogic (?:WebLogic )?(?:Server )?(\d[\d.]{2,16})/i,
+      'WebLogic Server 7.0 SP4 Tue Aug 12 11:22:26 PDT 2003',
+    ),
     {
       paths: ['/console/login/LoginForm.jsp'],
       pattern: /WebLogic Server Version: (\d{1,2}(?:\.\d{1,2}){2,4})/,
@@ -224,10 +227,7 @@ export const webServers = [
     'The reference Jakarta EE server.',
     'glassfish.org',
     { cpe: 'oracle:glassfish_server eclipse:glassfish' },
-    server(
-      /GlassFish(?: Server)?(?: Open Source Edition)? {0,2}(\d[\d.]{0,10})?/,
-      'GlassFish Server Open Source Edition  4.1.1',
-    ),
+    server(/GlassFish(?: Server)?(?: Open Source Edition)? {0,2}(\d[\d.]{0,10})?/, 'Oracle GlassFish Server 3.1.2.14'),
   ),
   app(
     'Adobe ColdFusion',
@@ -251,7 +251,7 @@ export const webServers = [
       pattern: /WSDL created by ColdFusion version (\d{1,4})[,.](\d)[,.](\d{1,2})\b/,
       spell: (groups) => groups.map(Number).join('.'),
       source: greenbone('gb_coldfusion_detect'),
-      sample: ['<!--WSDL created by ColdFusion version 10,0,10,284825-->', '10.0.10'],
+      sample: ['<!--WSDL created by ColdFusion version 9,0,0,251028-->', '9.0.0'],
     },
   ),
   app(
@@ -309,7 +309,7 @@ export const webServers = [
     'A server for Ruby, Python and Node.js applications.',
     'www.phusionpassenger.com',
     { cpe: 'phusion:passenger' },
-    server(/Phusion[ _]Passenger(?:\(R\))?(?:[ /]([\d.]{1,12}))?/, 'Phusion Passenger(R) 6.0.23'),
+    server(/Phusion[ _]Passenger(?:\(R\))?(?:[ /]([\d.]{1,12}))?/, 'nginx + Phusion Passenger 5.1.11'),
   ),
   app(
     'WEBrick',
