@@ -1,6 +1,9 @@
-import { expect, screenshot, test } from '../support/browser.ts';
+import { expect, screenshot, test as base } from '../support/browser.ts';
 import { loadFeeds, PRACTICE_CVES } from '../support/feeds.ts';
 import { watch } from './support.ts';
+
+// The screen shows why the worker's own try at a feed failed.
+const test = base.extend({ options: { settings: { FEEDS_OFF: '' } } });
 
 test('a person states the version of an appliance that shows none', async ({ lab, tenant, signedInPage: page }) => {
   lab.host('acme.example').http({ pages: { '/': '<script>top.location="/remote/login";</script>' } });
