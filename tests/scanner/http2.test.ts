@@ -34,7 +34,7 @@ test.for([
   expect(service.seen).toMatchObject({ service: 'http', isTls: port === 443, http: { status: 200 } });
   expect(home.seen.page.body).toContain('<html>acme.example');
   expect(checksIn(home, 'present')).toContain('cookie-without-httponly');
-  expect(checksIn(paths, 'present')).toEqual(['exposed-env-file', 'no-https-redirect']);
+  expect(checksIn(paths, 'present')).toEqual(['exposed-env-file', ...(port === 443 ? [] : ['no-https-redirect'])]);
   expect(checksIn(paths, 'unknown')).toContain('exposed-git');
   expect(checksIn(paths, 'absent').length).toBeGreaterThan(50);
 });
