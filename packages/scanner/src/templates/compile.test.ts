@@ -145,6 +145,7 @@ test.for([
   ['Gizmo - Incorrect Authorization', '/rest/users/picker?query=&maxResults=5'],
   ['Gizmo - Information Disclosure', '/ajax.php?action=gizmo_debug_info'],
   ['Gizmo - IDOR', '/wp-json/wp/v2/users?search=@'],
+  ['Gizmo - IDOR', '/?rest_route=/wp/v2/users&search=@'],
   ['Gizmo - Credentials Disclosure', '/login?redirect=%2F'],
   ['Gizmo - Password Disclosure', '/api/index.php/v1/config?public=true'],
 ])('“%s” may ask for %s, and counts as its CVE', ([name, path]) => {
