@@ -1,3 +1,5 @@
+import { lockInventory } from '@foreshore/db';
+import { reassessAll } from '@foreshore/ledger/graph';
 import { gone, inapplicable, link, metadata, missed } from '@foreshore/shared/scanning/facts';
 import { days } from '@foreshore/shared/time';
 import { checks } from '../../packages/scanner/src/checks/index.ts';
@@ -152,3 +154,33 @@ test('an issue that a worse one stands for is withdrawn, and is no fix', async (
   await ledger.define(exposed.id);
   expect([await look(false), await look(true), await look(false)]).toEqual(['open', 'withdrawn', 'open']);
 });
+
+test.for([
+  ['name is a false positive', (tenant, name) => tenant.post(`/assets/${name.id}/set-false-positive`)],
+  ['address is excluded', (tenant) => tenant.post('/exclusions', { kind: 'address', value: '192.0.2.1' })],
+])(
+  'a certificate whose only %s counts again when another name presents it',
+  async ([, setAside], { product, tenant, ledger }) => {
+    const presenting = { facts: [link('presents', { type: 'ssl', value: 'c0ffee' }, 'ssl')] };
+    const counts = async () => {
+      const { isFalsePositive, isExcluded } = await product.db.asset.findFirstOrThrow({
+        where: { tenantId: tenant.id, value: 'c0ffee' },
+      });
+      return !isFalsePositive && !isExcluded;
+    };
+    const { tenantId, rootAssetId } = ledger.name;
+    const other = await product.db.asset.create({
+      data: { tenantId, rootAssetId, type: 'domain', value: 'shop.acme.example', confirmedAt: new Date() },
+    });
+    await product.db.link.create({
+      data: { tenantId, fromId: rootAssetId, toId: other.id, relation: 'hasSubdomain', method: 'dns' },
+    });
+    await ledger.hand(ledger.one.home, presenting);
+    await ledger.inTenant(async (db) => reassessAll(await lockInventory(db)));
+    await setAside(tenant, ledger.name);
+    await expect.poll(counts).toBe(false);
+
+    await ledger.hand(await ledger.task(other, 'home', { address: '192.0.2.2' }), presenting);
+    expect(await counts()).toBe(true);
+  },
+);

@@ -19,3 +19,20 @@ export const insideOf = ({ tenantId }: TenantDb, assetId: string | undefined): S
 export const ASSET_LOCATION = sql`(
   SELECT json_build_object('id', l.id, 'name', l.name, 'isInside', l.tenant_id IS NOT NULL)
   FROM roots r JOIN locations l ON l.id = r.location_id WHERE r.tenant_id = a.tenant_id AND r.asset_id = a.root_asset_id)`;
+
+const reachOfAsset = (id: Sql): Sql => sql`(
+  SELECT (standing, root_asset_id, is_false_positive, is_exposed, is_excluded, ceiling, chosen_limit, access)::text
+  FROM assets WHERE tenant_id = l.tenant_id AND id = ${id})`;
+
+/**
+ * For a new link `l`: it leads to a certificate that a name of the very same reach presents already, so it changes nothing.
+ * Thousands of names may share a wildcard certificate, and working it out again reads all their links. The last part is
+ * for when the other name's address has been excluded.
+ */
+export const ADDS_NO_REACH = sql`(l.relation = 'presents' AND EXISTS (
+  SELECT FROM links twin
+  WHERE twin.tenant_id = l.tenant_id AND twin.to_id = l.to_id AND twin.relation = 'presents' AND twin.misses = 0
+    AND ${reachOfAsset(sql`twin.from_id`)} = ${reachOfAsset(sql`l.from_id`)} OFFSET 0
+) AND (
+  SELECT NOT is_excluded AND chosen_limit >= (SELECT chosen_limit FROM assets WHERE tenant_id = l.tenant_id AND id = l.from_id)
+  FROM assets WHERE tenant_id = l.tenant_id AND id = l.to_id))`;

@@ -47,8 +47,9 @@ async function upsertLinked(
           last_seen_at = CASE WHEN a.type = 'domain' AND a.standing = 'inventory' THEN a.last_seen_at ELSE now() END
       RETURNING id, type, value, access_limit
     )
-    SELECT w.id, w.type, w.value, w.access_limit IS DISTINCT FROM before.access_limit AS "isChanged"
-    FROM written w LEFT JOIN assets before ON before.tenant_id = ${db.tenantId}::uuid AND before.id = w.id`;
+    SELECT id, type, value,
+           access_limit IS DISTINCT FROM (SELECT access_limit FROM assets WHERE tenant_id = ${db.tenantId}::uuid AND id = w.id) AS "isChanged"
+    FROM written w`;
 }
 
 /** Notes that subjects were scanned, and whether names exist. Returns the names for which that is news. */

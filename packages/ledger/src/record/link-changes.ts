@@ -10,8 +10,7 @@ const NOTABLE: Relation[] = ['resolvesTo', 'aliasOf', 'mailHandledBy', 'delegate
  * Announces the links that this transaction added or retired. A task's first observation is no change, so call it before
  * the tasks are settled.
  */
-export async function announceLinkChanges(db: TenantDb, results: Result[], changedIds: string[]): Promise<void> {
-  if (changedIds.length === 0) return;
+export async function announceLinkChanges(db: TenantDb, results: Result[]): Promise<void> {
   const changes = await db.$queryRaw<{ assetId: string; relation: Relation; value: string; isGone: boolean }[]>`
     SELECT DISTINCT l.from_id AS "assetId", l.relation, a.value, l.gone_at IS NOT NULL AS "isGone"
     FROM tasks t

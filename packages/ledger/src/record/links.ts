@@ -3,6 +3,7 @@ import { uniqueBy } from '@foreshore/shared/collections';
 import { type AssetKey, canLink, type Relation, type RelationRule, RELATIONS } from '@foreshore/shared/graph';
 import { factsOf } from '@foreshore/shared/scanning/facts';
 import { truncate } from '@foreshore/shared/text';
+import { ADDS_NO_REACH } from '../graph/index.ts';
 import type { AssetIds } from './assets.ts';
 import type { Result } from './result.ts';
 
@@ -22,7 +23,11 @@ function requirePossible(from: AssetKey, relation: Relation, to: AssetKey): void
 }
 
 /** Returns the assets at the end of links that are new, or back after being missed. */
-async function recordSightings(db: TenantDb, results: Result[], idOf: AssetIds): Promise<string[]> {
+async function recordSightings(
+  db: TenantDb,
+  results: Result[],
+  idOf: AssetIds,
+): Promise<{ id: string; addsNoReach: boolean }[]> {
   const links = results
     .flatMap(({ task, facts }) =>
       factsOf(facts, 'link').map(({ from = task.asset, relation, to, method, detail }) => {
@@ -44,7 +49,8 @@ async function recordSightings(db: TenantDb, results: Result[], idOf: AssetIds):
     uniqueBy(links, ({ fromId, toId, relation, method }) => `${fromId} ${toId} ${relation} ${method}`),
     { fromId: 'uuid', toId: 'uuid', relation: 'text', method: 'text', taskId: 'uuid', detail: 'text' },
   );
-  const changed = await db.$queryRaw<{ id: string }[]>`
+  // The last query still sees the table as it was before the insert.
+  return db.$queryRaw`
     WITH written AS (
       INSERT INTO links (tenant_id, from_id, to_id, relation, method, task_id, detail, last_seen_at)
       SELECT ${db.tenantId}::uuid, "fromId", "toId", relation, method, "taskId", detail, clock_timestamp() FROM ${given}
@@ -52,9 +58,8 @@ async function recordSightings(db: TenantDb, results: Result[], idOf: AssetIds):
       SET task_id = excluded.task_id, detail = excluded.detail, last_seen_at = excluded.last_seen_at, misses = 0, gone_at = NULL
       RETURNING tenant_id, from_id, to_id, relation, method
     )
-    SELECT DISTINCT to_id AS id FROM written LEFT JOIN links before USING (tenant_id, from_id, to_id, relation, method)
-    WHERE before.misses IS DISTINCT FROM 0`;
-  return changed.map(({ id }) => id);
+    SELECT DISTINCT to_id AS id, ${ADDS_NO_REACH} AS "addsNoReach" FROM written l WHERE 0 IS DISTINCT FROM (
+      SELECT misses FROM links WHERE (tenant_id, from_id, to_id, relation, method) = (l.tenant_id, l.from_id, l.to_id, l.relation, l.method))`;
 }
 
 /** Counts a miss for each link that was looked for and not seen. */
@@ -98,12 +103,17 @@ function recordMisses(db: TenantDb, results: Result[], idOf: AssetIds): Promise<
     RETURNING l.from_id AS "fromId", l.to_id AS "toId", l.relation, l.gone_at IS NOT NULL AS "isGone"`;
 }
 
+/** `changedIds` are the assets to work out again. */
 export async function recordLinks(
   db: TenantDb,
   results: Result[],
   idOf: AssetIds,
-): Promise<{ changedIds: string[]; gone: GoneLink[] }> {
+): Promise<{ hasChanged: boolean; changedIds: string[]; gone: GoneLink[] }> {
   const fresh = await recordSightings(db, results, idOf);
   const missed = await recordMisses(db, results, idOf);
-  return { changedIds: [...fresh, ...missed.map(({ toId }) => toId)], gone: missed.filter(({ isGone }) => isGone) };
+  return {
+    hasChanged: fresh.length + missed.length > 0,
+    changedIds: [...fresh.flatMap(({ id, addsNoReach }) => (addsNoReach ? [] : id)), ...missed.map(({ toId }) => toId)],
+    gone: missed.filter(({ isGone }) => isGone),
+  };
 }

@@ -42,7 +42,7 @@ export async function recordResults(
   const lost = await dropLostProtocols(db, results);
   const changes = await reassess(db, [...assets.changedIds, ...links.changedIds, ...lost.changedIds]);
   await announceChanges(db, changes);
-  await announceLinkChanges(db, results, links.changedIds);
+  if (links.hasChanged) await announceLinkChanges(db, results);
 
   const byChecks = await recordFindings(db, results);
   const { judged, touched: bySoftware } = await recordTechnologies(db, results);

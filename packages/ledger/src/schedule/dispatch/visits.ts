@@ -20,8 +20,9 @@ export async function recordVisits(db: TenantDb, probes: readonly Probe[], tasks
              'authorisedBy', r.authorised_by, 'contractReference', r.contract_reference)))[1],
            array_agg(DISTINCT probe), now(), now()
     FROM ${rowsOf(visits, { address: 'text', assetId: 'uuid', probe: 'text' })}
-    JOIN assets a ON a.tenant_id = ${tenantId}::uuid AND a.id = "assetId"
-    JOIN assets root ON root.tenant_id = ${tenantId}::uuid AND root.id = a.root_asset_id
+    CROSS JOIN LATERAL (
+      SELECT id, value FROM assets WHERE tenant_id = ${tenantId}::uuid
+        AND id = (SELECT root_asset_id FROM assets WHERE tenant_id = ${tenantId}::uuid AND id = "assetId") OFFSET 0) root
     JOIN roots r ON r.tenant_id = ${tenantId}::uuid AND r.asset_id = root.id
     GROUP BY address, root.value ORDER BY address, root.value
     ON CONFLICT (address, hour, tenant_id, root_value) DO UPDATE
