@@ -154,7 +154,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     try {
       await turnstile(tenantId, effort, count);
       signal.throwIfAborted();
-      for (let turn = 0; shared.overall && turn < count; turn++) await shared.overall.turn();
+      if (shared.overall) await shared.overall.turn(count);
       await pacerOf(address).turn('connections', pace, signal, count);
       signal.throwIfAborted();
       guard(address);

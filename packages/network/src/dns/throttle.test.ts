@@ -33,3 +33,11 @@ test('the rate falls while the resolver struggles, and returns when it recovers'
   await send(12, () => false);
   expect(throttle.rate).toBe(1000);
 });
+
+test('groups that wait at the same time go one after another, and not all at the end', async () => {
+  const waits = [];
+  const clock = { now: () => 0, sleep: async (duration) => void waits.push(duration) };
+  const throttle = createThrottle(10, openTimetable().overall, clock);
+  await Promise.all([throttle.turn(4), throttle.turn(4), throttle.turn()]);
+  expect(waits).toEqual([300, 700, 800]);
+});

@@ -14,7 +14,8 @@ const TROUBLED_COUNT = 20;
 export interface Throttle {
   /** Queries a second, as of now. */
   readonly rate: number;
-  turn(): Promise<void>;
+  /** Waits for the next turn, or for the last of `count` turns in a row. */
+  turn(count?: number): Promise<void>;
   /** Says how a query ended. */
   report(isLost: boolean): void;
 }
@@ -41,10 +42,11 @@ export function createThrottle(limit: number, next: Moment, clock = realClock): 
       return rate;
     },
 
-    async turn() {
+    async turn(count = 1) {
       adjust();
       const now = clock.now();
-      const wait = next.advance(now, seconds(1) / rate) - now;
+      const gap = seconds(1) / rate;
+      const wait = next.advance(now, count * gap) + (count - 1) * gap - now;
       if (wait > BURST) await clock.sleep(wait);
     },
 
