@@ -18,8 +18,12 @@ const QUEUE = 'lanes';
 const PATIENCE = seconds(0.25);
 const MOST_ADVANCING = 6;
 
-/** However often it is woken, dealing rests this many times as long as it took. It reads every task that is due. */
-const REST = { afterWork: 2, afterNothing: 10 };
+/**
+ * However often it is woken, dealing rests this many times as long as it took. It reads every task that is due, so in a
+ * large scan a round that finds nothing is a waste.
+ */
+const REST = { usually: 2, afterWaste: 10 };
+const QUICK = seconds(0.015);
 
 const offerSchema = z.object({
   lane: z.string(),
@@ -71,9 +75,8 @@ export function startDispatcher(
     while (!stopping.aborted) {
       const began = performance.now();
       const wasNeeded = await dispatch().catch((error: unknown) => log.warn({ err: error }, 'Could not deal out work'));
-      await sleep(
-        Math.min(timing.poll, (wasNeeded ? REST.afterWork : REST.afterNothing) * (performance.now() - began)),
-      );
+      const took = performance.now() - began;
+      await sleep(Math.min(timing.poll, took * (wasNeeded || took < QUICK ? REST.usually : REST.afterWaste)));
       await waker.wait(timing.poll);
     }
   }
