@@ -33,6 +33,12 @@ test('no two checks share an id or a name', () => {
   }
 });
 
+test('a page is only part of a tool that has a check', () => {
+  const tools = checks.flatMap(({ partOf = [] }) => partOf);
+  expect(tools).toContain('etcd-no-auth');
+  expect(tools.filter((tool) => !checks.some(({ id }) => id === tool))).toEqual([]);
+});
+
 test.for(checks)('$id is described in full, and reads a probe that runs', (check) => {
   expect(check.id).toMatch(/^[a-z0-9]+(-[a-z0-9]+)*$/);
   expect(check.name).toMatch(/^\S.{5,90}[^.]$/);

@@ -20,7 +20,7 @@ export interface WebCheckData extends CheckDescription, PathQuestion {
 
 export type Answered = Pick<SitePaths, 'answers' | 'foundElsewhere'>;
 
-export type WebCheck = Check<Site, Answered> & PathQuestion;
+export type WebCheck = Check<Site, Answered> & PathQuestion & Pick<WebCheckData, 'partOf'>;
 
 function samplesOf(question: PathQuestion, given: SampleReply | SampleReply[]): Sample<Site, Answered>[] {
   return [given].flat().map((parts) => {
@@ -41,7 +41,7 @@ function describe({ match: { body = [], headers = {} }, keep }: PathQuestion, re
 }
 
 /** A check that is data: the paths to ask for, and the form that a reply must have. A site has one issue, however many fit. */
-export function defineWebCheck({ samples, partOf = [], ...check }: WebCheckData): WebCheck {
+export function defineWebCheck({ samples, ...check }: WebCheckData): WebCheck {
   const [path = '', ...otherPaths] = check.paths;
   const place = otherPaths.length > 0 || path === MISSING ? '/' : path.replace(/\?.*/, '');
   return {
@@ -51,7 +51,7 @@ export function defineWebCheck({ samples, partOf = [], ...check }: WebCheckData)
       const answer = seen.answers[check.id] ?? [];
       if (isFailure(answer)) return answer;
       if (answer.length === 0) return [];
-      if (foundOn(seen).some((id) => partOf.includes(id)))
+      if (foundOn(seen).some((id) => check.partOf?.includes(id)))
         return { supersededBecause: 'The whole tool is open without a login, which is an issue of its own.' };
       const evidence = answer.map((reply) => describe(check, reply)).join('\n\n');
       return [{ location: origin + place, evidence, requests: answer.slice(0, MAX_REQUESTS).map(capture) }];

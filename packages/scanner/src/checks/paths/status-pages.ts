@@ -12,7 +12,7 @@ const status = webCheckFamily({
 });
 
 const GO_TOOLS =
-  'prometheus alertmanager pushgateway victoriametrics traefik etcd consul docker kubernetes kubelet influxdb'
+  'prometheus alertmanager pushgateway victoriametrics traefik etcd consul docker-api kubernetes-api kubelet influxdb'
     .split(' ')
     .map((tool) => `${tool}-no-auth`);
 

@@ -55,7 +55,7 @@ export const cookieChecks: Check[] = [
     cwe: 614,
     summary: 'The browser also sends the cookie over plain HTTP, where anyone on the way can take the session.',
     solution: 'Set the Secure attribute on the cookie.',
-    scheme: 'https',
+    needsTls: true,
     fault(_, { replies }) {
       const names = sessionCookies(replies, (attributes) => !attributes.includes('secure'));
       return names && `sets ${names} without Secure.`;

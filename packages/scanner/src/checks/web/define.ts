@@ -10,8 +10,7 @@ import { sampleReply } from '../sample-reply.ts';
 type PageSample = Partial<Exchange>;
 
 export interface PageCheckData extends CheckDescription {
-  /** Only a site with TLS, or only one without. */
-  scheme?: 'http' | 'https';
+  needsTls?: boolean;
   /** Only a page that a browser shows: HTML, with status 200. */
   isForDocuments?: boolean;
   /** What is wrong, if anything, in words that follow the page's address. */
@@ -35,7 +34,7 @@ export function definePageCheck(data: PageCheckData): Check<Site, HomePage> {
     reads: homePage,
     judge(home, site) {
       const { page } = home;
-      if (data.scheme && site.isTls !== (data.scheme === 'https')) return [];
+      if (data.needsTls && !site.isTls) return [];
       const trouble = troubleWith(page);
       if (trouble) return trouble;
       if (data.isForDocuments && (page.status !== 200 || !isHtml(page))) return [];

@@ -51,7 +51,7 @@ export const headerChecks: Check[] = [
     solution:
       'Send a Content-Security-Policy header that admits scripts by nonce or hash. Try it first as Content-Security-Policy-Report-Only.',
     references: [cheatSheet('Content_Security_Policy')],
-    scheme: 'https',
+    needsTls: true,
     fault: (page) => policiesOf(page).length === 0 && 'has no Content-Security-Policy.',
     samples: {
       hit: [{}],
@@ -119,7 +119,7 @@ export const headerChecks: Check[] = [
     summary: 'A browser that guesses can run an uploaded file as a script or a style sheet.',
     solution: 'Send `X-Content-Type-Options: nosniff` with every reply.',
     references: [HEADERS],
-    scheme: 'https',
+    needsTls: true,
     fault: ({ headers }) =>
       !/nosniff/i.test(headers['x-content-type-options'] ?? '') && 'sends no X-Content-Type-Options: nosniff.',
     samples: { hit: [{}], miss: [{ headers: { 'x-content-type-options': 'nosniff' } }] },

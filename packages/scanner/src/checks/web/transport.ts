@@ -41,7 +41,7 @@ export const transportChecks: Check[] = [
       'Without Strict-Transport-Security, someone on the same network can keep a visitor on plain HTTP and read the traffic.',
     solution: 'Send `Strict-Transport-Security: max-age=31536000` with every HTTPS reply.',
     references: [rfc(6797)],
-    scheme: 'https',
+    needsTls: true,
     fault: (_, { site, replies }) =>
       site.asset.type === 'domain' &&
       hstsAge(replies) === 0 &&
@@ -56,7 +56,7 @@ export const transportChecks: Check[] = [
     summary: 'The HSTS policy lasts under six months, so occasional visitors are not protected by it.',
     solution: 'Raise max-age in Strict-Transport-Security to 31536000.',
     references: [rfc(6797, '11.2')],
-    scheme: 'https',
+    needsTls: true,
     fault(_, { replies }) {
       const age = hstsAge(replies);
       return age > 0 && age < SHORTEST_HSTS && `sets Strict-Transport-Security for only ${age} seconds.`;
@@ -101,7 +101,7 @@ export const transportChecks: Check[] = [
     score: 4.8,
     summary: 'Visitors who arrive over an encrypted connection are sent on over one that can be read and changed.',
     solution: 'Redirect to an https address. Behind a proxy, have the application honour X-Forwarded-Proto.',
-    scheme: 'https',
+    needsTls: true,
     fault: ({ status, headers: { location = '' } }) =>
       status >= 300 && status < 400 && /^http:/i.test(location) && `redirects to ${location}`,
     samples: {
@@ -118,7 +118,7 @@ export const transportChecks: Check[] = [
       'Browsers block these scripts and frames. In clients that do not, anyone on the way can take over the page.',
     solution: 'Load each of them from an https address.',
     references: [mdn('Security/Mixed_content')],
-    scheme: 'https',
+    needsTls: true,
     fault(page) {
       const plain = listed(
         urlsOf(page, 'script', 'iframe')
