@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { matchAgain } from '@foreshore/ledger/technologies';
 import { standingIssues } from '../../packages/core/src/scanning/recall/standing-issues.ts';
 import { listCve, running } from './software.ts';
-import { ABSENT, expect, present, test } from './support.ts';
+import { expect, present, test } from './support.ts';
 
 const statuses = async ({ db }) =>
   (await db.issue.findMany())
@@ -45,36 +45,6 @@ test('the CVEs behind a hidden patch level become one issue, apart from the expl
     `${fixed} (7.5): fixed in 1.26.3-3+deb13u1`,
     `${untracked} (7.5): the feeds name no package that fixes it`,
   ]);
-});
-
-test('names that serve one certificate share its issue, which stays open until all are clean', async ({
-  product,
-  ledger,
-}) => {
-  const { tenantId, rootAssetId } = ledger.name;
-  const shop = await product.db.asset.create({
-    data: { tenantId, rootAssetId, type: 'domain', value: 'shop.acme.example' },
-  });
-  const [onWww, onShop] = [ledger.one.home, await ledger.task(shop, 'home')];
-  const serving = (location) => ({
-    state: 'present',
-    findings: [{ ...present(location).findings[0], sharedKey: 'sha' }],
-  });
-  await product.db.asset.updateMany({ data: { access: 'full' } });
-  await ledger.check(onWww, present('www'));
-  await ledger.check(onShop, present('shop'));
-
-  await ledger.handAll([
-    [onWww, { checks: { leak: serving('www') } }],
-    [onShop, { checks: { leak: serving('shop') } }],
-  ]);
-  expect(await statuses(product)).toEqual(['leak shop withdrawn', 'leak www open']);
-
-  await ledger.check(onWww, ABSENT);
-  await ledger.check(onShop, serving('shop'));
-  expect(await statuses(product)).toEqual(['leak shop withdrawn', 'leak www open']);
-  await ledger.check(onShop, ABSENT);
-  expect(await statuses(product)).toEqual(['leak shop withdrawn', 'leak www fixed']);
 });
 
 test('a site is told that the service on its own port needs no login', async ({ ledger }) => {

@@ -1,10 +1,9 @@
 import { type LockedDb, rowsOf } from '@foreshore/db';
 import { groupBy } from '@foreshore/shared/collections';
 import type { Touched } from '../issues/index.ts';
-import { type Found, markEach, type NotPresent, SIGHTINGS_OF_TASK } from '../sightings/index.ts';
+import { type Found, joinShared, markEach, type NotPresent, SIGHTINGS_OF_TASK } from '../sightings/index.ts';
 import { markFound } from './cves-of-ports.ts';
 import type { Result } from './result.ts';
-import { joinShared } from './shared-faults.ts';
 import { targetsOf } from './take-over.ts';
 
 const CLEAN: NotPresent = { state: 'absent', reason: 'The check ran again and found nothing.' };

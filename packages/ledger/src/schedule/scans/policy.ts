@@ -8,6 +8,7 @@ import {
   reassessAll,
   reassessFrom,
 } from '../../graph/index.ts';
+import { releaseShared } from '../../sightings/index.ts';
 import { cancelScans, queueScans } from './queue.ts';
 
 /** What has changed: an exclusion, or the mode or ownership of some assets. */
@@ -24,6 +25,7 @@ export async function applyScanPolicy(db: LockedDb, cause?: Cause): Promise<Reac
   const { tenantId } = db;
   const affected = cause && (await affectedBy(db, cause));
   const changes = await (affected ? reassessFrom(db, affected) : reassessAll(db));
+  if (changes.length > 0) await releaseShared(db);
   const roots = changes.filter(({ asset }) => asset.isRoot);
 
   const started = roots
