@@ -53,7 +53,7 @@ export const content = [
     { cpe: 'drupal:drupal', assigners: { products: ['Drupal core'] } },
     link(/\/core\/misc\/drupal\.js\?v=([\d.]{1,10})/, '/core/misc/drupal.js?v=8.4.5'),
     generated('Drupal', 'Drupal 7 (http://drupal.org)'),
-    token('Drupal', 'Drupal 10 (https://www.drupal.org)', 'x-generator'),
+    token('Drupal', 'Drupal 10 (https://www.drupal.org)', undefined, 'x-generator'),
   ),
   cms(
     'Joomla',

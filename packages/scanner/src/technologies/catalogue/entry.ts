@@ -38,6 +38,8 @@ export interface Sign {
   pattern: RegExp;
   /** Text that it must match. Take it from the real program or a published capture, never from the pattern. */
   sample: string;
+  /** Where the sample was seen. */
+  source?: string;
 }
 
 export interface Entry extends Product {
@@ -82,9 +84,10 @@ export const inCategory =
 
 const at =
   (place: SignLocation) =>
-  (pattern: RegExp, sample: string): Sign => ({ place, pattern, sample });
+  (pattern: RegExp, sample: string, source?: string): Sign => ({ place, pattern, sample, source });
 
-export const header = (name: string, pattern: RegExp, sample: string): Sign => at(`header:${name}`)(pattern, sample);
+export const header = (name: string, pattern: RegExp, sample: string, source?: string): Sign =>
+  at(`header:${name}`)(pattern, sample, source);
 export const banner = at('banner');
 export const cookie = at('cookie');
 export const title = at('title');
@@ -101,26 +104,31 @@ const escaped = (text: string): string => text.replaceAll(/[.*+?^${}()|[\]\\]/g,
 const VERSION = String.raw`(\d[\d.]{0,20}(?:[a-z]{1,2}\b|[.-]?(?:alpha|beta|rc|M)\.?\d{1,3})?)`;
 
 /** A `name/version` token in a header, whose version may be left out. */
-export function token(name: string, sample: string, headerName = 'server'): Sign {
+export function token(name: string, sample: string, source?: string, headerName = 'server'): Sign {
   const pattern = new RegExp(String.raw`(?:^|[\s,(])${escaped(name)}(?:[/ ]v?${VERSION}|(?![\w-]))`, 'i');
-  return header(headerName, pattern, sample);
+  return header(headerName, pattern, sample, source);
 }
 
 /** The name that our reader of the service's protocol gives it. That reader is tested against the service. */
 export const stated = (name: string, version: string): Sign =>
-  at('protocol')(new RegExp(`^${escaped(name)}(?: v?${VERSION}.*)?$`, 'i'), `${name} ${version}`);
+  at('protocol')(
+    new RegExp(`^${escaped(name)}(?: v?${VERSION}.*)?$`, 'i'),
+    `${name} ${version}`,
+    'our reader of its protocol',
+  );
 
 /** A generator tag that starts with the name. */
-export const generated = (name: string, sample: string): Sign =>
-  generator(new RegExp(String.raw`^${escaped(name)}(?:[ /]v?${VERSION}|(?!\w))`, 'i'), sample);
+export const generated = (name: string, sample: string, source?: string): Sign =>
+  generator(new RegExp(String.raw`^${escaped(name)}(?:[ /]v?${VERSION}|(?!\w))`, 'i'), sample, source);
 
 /** A published title, with nothing before or after it, so that an article about the product is not taken for it. */
-export const titled = (text: string): Sign => title(new RegExp(`^${escaped(text)}$`, 'i'), text);
+export const titled = (text: string, source?: string): Sign =>
+  title(new RegExp(`^${escaped(text)}$`, 'i'), text, source);
 
 /** A script's usual addresses: `name-1.2.min.js`, a CDN's `/name/1.2/` or `/name@1.2/`, and plain `name.js`. */
-export function file(name: string, sample: string): Sign {
+export function file(name: string, sample: string, source?: string): Sign {
   const ending = String.raw`(?:[.-](?:slim|bundle|custom|min|prod|production|global|umd)){0,3}\.js(?:$|\?)`;
   const number = String.raw`(\d{1,4}(?:\.\d{1,4}){1,3}(?:-(?:alpha|beta|rc)\.?\d{0,3})?)`;
   const numbered = String.raw`(?:[-.]v?|(?:\.js)?[/@])${number}(?:/|$|${ending})`;
-  return script(new RegExp(`/${escaped(name)}(?:${numbered}|${ending})`, 'i'), sample);
+  return script(new RegExp(`/${escaped(name)}(?:${numbered}|${ending})`, 'i'), sample, source);
 }

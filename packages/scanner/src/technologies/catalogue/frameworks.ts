@@ -9,7 +9,7 @@ export const frameworks = [
     'A scripting language for the web.',
     'www.php.net',
     { cpe: 'php:php', parts: 3, package: 'php', lifecycle: 'php' },
-    token('PHP', 'PHP/8.2.14', 'x-powered-by'),
+    token('PHP', 'PHP/8.2.14', undefined, 'x-powered-by'),
     token('PHP', 'PHP/8.2.14'),
     cookie(/^PHPSESSID$/, 'PHPSESSID'),
   ),
@@ -76,7 +76,7 @@ export const frameworks = [
     'A React framework that renders on the server.',
     'nextjs.org',
     { cpe: 'vercel:next.js', lifecycle: 'nextjs', library: 'nextjs' },
-    token('Next.js', 'Next.js', 'x-powered-by'),
+    token('Next.js', 'Next.js', undefined, 'x-powered-by'),
     link(/\/_next\/static\//, '/_next/static/chunks/main.js'),
   ),
   framework(
