@@ -15,6 +15,7 @@ import {
   token,
 } from './entry.ts';
 import { greenbone, nuclei, SHOWN } from './reading.ts';
+import { GREENBONE, ITS_SOURCE, PASTED, RECOG, SAVED_PAGE } from './sources.ts';
 
 const cms = inCategory('cms');
 const team = inCategory('collaboration');
@@ -25,35 +26,40 @@ export const content = [
     'The most common content management system.',
     'wordpress.org',
     { cpe: 'wordpress:wordpress', lifecycle: 'wordpress' },
-    generated('WordPress', 'WordPress 4.7.5'),
+    generated('WordPress', 'WordPress 4.7.5', SAVED_PAGE),
     link(
       /\/wp-includes\/js\/wp-e(?:mbed|moji-release)\.min\.js\?ver=(\d{1,2}\.\d[\d.]{0,4})$/,
       '/wp-includes/js/wp-embed.min.js?ver=4.7.5',
+      SAVED_PAGE,
     ),
-    link(/^\/(?:[\w-]{1,40}\/)?wp-(?:content|includes)\//, '/wp-content/themes/twentytwelve/'),
+    link(
+      /^\/(?:[\w-]{1,40}\/)?wp-(?:content|includes)\//,
+      '/wordpress/wp-content/themes/twentytwelve/style.css?ver=4.9.3',
+      SAVED_PAGE,
+    ),
   ),
   cms(
     'WooCommerce',
     'A shop for WordPress.',
     'woocommerce.com',
     { cpe: 'woocommerce:woocommerce', assigners: { vendors: ['Automattic'] } },
-    generated('WooCommerce', 'WooCommerce 9.4.5'),
+    generated('WooCommerce', 'WooCommerce 9.9.5', SAVED_PAGE),
   ),
   cms(
     'Elementor',
     'A page builder for WordPress.',
     'elementor.com',
     { cpe: 'elementor:website_builder' },
-    generated('Elementor', 'Elementor 3.25.9; features: e_font_icon_svg'),
+    generated('Elementor', 'Elementor 3.25.10; features: e_font_icon_svg', SAVED_PAGE),
   ),
   cms(
     'Drupal',
     'A content management system.',
     'www.drupal.org',
     { cpe: 'drupal:drupal', assigners: { products: ['Drupal core'] } },
-    link(/\/core\/misc\/drupal\.js\?v=([\d.]{1,10})/, '/core/misc/drupal.js?v=8.4.5'),
-    generated('Drupal', 'Drupal 7 (http://drupal.org)'),
-    token('Drupal', 'Drupal 10 (https://www.drupal.org)', undefined, 'x-generator'),
+    link(/\/core\/misc\/drupal\.js\?v=([\d.]{1,10})/, '/core/misc/drupal.js?v=8.3.7', SAVED_PAGE),
+    generated('Drupal', 'Drupal 7 (http://drupal.org)', SAVED_PAGE),
+    token('Drupal', 'Drupal 7 (http://drupal.org)', PASTED, 'x-generator'),
   ),
   cms(
     'Joomla',
@@ -63,6 +69,7 @@ export const content = [
     generator(
       /^Joomla!(?:.{0,60}? Version (\d[\d.]{0,10}))?/,
       'Joomla! - Open Source Content Management  - Version 3.4.3',
+      SAVED_PAGE,
     ),
     {
       paths: ['/administrator/manifests/files/joomla.xml'],
@@ -74,22 +81,34 @@ export const content = [
       ],
     },
   ),
-  cms('TYPO3', 'A content management system.', 'typo3.org', { cpe: 'typo3:typo3' }, generator(/^TYPO3 /, 'TYPO3 CMS')),
+  cms(
+    'TYPO3',
+    'A content management system.',
+    'typo3.org',
+    { cpe: 'typo3:typo3' },
+    generator(/^TYPO3 /, 'TYPO3 CMS', SAVED_PAGE),
+  ),
   cms(
     'Craft CMS',
     'A content management system.',
     'craftcms.com',
     { cpe: 'craftcms:craft_cms' },
-    poweredBy(/\bCraft CMS\b/, 'Craft CMS'),
-    cookie(/^CRAFT_CSRF_TOKEN$/, 'CRAFT_CSRF_TOKEN'),
+    poweredBy(/\bCraft CMS\b/, 'Craft CMS', PASTED),
+    cookie(/^CRAFT_CSRF_TOKEN$/, 'CRAFT_CSRF_TOKEN', PASTED),
   ),
-  cms('Ghost', 'A publishing platform.', 'ghost.org', { cpe: 'ghost:ghost' }, generated('Ghost', 'Ghost 6.19')),
+  cms(
+    'Ghost',
+    'A publishing platform.',
+    'ghost.org',
+    { cpe: 'ghost:ghost' },
+    generated('Ghost', 'Ghost 5.99', SAVED_PAGE),
+  ),
   cms(
     'Strapi',
     'A content management system with no front end.',
     'strapi.io',
     { cpe: 'strapi:strapi' },
-    poweredBy(/^Strapi\b/, 'Strapi <strapi.io>'),
+    poweredBy(/^Strapi\b/, 'Strapi <strapi.io>', PASTED),
   ),
   cms(
     'Sitecore',
@@ -99,7 +118,7 @@ export const content = [
       cpe: 'sitecore:experience_platform sitecore:experience_manager sitecore:cms',
       numbering: patchedInPlace(counted(2)),
     },
-    cookie(/^SC_ANALYTICS_GLOBAL_COOKIE$/, 'SC_ANALYTICS_GLOBAL_COOKIE'),
+    cookie(/^SC_ANALYTICS_GLOBAL_COOKIE$/, 'SC_ANALYTICS_GLOBAL_COOKIE', PASTED),
     {
       paths: ['/sitecore/shell/sitecore.version.xml'],
       pattern: /<major>(\d{1,2})<\/major>\s{0,20}<minor>(\d)<\/minor>(?:\s{0,20}<build>(\d)<)?/,
@@ -115,21 +134,25 @@ export const content = [
     'A content and marketing platform.',
     'www.kentico.com',
     { cpe: 'kentico:xperience' },
-    cookie(/^CMS(?:PreferredCulture|CsrfCookie)$/, 'CMSPreferredCulture'),
+    cookie(
+      /^CMS(?:PreferredCulture|CsrfCookie)$/,
+      'CMSPreferredCulture',
+      'requests that users copied from their browsers',
+    ),
   ),
   cms(
     'DNN',
     'A content management system, formerly DotNetNuke.',
     'www.dnnsoftware.com',
     { cpe: 'dnnsoftware:dotnetnuke' },
-    cookie(/^dnn_IsMobile$/, 'dnn_IsMobile'),
+    cookie(/^dnn_IsMobile$/, 'dnn_IsMobile', PASTED),
   ),
   cms(
     'Adobe Experience Manager',
     'A content and marketing platform.',
     'business.adobe.com',
     { cpe: 'adobe:experience_manager' },
-    link(/^\/etc\.clientlibs\//, '/etc.clientlibs/clientlibs/granite/jquery.min.1494c0abbe501301e2ab9daecc6082a8.js'),
+    link(/^\/etc\.clientlibs\//, '/etc.clientlibs/clientlibs/granite/jquery.min.js', SAVED_PAGE),
   ),
   cms(
     'Liferay',
@@ -140,6 +163,7 @@ export const content = [
       'liferay-portal',
       /^Liferay(?: [A-Za-z ]{1,40}(\d[\d.]{0,10}))?/,
       'Liferay Community Edition Portal 7.0.6 GA7 (Wilberforce / Build 7006',
+      PASTED,
     ),
   ),
   cms(
@@ -147,43 +171,43 @@ export const content = [
     'A shop platform, also sold as Adobe Commerce.',
     'magento-opensource.com',
     { cpe: 'adobe:magento magento:magento' },
-    markup(/type="text\/x-magento-init"/, '<script type="text/x-magento-init">'),
+    markup(/type="text\/x-magento-init"/, '<script type="text/x-magento-init">', ITS_SOURCE),
   ),
   cms(
     'PrestaShop',
     'A shop platform.',
     'prestashop.com',
     { cpe: 'prestashop:prestashop' },
-    cookie(/^PrestaShop-/, 'PrestaShop-1a2b'),
+    cookie(/^PrestaShop-/, 'PrestaShop-71ac61b434afc5fbf53e2316aae30bb2', PASTED),
   ),
   cms(
     'Shopify',
     'Hosted shops.',
     'www.shopify.com',
     {},
-    header('x-shopid', /^/, '1'),
-    header('powered-by', /^Shopify/, 'Shopify'),
+    header('x-shopid', /^/, '19430493', PASTED),
+    header('powered-by', /^Shopify/, 'Shopify', "users' notes on the replies of shops"),
   ),
   cms(
     'vBulletin',
     'Forum software.',
     'www.vbulletin.com',
     { cpe: 'vbulletin:vbulletin' },
-    generated('vBulletin', 'vBulletin 4.2.5'),
+    generated('vBulletin', 'vBulletin 4.2.5', SAVED_PAGE),
   ),
   cms(
     'Discourse',
     'Forum software.',
     'www.discourse.org',
     { cpe: 'discourse:discourse' },
-    generated('Discourse', 'Discourse 2.1.0.beta3 - https://github.com/discourse/discourse'),
+    generated('Discourse', 'Discourse 2.1.0.beta3 - https://github.com/discourse/discourse', GREENBONE),
   ),
   cms(
     'Moodle',
     'A learning platform.',
     'moodle.org',
     { cpe: 'moodle:moodle' },
-    cookie(/^MoodleSession/, 'MoodleSession'),
+    cookie(/^MoodleSession/, 'MoodleSession', RECOG),
   ),
 
   team(
@@ -198,8 +222,9 @@ export const content = [
     markup(
       /id=["']footer-build-information["']>([\d.]{1,12})</,
       ">Atlassian Confluence</a> <span id='footer-build-information'>7.13.2</span>",
+      GREENBONE,
     ),
-    header('x-confluence-request-time', /^/, '1767225600000'),
+    header('x-confluence-request-time', /^/, '1654212503090', PASTED),
   ),
   team(
     'Atlassian Jira',
@@ -209,8 +234,9 @@ export const content = [
     markup(
       /data-name="jira" data-version="([\d.]{1,12})"/,
       '<meta name="application-name" content="JIRA" data-name="jira" data-version="7.2.7">',
+      SAVED_PAGE,
     ),
-    cookie(/^atlassian\.xsrf\.token$/, 'atlassian.xsrf.token'),
+    cookie(/^atlassian\.xsrf\.token$/, 'atlassian.xsrf.token', PASTED),
   ),
   // Its header gives a build number that NVD does not use.
   team(
@@ -222,8 +248,8 @@ export const content = [
       numbering: SHAREPOINT,
       os: 'Windows',
     },
-    header('microsoftsharepointteamservices', /^/, '16.0.0.10337'),
-    generated('Microsoft SharePoint', 'Microsoft SharePoint'),
+    header('microsoftsharepointteamservices', /^/, '16.0.0.19725', PASTED),
+    generated('Microsoft SharePoint', 'Microsoft SharePoint', SAVED_PAGE),
     {
       paths: ['/_vti_pvt/buildversion.cnf'],
       pattern: /vti_buildversion:SR\|(1\d\.0\.\d{4,5}\.\d{1,5})/,
@@ -244,38 +270,40 @@ export const content = [
     'The wiki behind Wikipedia.',
     'www.mediawiki.org',
     { cpe: 'mediawiki:mediawiki', parts: 3 },
-    generated('MediaWiki', 'MediaWiki 1.44.0-wmf.25'),
+    generated('MediaWiki', 'MediaWiki 1.44.0-wmf.25', SAVED_PAGE),
   ),
   team(
     'XWiki',
     'A wiki for teams.',
     'www.xwiki.org',
     { cpe: 'xwiki:xwiki' },
-    markup(/ data-xwiki-reference=/, '<html data-xwiki-reference="xwiki:Main.WebHome">'),
+    markup(/ data-xwiki-reference=/, 'xml:lang="ru" data-xwiki-reference="xwiki:', SAVED_PAGE),
   ),
   team(
     'Nextcloud',
     'File sharing and groupware.',
     'nextcloud.com',
     { cpe: 'nextcloud:nextcloud_server' },
-    cookie(/^(?:__Host-)?nc_sameSiteCookielax$/, 'nc_sameSiteCookielax'),
+    cookie(/^(?:__Host-)?nc_sameSiteCookielax$/, 'nc_sameSiteCookielax', RECOG),
   ),
   team(
     'ownCloud',
     'File sharing.',
     'owncloud.com',
     { cpe: 'owncloud:owncloud_server owncloud:owncloud' },
-    titled('ownCloud'),
+    titled('ownCloud', RECOG),
   ),
   team(
     'Mattermost',
     'Chat for teams.',
     'mattermost.com',
     { cpe: 'mattermost:mattermost_server', lifecycle: 'mattermost' },
+    // Where the build is numbered as a release too, it is the exact one: 5.30.1 sends `5.30.0.5.30.1`.
     header(
       'x-version-id',
-      /^(\d{1,2}\.\d{1,2}\.\d{1,2})\.[\w.]{1,120}\.(?:true|false)$/,
-      '5.3.0.5.3.0.cd003a2f2eb0b30c5974fd7fec9d0497.false',
+      /^(?:\d{1,2}\.\d{1,2}\.\d{1,2}\.)?(\d{1,2}\.\d{1,2}\.\d{1,2})\.[\w.]{1,120}\.(?:true|false)$/,
+      '5.30.0.5.30.1.57fb31b889bf81d99d8af8176d4bbaaa.false',
+      PASTED,
     ),
   ),
   team(
@@ -283,20 +311,20 @@ export const content = [
     'An XMPP chat server.',
     'www.igniterealtime.org/projects/openfire',
     { cpe: 'igniterealtime:openfire' },
-    title(/^Openfire Admin Console/, 'Openfire Admin Console'),
+    title(/^Openfire Admin Console/, 'Openfire Admin Console', RECOG),
   ),
   team(
     'Redmine',
     'An issue tracker.',
     'www.redmine.org',
     { cpe: 'redmine:redmine' },
-    cookie(/^_redmine_session$/, '_redmine_session'),
+    cookie(/^_redmine_session$/, '_redmine_session', RECOG),
   ),
   team(
     'Squarespace',
     'Hosted sites.',
     'www.squarespace.com',
     { category: 'cms' },
-    server(/^Squarespace$/, 'Squarespace'),
+    server(/^Squarespace$/, 'Squarespace', PASTED),
   ),
 ];
