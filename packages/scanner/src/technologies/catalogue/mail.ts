@@ -2,6 +2,10 @@ import { ZIMBRA } from '../numbering/makers.ts';
 import { EXCHANGE } from '../numbering/microsoft.ts';
 import { banner, cookie, header, inCategory, link, markup, server, stated, title, token } from './entry.ts';
 import { greenbone, nuclei, SHOWN } from './reading.ts';
+import { PASTED, RECOG, RECORDED, SAVED_PAGE, SIGNATURE_ONLY } from './sources.ts';
+
+/** Recog leaves out the code that starts a greeting. */
+const RECOG_GREETING = `${RECOG}, after the reply code`;
 
 const mail = inCategory('mail');
 const network = inCategory('network');
@@ -12,35 +16,43 @@ export const mailAndNetwork = [
     'A mail server.',
     'www.exim.org',
     { cpe: 'exim:exim university_of_cambridge:exim', package: 'exim', lifecycle: 'exim' },
-    banner(/^220[ -].{0,255}?\bExim(?: (\d[\d._]{0,10}))?/m, '220 foo.bar ESMTP Exim 4.89 "'),
+    banner(
+      /^220[ -].{0,255}?\bExim(?: (\d[\d._]{0,10}))?/m,
+      '220 foo.bar ESMTP Exim 4.80 Thu, 16 Nov 2017 01:04:30 -0800',
+      RECOG_GREETING,
+    ),
   ),
   mail(
     'Postfix',
     'A mail server.',
     'www.postfix.org',
     { cpe: 'postfix:postfix wietse_venema:postfix', parts: 3, package: 'postfix' },
-    banner(/^220[ -].{0,255}?\bPostfix(?: \(?(\d[\d.]{0,10}))?/m, '220 foo.bar ESMTP Postfix (3.1.4)'),
+    banner(/^220[ -].{0,255}?\bPostfix(?: \(?(\d[\d.]{0,10}))?/m, '220 foo.bar ESMTP Postfix (3.1.4)', RECOG_GREETING),
   ),
   mail(
     'Sendmail',
     'A mail server.',
     'www.sendmail.org',
     { cpe: 'sendmail:sendmail proofpoint:sendmail', package: 'sendmail' },
-    banner(/^220[ -].{0,255}?\bSendmail(?: (\d[\d.]{0,10}))?/m, '220 foo.bar ESMTP Sendmail 8.12.10/8.12.10;'),
+    banner(
+      /^220[ -].{0,255}?\bSendmail(?: (\d[\d.]{0,10}))?/m,
+      '220 foo.bar ESMTP Sendmail 8.12.10/8.12.10;',
+      RECOG_GREETING,
+    ),
   ),
   mail(
     'OpenSMTPD',
     'The mail server of OpenBSD.',
     'www.opensmtpd.org',
     { cpe: 'openbsd:opensmtpd' },
-    banner(/ ESMTP OpenSMTPD/, '220 mx.example.com ESMTP OpenSMTPD'),
+    banner(/ ESMTP OpenSMTPD/, 'foo.bar ESMTP OpenSMTPD', RECOG),
   ),
   mail(
     'Dovecot',
     'An IMAP and POP3 server.',
     'www.dovecot.org',
     { cpe: 'dovecot:dovecot', package: 'dovecot', assigners: { vendors: ['Open-Xchange'] } },
-    banner(/\bDovecot(?: \(\w{1,20}\))? ready/, '* OK Dovecot (Ubuntu) ready.'),
+    banner(/\bDovecot(?: \(\w{1,20}\)| DA)? ready/, 'Dovecot (Ubuntu) ready.', RECOG),
     stated('Dovecot', '2.3.21'),
   ),
   mail(
@@ -48,17 +60,18 @@ export const mailAndNetwork = [
     'An IMAP and POP3 server.',
     'www.cyrusimap.org',
     { cpe: 'cyrus:imap cmu:cyrus_imap_server', package: 'cyrus-imapd' },
-    banner(/\bCyrus (?:IMAP4?|POP3) v?(\d[\d.]{0,10})/, 'example.com Cyrus IMAP4 v2.3.7 server ready'),
+    banner(
+      /\bCyrus (?:IMAP4?|POP3) (?:Murder )?v?(\d[\d.]{0,10})/,
+      'example.com Cyrus IMAP4 v2.3.7 server ready',
+      RECOG,
+    ),
   ),
   mail(
     'Courier',
     'An IMAP and POP3 server.',
     'www.courier-mta.org',
     {},
-    banner(
-      /\bCourier-IMAP ready/,
-      'Courier-IMAP ready. Copyright 1998-2002 Double Precision, Inc. See COPYING for distribution information.',
-    ),
+    banner(/\bCourier-IMAP ready/, 'Courier-IMAP ready. Copyright 1998-2002 Double Precision, Inc.', RECOG),
   ),
   mail(
     'Microsoft Exchange Server',
@@ -69,9 +82,10 @@ export const mailAndNetwork = [
       numbering: EXCHANGE,
       os: 'Windows',
     },
-    header('x-owa-version', /^\d/, '15.2.1544.11'),
-    link(/\/owa\/auth\//, '/owa/auth/logon.aspx'),
-    banner(/Microsoft Exchange (?:IMAP4|POP3) service/, '* OK The Microsoft Exchange IMAP4 service is ready.'),
+    // Exchange Online, which is 15.20, sends this header too.
+    header('x-owa-version', /^\d{1,2}\.\d\./, '15.2.1544.11', PASTED),
+    link(/\/owa\/auth\//, '/owa/auth/15.2.858/themes/resources/favicon.ico', PASTED),
+    banner(/Microsoft Exchange (?:IMAP4|POP3) service/, 'The Microsoft Exchange IMAP4 service is ready.', RECOG),
     {
       paths: [SHOWN, '/owa/'],
       pattern: /^(\d{1,2}\.\d\.\d{1,4}\.\d{1,3})$/,
@@ -104,7 +118,7 @@ export const mailAndNetwork = [
     'The mail transport of Windows and Exchange.',
     'learn.microsoft.com/exchange',
     { os: 'Windows' },
-    banner(/Microsoft ESMTP MAIL Service/, 'foo.bar Microsoft ESMTP MAIL Service, Version: 6.0.3790.1830'),
+    banner(/Microsoft ESMTP MAIL Service/, 'foo.bar Microsoft ESMTP MAIL Service, Version: 6.0.3790.1830', RECOG),
   ),
   mail(
     'Zimbra',
@@ -114,8 +128,8 @@ export const mailAndNetwork = [
       cpe: 'synacor:zimbra_collaboration_suite zimbra:collaboration zimbra:zimbra_collaboration_suite',
       numbering: ZIMBRA,
     },
-    cookie(/^ZM_(?:TEST|LOGIN_CSRF)$/, 'ZM_TEST'),
-    banner(/\bZimbra (?:IMAP4rev1|POP3) server/, '220 foo.bar Zimbra POP3 server ready'),
+    cookie(/^ZM_(?:TEST|LOGIN_CSRF)$/, 'ZM_TEST', RECOG),
+    banner(/\bZimbra (?:IMAP4rev1|POP3) server/, 'foo.bar Zimbra POP3 server ready', RECOG),
     {
       paths: ['/js/zimbraMail/share/model/ZmSettings.js', '/zimbraAdmin/js/zimbraMail/share/model/ZmSettings.js'],
       pattern:
@@ -128,16 +142,16 @@ export const mailAndNetwork = [
         '8.8.15.x',
       ],
     },
-    title(/^Zimbra (?:Administration|Web Client Sign In)$/, 'Zimbra Administration'),
+    title(/^Zimbra (?:Administration|Web Client Sign In)$/, 'Zimbra Administration', RECOG),
   ),
   mail(
     'Roundcube',
     'Webmail.',
     'roundcube.net',
     { cpe: 'roundcube:webmail roundcube:roundcube', lifecycle: 'roundcube' },
-    cookie(/^roundcube_sessid$/, 'roundcube_sessid'),
-    title(/^Roundcube Webmail ::/, 'Roundcube Webmail :: Welcome'),
-    markup(/new rcube_webmail\(\)/, 'var rcmail = new rcube_webmail();'),
+    cookie(/^roundcube_sessid$/, 'roundcube_sessid', RECORDED),
+    title(/^Roundcube Webmail ::/, 'Roundcube Webmail :: Welcome to Roundcube Webmail', RECORDED),
+    markup(/new rcube_webmail\(\)/, 'var rcmail = new rcube_webmail();', SAVED_PAGE),
     {
       paths: [SHOWN],
       pattern: /"rcversion":(\d)(\d\d)(\d\d)\b/,
@@ -151,40 +165,41 @@ export const mailAndNetwork = [
     'A mail server for Windows.',
     'www.smartertools.com',
     { cpe: 'smartertools:smartermail' },
-    banner(/\bIMAP4rev1 SmarterMail/, '* OK IMAP4rev1 SmarterMail'),
-    title(/^SmarterMail$/, 'SmarterMail'),
+    banner(/\bIMAP4rev1 SmarterMail/, '* OK IMAP4rev1 SmarterMail', SIGNATURE_ONLY),
+    markup(/<html ng-app="smartermail"/, '<html ng-app="smartermail" ng-cloak>', PASTED),
     {
       paths: [SHOWN, '/interface/root'],
       pattern: /stProductVersion = "(\d{1,3}\.\d{1,2}\.\d{1,5})"/,
       source: greenbone('secpod_smartermail_detect'),
       sample: ['var stProductVersion = "100.0.6919";', '100.0.6919'],
     },
-    markup(/var stProductBuild = "/, 'var stProductBuild = "6919 (Dec 11, 2018)";'),
+    markup(/var stProductBuild = "/, 'var stProductBuild = "6919 (Dec 11, 2018)";', PASTED),
   ),
   mail(
     'MDaemon',
     'A mail server for Windows.',
     'mdaemon.com',
     { cpe: 'mdaemon:mdaemon altn:mdaemon', os: 'Windows' },
-    banner(/\bMDaemon (\d[\d.]{0,10})/, 'foo.bar ESMTP MDaemon 3.5.7 ready'),
+    banner(/\bMDaemon (\d[\d.]{0,10})/, 'foo.bar ESMTP MDaemon 3.5.7 ready', RECOG),
   ),
   mail(
     'Kerio Connect',
     "GFI's mail server.",
     'www.gfi.com',
     { cpe: 'gfi:kerio_connect' },
-    banner(/\bKerio Connect (\d[\d.]{0,10})/, '220 mx.example.com Kerio Connect 10.0.5 ESMTP ready'),
-    token('Kerio Connect', 'Kerio Connect 9.2.12 patch 1'),
+    banner(/\bKerio Connect (\d[\d.]{0,10})/, 'foo.bar Kerio Connect 9.2.5 patch 3 ESMTP ready', RECOG),
+    token('Kerio Connect', 'Kerio Connect 9.2.12 patch 1', RECOG),
   ),
   mail(
     'HCL Domino',
     'A mail and application server, formerly Lotus Domino.',
     'www.hcl-software.com/domino',
     { cpe: 'hcltech:domino ibm:domino' },
-    server(/^Lotus-Domino/, 'Lotus-Domino'),
+    server(/^Lotus-Domino(?:\/(?:Release-)?(\d[\d.]{0,10}))?/, 'Lotus-Domino/5.0.8', RECOG),
     banner(
       /\((?:HCL|IBM|Lotus) Domino Release (\d[\d.]{0,10})/,
       'ESMTP Service (Lotus Domino Release 7.0) ready at Thu, 30 Nov 2017 17:00:41 +0800',
+      RECOG,
     ),
   ),
   mail(
@@ -192,7 +207,7 @@ export const mailAndNetwork = [
     'Webmail and groupware.',
     'www.horde.org',
     { cpe: 'horde:groupware' },
-    cookie(/^horde_secret_key$/, 'horde_secret_key'),
+    cookie(/^horde_secret_key$/, 'horde_secret_key', "Debian's php-horde-core 2.31.18"),
   ),
 
   network(
@@ -208,7 +223,7 @@ export const mailAndNetwork = [
     'dnsmasq.org',
     { cpe: 'thekelleys:dnsmasq', package: 'dnsmasq' },
     stated('dnsmasq', '2.90'),
-    banner(/^dnsmasq-([\d.]{1,8})/, 'dnsmasq-2.15-OpenDNS-1'),
+    banner(/^dnsmasq-([\d.]{1,8})/, 'dnsmasq-2.15-OpenDNS-1', RECOG),
   ),
   network(
     'Unbound',
@@ -216,21 +231,25 @@ export const mailAndNetwork = [
     'nlnetlabs.nl/projects/unbound',
     { cpe: 'nlnetlabs:unbound', package: 'unbound' },
     stated('Unbound', '1.21.0'),
-    banner(/^unbound ([\d.]{1,10})/, 'unbound 1.4.22'),
+    banner(/^unbound ([\d.]{1,10})/, 'unbound 1.4.22', RECOG),
   ),
   network(
     'PowerDNS',
     'An authoritative DNS server.',
     'www.powerdns.com',
     { cpe: 'powerdns:authoritative_server powerdns:authoritative' },
-    banner(/^PowerDNS Authoritative Server ([\d.]{1,10})/, 'PowerDNS Authoritative Server 4.0.0'),
+    banner(/^PowerDNS Authoritative Server ([\d.]{1,10})/, 'PowerDNS Authoritative Server 4.0.0', RECOG),
   ),
   network(
     'ntpd',
     'The reference time server.',
     'www.ntp.org',
     { cpe: 'ntp:ntp' },
-    banner(/\bntpd (\d\.\d{1,2}\.\d{1,2}(?:p\d{1,3})?)/, 'version="ntpd 4.2.0-r Fri Feb  5 15:18:30 EST 2010 (1)",'),
+    banner(
+      /\bntpd (\d\.\d{1,2}\.\d{1,2}(?:p\d{1,3})?)/,
+      'version="ntpd 4.2.0-r Fri Feb  5 15:18:30 EST 2010 (1)",',
+      RECOG,
+    ),
   ),
   network(
     'OpenLDAP',
@@ -244,13 +263,13 @@ export const mailAndNetwork = [
     'The UPnP service of many routers.',
     'miniupnp.tuxfamily.org',
     { cpe: 'miniupnp_project:miniupnpd' },
-    banner(/\bMiniUPnPd\/([\d.]{1,8})/i, 'Linux/2.4.21 UPnP/1.0 miniupnpd/1.0'),
+    banner(/\bMiniUPnPd\/([\d.]{1,8})/i, 'Linux/2.4.21 UPnP/1.0 miniupnpd/1.0', RECOG),
   ),
   network(
     'OpenSSL',
     'A TLS and cryptography library.',
     'www.openssl.org',
     { cpe: 'openssl:openssl', parts: 3, package: 'openssl', lifecycle: 'openssl' },
-    token('OpenSSL', 'OpenSSL/0.9.6c'),
+    token('OpenSSL', 'OpenSSL/0.9.6c', RECOG),
   ),
 ];
