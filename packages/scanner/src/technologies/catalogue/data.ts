@@ -1,5 +1,6 @@
 import { banner, cookie, header, inCategory, link, markup, server, stated, title, titled, token } from './entry.ts';
 import { greenbone, metasploit, SHOWN } from './reading.ts';
+import { GREENBONE, ITS_MANUAL, ITS_SOURCE, PASTED, RECOG, RECORDED, SAVED_PAGE } from './sources.ts';
 
 const store = inCategory('database');
 const analytics = inCategory('analytics');
@@ -67,7 +68,7 @@ export const data = [
     'www.elastic.co/elasticsearch',
     { cpe: 'elastic:elasticsearch elasticsearch:elasticsearch', parts: 3 },
     stated('Elasticsearch', '8.15.1'),
-    header('x-elastic-product', /^Elasticsearch/, 'Elasticsearch'),
+    header('x-elastic-product', /^Elasticsearch/, 'Elasticsearch', PASTED),
   ),
   store(
     'OpenSearch',
@@ -75,10 +76,10 @@ export const data = [
     'opensearch.org',
     { cpe: 'amazon:opensearch', parts: 3, lifecycle: 'opensearch' },
     stated('OpenSearch', '2.16.0'),
-    header('x-opensearch-version', /^OpenSearch\/(\d[\d.]{0,10})/, 'OpenSearch/3.5.0-SNAPSHOT (opensearch)'),
-    header('www-authenticate', /realm="OpenSearch Security"/, 'Basic realm="OpenSearch Security"'),
+    header('x-opensearch-version', /^OpenSearch\/(\d[\d.]{0,10})/, 'OpenSearch/3.5.0-SNAPSHOT (opensearch)', RECORDED),
+    header('www-authenticate', /realm="OpenSearch Security"/, 'Basic realm="OpenSearch Security"', RECOG),
   ),
-  store('Apache Solr', 'A search server.', 'solr.apache.org', { cpe: 'apache:solr' }, titled('Solr Admin'), {
+  store('Apache Solr', 'A search server.', 'solr.apache.org', { cpe: 'apache:solr' }, titled('Solr Admin', RECOG), {
     paths: [SHOWN],
     pattern: /(?:img\/favicon\.ico|js\/require\.js)\?_=(\d{1,2}\.\d{1,2}\.\d{1,2})/,
     source: greenbone('gb_apache_solr_http_detect'),
@@ -89,7 +90,7 @@ export const data = [
     'A document database.',
     'couchdb.apache.org',
     { cpe: 'apache:couchdb', lifecycle: 'apache-couchdb' },
-    token('CouchDB', 'CouchDB/2.1.1 (Erlang OTP/20)'),
+    token('CouchDB', 'CouchDB/2.1.1 (Erlang OTP/20)', RECOG),
     stated('Apache CouchDB', '3.3.3'),
   ),
   store(
@@ -97,7 +98,7 @@ export const data = [
     'A time series database.',
     'www.influxdata.com',
     { cpe: 'influxdata:influxdb', lifecycle: 'influxdb' },
-    header('x-influxdb-version', /^v?(\d[\d.]{0,10})?/, '1.6.7~rc0'),
+    header('x-influxdb-version', /^v?(\d[\d.]{0,10})?/, '1.6.7~rc0', RECORDED),
     stated('InfluxDB', '2.7.10'),
   ),
   store(
@@ -105,7 +106,12 @@ export const data = [
     'A column database for analytics.',
     'clickhouse.com',
     { cpe: 'clickhouse:clickhouse' },
-    header('x-clickhouse-summary', /^/, '{}'),
+    header(
+      'x-clickhouse-summary',
+      /^/,
+      '{"read_rows":"0","read_bytes":"0","written_rows":"0","written_bytes":"0","total_rows_to_read":"0"}',
+      ITS_MANUAL,
+    ),
     stated('ClickHouse', '24.8.4.13'),
   ),
   store(
@@ -114,7 +120,7 @@ export const data = [
     'www.rabbitmq.com',
     { cpe: 'vmware:rabbitmq broadcom:rabbitmq_server pivotal_software:rabbitmq', parts: 3 },
     stated('RabbitMQ', '3.13.7'),
-    titled('RabbitMQ Management'),
+    titled('RabbitMQ Management', RECOG),
   ),
   store(
     'Apache ActiveMQ',
@@ -122,8 +128,8 @@ export const data = [
     'activemq.apache.org',
     { cpe: 'apache:activemq', parts: 3 },
     stated('ActiveMQ', '5.18.5'),
-    titled('Apache ActiveMQ'),
-    header('www-authenticate', /realm="ActiveMQRealm"/, 'Basic realm="ActiveMQRealm"'),
+    titled('Apache ActiveMQ', RECOG),
+    header('www-authenticate', /realm="ActiveMQRealm"/, 'basic realm="ActiveMQRealm"', PASTED),
   ),
   store(
     'Mosquitto',
@@ -131,7 +137,7 @@ export const data = [
     'mosquitto.org',
     { cpe: 'eclipse:mosquitto', package: 'mosquitto' },
     stated('Mosquitto', '2.0.18'),
-    banner(/^mosquitto version ([\d.]{1,10})/, 'mosquitto version 2.0.18'),
+    banner(/^mosquitto version ([\d.]{1,10})/, 'mosquitto version 1.4.15', PASTED),
   ),
   store(
     'Apache ZooKeeper',
@@ -156,6 +162,7 @@ export const data = [
     markup(
       /<link rel="shortcut icon" href="https:\/\/nats\.io\/favicon\.ico">/,
       '<link rel="shortcut icon" href="https://nats.io/favicon.ico">',
+      RECORDED,
     ),
   ),
   store(
@@ -165,24 +172,25 @@ export const data = [
     { cpe: 'phpmyadmin:phpmyadmin', lifecycle: 'phpmyadmin' },
     link(
       /\/(?:phpmyadmin\.css\.php|pmahomme\/css\/theme\.css)\?v=(\d[\d.]{0,10})/,
-      '/themes/pmahomme/css/theme.css?v=5.2.1',
+      '/themes/pmahomme/css/theme.css?v=5.2.1deb1%2Bdeb12u1',
+      RECORDED,
     ),
-    cookie(/^(?:__Secure-)?phpMyAdmin(?:_https)?$/, 'phpMyAdmin'),
+    cookie(/^(?:__Secure-)?phpMyAdmin(?:_https)?$/, 'phpMyAdmin', RECORDED),
   ),
   store(
     'Adminer',
     'A web console for databases, in one PHP file.',
     'www.adminer.org',
     { cpe: 'adminer:adminer' },
-    link(/\?file=default\.css&version=([\d.]{1,10})/, '/?file=default.css&version=4.8.1'),
-    cookie(/^adminer_sid$/, 'adminer_sid'),
+    link(/\?file=default\.css&version=([\d.]{1,10})/, '?file=default.css&version=4.8.1', SAVED_PAGE),
+    cookie(/^adminer_sid$/, 'adminer_sid', RECOG),
   ),
   store(
     'pgAdmin',
     'A web console for PostgreSQL.',
     'www.pgadmin.org',
     { cpe: 'pgadmin:pgadmin_4' },
-    cookie(/^pga4_session$/, 'pga4_session'),
+    cookie(/^pga4_session$/, 'pga4_session', ITS_SOURCE),
   ),
 
   analytics(
@@ -190,58 +198,69 @@ export const data = [
     'The console of Elasticsearch.',
     'www.elastic.co/kibana',
     { cpe: 'elastic:kibana' },
-    header('kbn-version', /^([\d.]{1,10})/, '7.17.24'),
-    header('kbn-name', /^/, 'kibana'),
+    header('kbn-version', /^([\d.]{1,10})/, '5.1.1', PASTED),
+    header('kbn-name', /^/, 'kibana', PASTED),
+    markup(
+      /<kbn-injected-metadata data="\{&quot;version&quot;:&quot;(\d[\d.]{0,10})/,
+      '<kbn-injected-metadata data="{&quot;version&quot;:&quot;7.4.1&quot;,&quot;buildNumber&quot;:26479,',
+      GREENBONE,
+    ),
   ),
   analytics(
     'Splunk',
     'Log search and analysis.',
     'www.splunk.com',
     { cpe: 'splunk:splunk' },
-    server(/^Splunkd$/, 'Splunkd'),
+    server(/^Splunkd$/, 'Splunkd', RECOG),
   ),
   analytics(
     'Metabase',
     'Dashboards over databases.',
     'www.metabase.com',
     { cpe: 'metabase:metabase' },
-    cookie(/^metabase\.DEVICE$/, 'metabase.DEVICE'),
+    cookie(/^metabase\.DEVICE$/, 'metabase.DEVICE', PASTED),
   ),
   analytics(
     'Apache Superset',
     'Dashboards over databases.',
     'superset.apache.org',
     { cpe: 'apache:superset' },
-    link(/\/superset\/welcome\b/, '/superset/welcome/'),
+    link(/\/superset\/welcome\b/, '/superset/welcome/', PASTED),
   ),
   analytics(
     'Apache Airflow',
     'A scheduler for data pipelines.',
     'airflow.apache.org',
     { cpe: 'apache:airflow' },
-    title(/^(?:Sign In|DAGs) - Airflow$/, 'Sign In - Airflow'),
+    title(/^(?:Sign In|DAGs) - Airflow$/, 'Sign In - Airflow', 'its tests'),
+    titled('Airflow - Login', ITS_SOURCE),
   ),
   analytics(
     'Apache Spark',
     'A cluster engine for data processing.',
     'spark.apache.org',
     { cpe: 'apache:spark' },
-    title(/^Spark (?:Master|Worker) at /, 'Spark Worker at 10.10.10.10:45339'),
+    title(/^Spark (?:Master|Worker) at /, 'Spark Worker at 10.10.10.10:45339', RECOG),
   ),
   analytics(
     'Apache Flink',
     'A cluster engine for stream processing.',
     'flink.apache.org',
     { cpe: 'apache:flink' },
-    titled('Apache Flink Web Dashboard'),
+    titled('Apache Flink Web Dashboard', RECOG),
   ),
   analytics(
     'Jupyter',
     'Notebooks that run code from a browser.',
     'jupyter.org',
     { cpe: 'jupyter:jupyter_server' },
-    title(/^Jupyter(?:Lab|Hub| Server)$/, 'Jupyter Server'),
-    markup(/<script id="jupyter-config-data"/, '<script id="jupyter-config-data" type="application/json">'),
+    title(/^Jupyter(?:Lab|Hub| Server)$/, 'Jupyter Server', RECOG),
+    // JupyterLite, which has no server, adds an attribute.
+    markup(
+      /<script id="jupyter-config-data" type="application\/json">/,
+      '<script id="jupyter-config-data" type="application/json">',
+      "JupyterLab's tests",
+    ),
     {
       paths: ['/api'],
       pattern: /^\{"version": ?"([1-3]\.\d{1,2}\.\d{1,2})/,
@@ -254,8 +273,8 @@ export const data = [
     'The classic notebook, which had a server of its own up to version 6.',
     'jupyter-notebook.readthedocs.io',
     { cpe: 'jupyter:notebook' },
-    titled('Jupyter Notebook'),
-    link(/\/static\/tree\/js\/main\.min\.js/, '/static/tree/js/main.min.js?v=1'),
+    titled('Jupyter Notebook', RECORDED),
+    link(/\/static\/tree\/js\/main\.min\.js/, '/static/tree/js/main.min.js?v=1a566e076cb5e0e3', RECORDED),
     {
       paths: ['/api'],
       pattern: /^\{"version": ?"([4-6]\.\d{1,2}\.\d{1,2})/,
@@ -268,21 +287,25 @@ export const data = [
     'Business dashboards.',
     'www.tableau.com',
     { cpe: 'tableau:tableau_server' },
-    server(/^Tableau$/, 'Tableau'),
+    server(/^Tableau$/, 'Tableau', RECOG),
   ),
   analytics(
     'Qlik Sense',
     'Business dashboards.',
     'www.qlik.com',
     { cpe: 'qlik:qlik_sense' },
-    link(/\/internal_forms_authentication\//, '/internal_forms_authentication/?targetId=1'),
+    link(
+      /\/internal_forms_authentication\//,
+      '/internal_forms_authentication/?targetId=',
+      'an address that a user published',
+    ),
   ),
   analytics(
     'GeoServer',
     'A server for maps and geographic data.',
     'geoserver.org',
     { cpe: 'geoserver:geoserver osgeo:geoserver' },
-    title(/^GeoServer: /, 'GeoServer: Welcome'),
+    title(/^GeoServer: \S{1,20}(?: \S{1,20})?$/, 'GeoServer: Welcome', "other projects' browser tests"),
     {
       paths: ['/geoserver/web/wicket/bookmarkable/org.geoserver.web.AboutGeoServerPage'],
       pattern: /<span id="version">(\d\.\d{1,2}\.\d{1,2})/,
@@ -295,7 +318,7 @@ export const data = [
     'A builder for language model workflows.',
     'www.langflow.org',
     { cpe: 'langflow:langflow' },
-    titled('Langflow'),
+    titled('Langflow', PASTED),
     {
       paths: ['/api/v1/version'],
       pattern: /^\{[^{]{0,100}?"version": ?"(\d{1,2}\.\d{1,3}\.\d{1,3})/,
@@ -308,23 +331,31 @@ export const data = [
     'Workflow automation.',
     'n8n.io',
     { cpe: 'n8n:n8n' },
-    title(/^n8n(?:\.io)? - Workflow Automation$/, 'n8n.io - Workflow Automation'),
+    title(/^n8n(?:\.io)? - Workflow Automation$/, 'n8n.io - Workflow Automation', PASTED),
+    {
+      paths: [SHOWN],
+      pattern: /<meta name="n8n:config:sentry" content="([\w+/=]{1,1000})"/,
+      spell: ([settings = '']) =>
+        /"release":"n8n@(\d{1,2}\.\d{1,3}\.\d{1,3})/.exec(Buffer.from(settings, 'base64').toString())?.[1] ?? '',
+      source: 'Pages of n8n that users published',
+      sample: [
+        '<meta name="n8n:config:sentry" content="eyJkc24iOiIiLCJlbnZpcm9ubWVudCI6ImRldmVsb3BtZW50IiwicmVsZWFzZSI6Im44bkAxLjExNS4xIn0=">',
+        '1.115.1',
+      ],
+    },
   ),
   analytics(
     'Matomo',
     'Web analytics.',
     'matomo.org',
     { cpe: 'matomo:matomo' },
-    cookie(/^MATOMO_SESSID$/, 'MATOMO_SESSID'),
+    cookie(/^MATOMO_SESSID$/, 'MATOMO_SESSID', PASTED),
   ),
   analytics(
     'Google Tag Manager',
     "Loads Google's analytics and marketing tags.",
     'tagmanager.google.com',
     {},
-    markup(
-      /googletagmanager\.com\/(?:gtm\.js|gtag\/js)/,
-      '<script src="https://www.googletagmanager.com/gtag/js?id=G-1"></script>',
-    ),
+    markup(/googletagmanager\.com\/(?:gtm\.js|gtag\/js)/, 'https://www.googletagmanager.com/gtm.js?id=', SAVED_PAGE),
   ),
 ];
