@@ -3,6 +3,7 @@ import { ESXI, VCENTER } from '../numbering/vmware.ts';
 import { SHORT_COMMIT } from '../versions/tables.ts';
 import { cookie, header, inCategory, link, markup, server, stated, title, titled, token } from './entry.ts';
 import { greenbone, serviceContent, SHOWN } from './reading.ts';
+import { GREENBONE, PASTED, RECOG, RECORDED, SAVED_PAGE } from './sources.ts';
 
 const development = inCategory('development');
 const monitoring = inCategory('monitoring');
@@ -14,25 +15,39 @@ export const operations = [
     'A build server.',
     'www.jenkins.io',
     { cpe: 'jenkins:jenkins', lifecycle: 'jenkins' },
-    header('x-jenkins', /^(\d[\d.]{0,12})?/, '1.651.2'),
+    header('x-jenkins', /^(\d[\d.]{0,12})?/, '2.528.1', PASTED),
   ),
   development(
     'JetBrains TeamCity',
     'A build server.',
     'www.jetbrains.com/teamcity',
     { cpe: 'jetbrains:teamcity' },
-    markup(/<span class="vWord">Version<\/span> ([\d.]{1,12})/, '<span class="vWord">Version</span> 2024.07.2'),
-    header('teamcity-node-id', /^/, 'MAIN_SERVER'),
+    title(
+      /^(?:Log in to TeamCity|TeamCity Maintenance) (?:—|--) TeamCity$/,
+      'Log in to TeamCity — TeamCity',
+      GREENBONE,
+    ),
+    header('teamcity-node-id', /^/, 'MAIN_SERVER', PASTED),
+    {
+      paths: [SHOWN, '/login.html'],
+      pattern: /Version<\/span> (\d{1,4}(?:\.\d{1,2}){1,2})|TeamCity (\d{1,4}(?:\.\d{1,2}){1,2}) \(build \d/,
+      source: "Greenbone's detection of TeamCity",
+      sample: ['Version</span> 2023.11.4', '2023.11.4'],
+    },
   ),
   development(
     'GitLab',
     'Git hosting with builds.',
     'about.gitlab.com',
     { cpe: 'gitlab:gitlab', numbering: counted(3) },
-    cookie(/^_gitlab_session$/, '_gitlab_session'),
-    title(/^Sign in · GitLab$/, 'Sign in · GitLab'),
-    header('x-gitlab-meta', /^/, '{}'),
-    markup(/<meta content="GitLab" property="og:site_name">/, '<meta content="GitLab" property="og:site_name">'),
+    cookie(/^_gitlab_session$/, '_gitlab_session', RECOG),
+    title(/^Sign in · GitLab$/, 'Sign in · GitLab', RECOG),
+    header('x-gitlab-meta', /^/, '{"correlation_id":"01K7DWR3NM3R5QW45NCETGBX4J","version":"1"}', PASTED),
+    markup(
+      /<meta content="GitLab" property="og:site_name">/,
+      '<meta content="GitLab" property="og:site_name">',
+      SAVED_PAGE,
+    ),
     {
       paths: [SHOWN],
       pattern: /gon\.revision="([\da-f]{7,40})"/,
@@ -56,9 +71,10 @@ export const operations = [
     { cpe: 'gitea:gitea' },
     markup(
       /Powered by Gitea(?:<\/a>)?\s{1,20}Version:\s{1,20}([\d.]{1,10})/,
-      '<a href="https://about.gitea.com">Powered by Gitea</a>\n\t\t\n\t\t\n\t\t\tVersion:\n\t\t\t\n\t\t\t\t1.25.5',
+      'Powered by Gitea</a>\n\t\t\n\t\t\n\t\t\tVersion:\n\t\t\t\n\t\t\t\t1.25.5',
+      RECORDED,
     ),
-    cookie(/^i_like_gitea$/, 'i_like_gitea'),
+    cookie(/^i_like_gitea$/, 'i_like_gitea', RECORDED),
     {
       paths: ['/api/v1/version'],
       // Forgejo has the same cookie and path, and follows its own number with the Gitea that it resembles.
@@ -67,7 +83,13 @@ export const operations = [
       sample: ['{"version":"1.25.5"}', '1.25.5'],
     },
   ),
-  development('Gogs', 'Git hosting.', 'gogs.io', { cpe: 'gogs:gogs' }, cookie(/^i_like_gog(?:s|its)$/, 'i_like_gogs')),
+  development(
+    'Gogs',
+    'Git hosting.',
+    'gogs.io',
+    { cpe: 'gogs:gogs' },
+    cookie(/^i_like_gog(?:s|its)$/, 'i_like_gogits', RECOG),
+  ),
   development(
     'Atlassian Bitbucket',
     'Git hosting.',
@@ -76,44 +98,46 @@ export const operations = [
     markup(
       /id="product-version"[^>]{0,200}> ?v([\d.]{1,10})</,
       'id="product-version" data-commitid="0d41a649553f1b52de0116249e9ea158357443c2" data-system-build-number="0d41a64"> v7.6.16</span>',
+      SAVED_PAGE,
     ),
-    cookie(/^BITBUCKETSESSIONID$/, 'BITBUCKETSESSIONID'),
+    cookie(/^BITBUCKETSESSIONID$/, 'BITBUCKETSESSIONID', RECOG),
   ),
   development(
     'Sonatype Nexus Repository',
     'A store for build artefacts.',
     'www.sonatype.com',
     { cpe: 'sonatype:nexus_repository_manager sonatype:nexus', lifecycle: 'nexus' },
-    token('Nexus', 'Nexus/3.17.0-01 (OSS)'),
+    token('Nexus', 'Nexus/3.17.0-01 (OSS)', GREENBONE),
   ),
   development(
     'JFrog Artifactory',
     'A store for build artefacts.',
     'jfrog.com/artifactory',
     { cpe: 'jfrog:artifactory' },
-    token('Artifactory', 'Artifactory/4.16.0'),
-    header('x-artifactory-id', /^/, 'a1b2'),
+    token('Artifactory', 'Artifactory/4.16.0', RECOG),
+    token('Artifactory', 'Artifactory/7.71.5 77105900', PASTED, 'x-jfrog-version'),
+    header('x-artifactory-id', /^/, '0fcab7a65bf4dbd7:32949918:18c17defeca:-8000', PASTED),
   ),
   development(
     'SonarQube',
     'Static analysis of source code.',
     'www.sonarsource.com',
     { cpe: 'sonarsource:sonarqube' },
-    titled('SonarQube'),
+    titled('SonarQube', RECOG),
   ),
   development(
     'Argo CD',
     'Deployment to Kubernetes from Git.',
     'argo-cd.readthedocs.io',
     { cpe: 'argoproj:argo_cd' },
-    titled('Argo CD'),
+    titled('Argo CD', PASTED),
   ),
   development(
     'Harbor',
     'A container registry.',
     'goharbor.io',
     { cpe: 'linuxfoundation:harbor' },
-    markup(/<harbor-app>/, '<harbor-app></harbor-app>'),
+    markup(/<harbor-app>/, '<harbor-app>', PASTED),
   ),
 
   monitoring(
@@ -124,19 +148,21 @@ export const operations = [
     markup(
       /"subTitle":"(?:Grafana )?v(\d[\d.]{0,10})[^"]{0,40}\(\w{6,40}\)"/,
       '"id":"help","text":"Help","subTitle":"Grafana v8.0.0 (41f0542c1e)"',
+      PASTED,
     ),
     markup(
       /window\.grafanaBootData\s?=(?:[^]{0,100000}?"buildInfo":\{[^}]{0,300}?"version":"(\d[\d.]{0,10}))?/,
-      'window.grafanaBootData = {settings:{"buildInfo":{"version":"11.2.0"}}}',
+      'window.grafanaBootData = {\n      user: {…},\n      settings: {…,"buildInfo":{"buildstamp":1536330916,"commit":"0bbac5c","env":"production","hasUpdate":false,"latestVersion":"5.2.4","version":"5.2.4"}',
+      `${PASTED}, shortened`,
     ),
-    titled('Grafana'),
+    titled('Grafana', RECOG),
   ),
   monitoring(
     'Prometheus',
     'A metrics database.',
     'prometheus.io',
     { cpe: 'prometheus:prometheus' },
-    titled('Prometheus Time Series Collection and Processing Server'),
+    titled('Prometheus Time Series Collection and Processing Server', RECORDED),
     {
       paths: ['/api/v1/status/buildinfo'],
       pattern: /"data":\{"version":"(\d\.\d{1,3}\.\d{1,2})/,
@@ -149,8 +175,12 @@ export const operations = [
     'Infrastructure monitoring.',
     'www.zabbix.com',
     { cpe: 'zabbix:zabbix' },
-    cookie(/^zbx_session(?:id)?$/, 'zbx_session'),
-    markup(/<meta name="Author" content="Zabbix SIA"/, '<meta name="Author" content="Zabbix SIA" />'),
+    cookie(/^zbx_session(?:id)?$/, 'zbx_session', PASTED),
+    markup(
+      /<meta name="Author" content="(?:Zabbix|ZABBIX) SIA"/,
+      '<meta name="Author" content="Zabbix SIA" />',
+      PASTED,
+    ),
     {
       paths: ['/api_jsonrpc.php', '/zabbix/api_jsonrpc.php'],
       pattern: /"result": ?"(\d\.\d\.\d{1,2})/,
@@ -164,8 +194,8 @@ export const operations = [
     'Infrastructure monitoring.',
     'www.nagios.com',
     { cpe: 'nagios:nagios_xi', numbering: counted(4) },
-    cookie(/^nagiosxi$/, 'nagiosxi'),
-    title(/^(?:Login · )?Nagios XI$/, 'Login · Nagios XI'),
+    cookie(/^nagiosxi$/, 'nagiosxi', PASTED),
+    title(/^(?:Login · )?Nagios XI$/, 'Login · Nagios XI', PASTED),
     {
       paths: [SHOWN, '/nagiosxi/login.php'],
       pattern: /<input type="hidden" name="version" value="(\d{1,4}[.R][\d.]{1,8})"/,
@@ -178,45 +208,45 @@ export const operations = [
     'Graphs of network devices.',
     'www.cacti.net',
     { cpe: 'cacti:cacti' },
-    markup(/var cactiVersion=['"]([\d.]{1,10})['"]/, "var cactiVersion='1.2.12';"),
-    titled('Login to Cacti'),
+    markup(/var cactiVersion=['"]([\d.]{1,10})['"]/, "var cactiVersion='1.2.12';", PASTED),
+    titled('Login to Cacti', RECOG),
   ),
   monitoring(
     'PRTG Network Monitor',
     'Network monitoring.',
     'www.paessler.com/prtg',
     { cpe: 'paessler:prtg_network_monitor', os: 'Windows' },
-    token('PRTG', 'PRTG/18.1.37.13946'),
+    token('PRTG', 'PRTG/18.1.37.13946', PASTED),
   ),
   monitoring(
     'SolarWinds Orion',
     'Network monitoring.',
     'www.solarwinds.com',
     { cpe: 'solarwinds:orion_platform', os: 'Windows' },
-    link(/\/Orion\/Login\.aspx/i, '/Orion/Login.aspx'),
+    link(/\/Orion\/Login\.aspx/i, '/Orion/Login.aspx?ReturnUrl=%2f', 'an address that a user published'),
   ),
   monitoring(
     'Progress WhatsUp Gold',
     'Network monitoring.',
     'www.whatsupgold.com',
     { cpe: 'progress:whatsup_gold', os: 'Windows' },
-    link(/\/NmConsole\b/, '/NmConsole/'),
+    link(/\/NmConsole\b/, '/NmConsole/', "Metasploit's docs"),
   ),
   monitoring(
     'Netdata',
     'Live metrics of a host.',
     'www.netdata.cloud',
     { cpe: 'netdata:netdata' },
-    server(/^Netdata Embedded HTTP Server(?: v([\d.]{1,10}))?/i, 'Netdata Embedded HTTP Server v1.37.1'),
+    server(/^Netdata Embedded HTTP Server(?: v([\d.]{1,10}))?/i, 'Netdata Embedded HTTP Server v1.37.1', RECORDED),
   ),
-  monitoring('Wazuh', 'Security monitoring of hosts.', 'wazuh.com', { cpe: 'wazuh:wazuh' }, titled('Wazuh')),
+  monitoring('Wazuh', 'Security monitoring of hosts.', 'wazuh.com', { cpe: 'wazuh:wazuh' }, titled('Wazuh', PASTED)),
 
   infrastructure(
     'VMware vCenter Server',
     'The manager of vSphere clusters.',
     'www.vmware.com',
     { cpe: 'vmware:vcenter_server', numbering: VCENTER },
-    markup(/ID_VC_Welcome/, 'document.write(ID_VC_Welcome)'),
+    markup(/(?:<title>" \+ |document\.write\()ID_VC_Welcome/, '<title>" + ID_VC_Welcome + "</title>', RECOG),
     serviceContent('VMware vCenter Server', [
       '<fullName>VMware vCenter Server 7.0.3 build-19717403</fullName>',
       '7.0.3 build 19717403',
@@ -227,7 +257,11 @@ export const operations = [
     "VMware's hypervisor.",
     'www.vmware.com',
     { cpe: 'vmware:esxi', numbering: ESXI, isSystem: true, device: 'Hypervisor' },
-    markup(/ID_EESX_Welcome|ng-app="esxUiApp"/, '<html ng-app="esxUiApp">'),
+    markup(
+      /(?:<title>" \+ |document\.write\()ID_EESX_Welcome|ng-app="esxUiApp"/,
+      'ng-app="esxUiApp" style="min-width: 768px;"',
+      SAVED_PAGE,
+    ),
     serviceContent('VMware ESXi', ['<fullName>VMware ESXi 6.0.0 build-3620759</fullName>', '6.0.0 build 3620759']),
   ),
   infrastructure(
@@ -235,7 +269,7 @@ export const operations = [
     'A hypervisor built on Debian.',
     'www.proxmox.com',
     { cpe: 'proxmox:virtual_environment', device: 'Hypervisor' },
-    server(/^pve-api-daemon\//, 'pve-api-daemon/3.0'),
+    server(/^pve-api-daemon\//, 'pve-api-daemon/3.0', RECOG),
   ),
   infrastructure(
     'Docker Engine',
@@ -243,14 +277,14 @@ export const operations = [
     'www.docker.com',
     { cpe: 'docker:docker mobyproject:moby', parts: 3, lifecycle: 'docker-engine' },
     stated('Docker', '27.2.1'),
-    token('Docker', 'Docker/20.10.21 (linux)'),
+    token('Docker', 'Docker/20.10.17 (linux)', PASTED),
   ),
   infrastructure(
     'Docker Registry',
     'A store for container images.',
     'distribution.github.io/distribution',
     {},
-    header('docker-distribution-api-version', /^registry\//, 'registry/2.0'),
+    header('docker-distribution-api-version', /^registry\//, 'registry/2.0', RECORDED),
     stated('Docker Registry', '2.8.3'),
   ),
   infrastructure(
@@ -259,28 +293,28 @@ export const operations = [
     'kubernetes.io',
     { cpe: 'kubernetes:kubernetes', parts: 3, lifecycle: 'kubernetes' },
     stated('Kubernetes', '1.31.1'),
-    header('x-kubernetes-pf-flowschema-uid', /^/, '1'),
+    header('x-kubernetes-pf-flowschema-uid', /^/, '31e0e266-992e-4fe4-9dbd-eba238837779', PASTED),
   ),
   infrastructure(
     'Portainer',
     'A web console for containers.',
     'www.portainer.io',
     { cpe: 'portainer:portainer' },
-    markup(/ng-app="portainer"/, '<html lang="en" ng-app="portainer" ng-strict-di data-edition="BE">'),
+    markup(/ng-app="portainer"/, '<html lang="en" ng-app="portainer">', PASTED),
   ),
   infrastructure(
     'Rancher',
     'A manager of Kubernetes clusters.',
     'www.rancher.com',
     { cpe: 'suse:rancher' },
-    header('x-api-cattle-auth', /^/, 'false'),
+    header('x-api-cattle-auth', /^/, 'false', PASTED),
   ),
   infrastructure(
     'HashiCorp Consul',
     'Service discovery.',
     'www.consul.io',
     { cpe: 'hashicorp:consul' },
-    titled('Consul by HashiCorp'),
+    titled('Consul by HashiCorp', RECOG),
     stated('Consul', '1.19.2'),
   ),
 ];
