@@ -74,7 +74,7 @@ test.for([
 
 test('vSphere is sent its one documented POST', async ({ lab }) => {
   const { report, asked } = await visit(lab, {
-    '/': '<script>document.write(ID_VC_Welcome)</script>',
+    '/': '<script>document.write("<title>" + ID_VC_Welcome + "</title>");</script>',
     '/sdk': '<about><fullName>VMware vCenter Server 7.0.2 build-17920168</fullName></about>',
   });
   expect(labelsIn(report)).toEqual(['VMware vCenter Server 7.0.2 build 17920168']);

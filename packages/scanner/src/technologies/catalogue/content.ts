@@ -101,7 +101,14 @@ export const content = [
     'A publishing platform.',
     'ghost.org',
     { cpe: 'ghost:ghost' },
-    generated('Ghost', 'Ghost 5.99', SAVED_PAGE),
+    generator(/^Ghost \d/, 'Ghost 5.99', SAVED_PAGE),
+    {
+      paths: [SHOWN],
+      pattern: /<meta name="generator" content="Ghost (\d{1,2}\.\d{1,3})"/,
+      parts: 3,
+      source: SAVED_PAGE,
+      sample: ['<meta name="generator" content="Ghost 5.99">', '5.99.x'],
+    },
   ),
   cms(
     'Strapi',
