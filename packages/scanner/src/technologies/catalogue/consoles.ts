@@ -1,4 +1,5 @@
 import { header, inCategory, markup, server, titled, token } from './entry.ts';
+import { RECORDED } from './sources.ts';
 
 const monitoring = inCategory('monitoring');
 const infrastructure = inCategory('infrastructure');
@@ -11,21 +12,21 @@ export const consoles = [
     'Watches and restarts the processes of a host.',
     'mmonit.com/monit',
     { cpe: 'tildeslash:monit mmonit:monit' },
-    token('monit', 'monit 5.33.0'),
+    token('monit', 'monit 5.33.0', RECORDED),
   ),
   monitoring(
     'VictoriaMetrics',
     'A metrics database.',
     'victoriametrics.com',
     {},
-    markup(/^<h2>Single-node VictoriaMetrics<\/h2>/, '<h2>Single-node VictoriaMetrics</h2>'),
+    markup(/^<h2>Single-node VictoriaMetrics<\/h2>/, '<h2>Single-node VictoriaMetrics</h2>', RECORDED),
   ),
   monitoring(
     'Prometheus Alertmanager',
     'Sends the alerts that Prometheus raises.',
     'prometheus.io',
     { cpe: 'prometheus:alertmanager' },
-    titled('Alertmanager'),
+    titled('Alertmanager', RECORDED),
     {
       paths: ['/api/v2/status'],
       pattern: /"revision":"[^"]{0,60}","version":"(\d\.\d{1,3}\.\d{1,2})/,
@@ -38,7 +39,7 @@ export const consoles = [
     'Holds the metrics of short jobs for Prometheus.',
     'prometheus.io',
     {},
-    titled('Prometheus Pushgateway'),
+    titled('Prometheus Pushgateway', RECORDED),
     {
       paths: ['/api/v1/status'],
       pattern: /"revision":"[^"]{0,60}","version":"(\d\.\d{1,3}\.\d{1,2})/,
@@ -54,22 +55,29 @@ export const consoles = [
     markup(
       /<a href="http:\/\/supervisord\.org">Supervisor<\/a> <span>(\d[\d.]{0,10})/,
       '<a href="http://supervisord.org">Supervisor</a> <span>4.2.5</span>',
+      RECORDED,
     ),
-    titled('Supervisor Status'),
+    titled('Supervisor Status', RECORDED),
   ),
   transfer(
     'Syncthing',
     'Keeps folders the same on several machines.',
     'syncthing.net',
     { cpe: 'syncthing:syncthing', parts: 3 },
-    header('x-syncthing-version', /^v?(\d[\d.]{0,10})?/, 'v1.19.2-ds1'),
+    header('x-syncthing-version', /^v?(\d[\d.]{0,10})?/, 'v1.19.2-ds1', RECORDED),
   ),
-  transfer('webfs', 'A small server for files.', 'linux.bytesex.org/misc/webfs.html', {}, token('webfs', 'webfs/1.21')),
+  transfer(
+    'webfs',
+    'A small server for files.',
+    'linux.bytesex.org/misc/webfs.html',
+    {},
+    token('webfs', 'webfs/1.21', RECORDED),
+  ),
   transfer(
     'Transmission',
     'A BitTorrent client.',
     'transmissionbt.com',
     { cpe: 'transmissionbt:transmission' },
-    server(/^Transmission$/, 'Transmission'),
+    server(/^Transmission$/, 'Transmission', RECORDED),
   ),
 ];
