@@ -44,6 +44,11 @@ test('the core set has at least 250 technologies, and every sign recognises its 
   expect(faults).toEqual([]);
 });
 
+test('Usermin’s version is not taken for Webmin’s, though both send the same header', () => {
+  const on = (title) => labelsOf(onSite(`<title>${title}</title>`, { headers: { server: 'MiniServ/1.550' } }));
+  expect([on('Login to Usermin'), on('Login to Webmin')]).toEqual([['Usermin 1.550'], ['Webmin 1.550']]);
+});
+
 test('no sample gives another technology a version', () => {
   const strays = SIGNS.flatMap(({ place, sample, entry }) =>
     labelsOf(coreHits([{ place, text: sample }]).filter(({ name, version }) => version && name !== entry.name)),

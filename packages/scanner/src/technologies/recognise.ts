@@ -81,17 +81,17 @@ function signsIn({ place, text }: Clue): Sign[] {
 
 /** What the core set sees in the clues. */
 export function coreHits(clues: readonly Clue[]): Hit[] {
-  return clues.flatMap((clue) =>
-    signsIn(clue).flatMap(({ pattern, entry }) => {
-      const match = pattern.exec(clue.text);
-      if (!match) return [];
-      const named =
-        clue.place === 'banner' ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length) : clue.text;
-      return [
-        { ...asProduct(entry, match[1]), clue, from: named.split('\n', 1).join(), shown: shownOf(clue, match[0]) },
-      ];
-    }),
-  );
+  const seen = clues.flatMap((clue) => signsIn(clue).map(({ pattern, entry }) => ({ clue, pattern, entry })));
+  return seen.flatMap(({ clue, pattern, entry }) => {
+    const match = pattern.exec(clue.text);
+    if (!match) return [];
+    const product = seen.find((other) => other.entry.mistakenFor === entry.name)?.entry ?? entry;
+    const named =
+      clue.place === 'banner' ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length) : clue.text;
+    return [
+      { ...asProduct(product, match[1]), clue, from: named.split('\n', 1).join(), shown: shownOf(clue, match[0]) },
+    ];
+  });
 }
 
 const methodOf = ({ clue }: Hit): TechMethod => PLACES[clue.place]?.[0] ?? 'header';

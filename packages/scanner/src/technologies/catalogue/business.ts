@@ -184,6 +184,13 @@ export const businessSoftware = [
     // Old releases all say 0.01.
     server(/^MiniServ\/(?:0\.01\b|([\d.]{3,8}))/, 'MiniServ/1.890', PASTED),
   ),
+  management(
+    'Usermin',
+    'A web console for the users of a Unix server.',
+    'webmin.com/usermin',
+    { cpe: 'webmin:usermin', mistakenFor: 'Webmin' },
+    titled('Login to Usermin', GREENBONE),
+  ),
 
   business(
     'Oracle E-Business Suite',

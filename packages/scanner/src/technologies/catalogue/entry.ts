@@ -39,7 +39,7 @@ export interface Sign {
   /** Text that it must match. Take it from the real program or a published capture, never from the pattern. */
   sample: string;
   /** Where the sample was seen. */
-  source?: string;
+  source: string;
 }
 
 export interface Entry extends Product {
@@ -54,6 +54,8 @@ export interface Entry extends Product {
   parts?: number;
   /** For signs that several products share: those products. The one whose reading gives an answer is named too. */
   mayBe?: string[];
+  /** A product whose signs this one shows too. Where both are seen, they are all this one's. */
+  mistakenFor?: string;
   /** NVD files it as an operating system. */
   isSystem?: boolean;
   /** The system that it always runs on. */
@@ -84,9 +86,9 @@ export const inCategory =
 
 const at =
   (place: SignLocation) =>
-  (pattern: RegExp, sample: string, source?: string): Sign => ({ place, pattern, sample, source });
+  (pattern: RegExp, sample: string, source: string): Sign => ({ place, pattern, sample, source });
 
-export const header = (name: string, pattern: RegExp, sample: string, source?: string): Sign =>
+export const header = (name: string, pattern: RegExp, sample: string, source: string): Sign =>
   at(`header:${name}`)(pattern, sample, source);
 export const banner = at('banner');
 export const cookie = at('cookie');
@@ -104,7 +106,7 @@ const escaped = (text: string): string => text.replaceAll(/[.*+?^${}()|[\]\\]/g,
 const VERSION = String.raw`(\d[\d.]{0,20}(?:[a-z]{1,2}\b|[.-]?(?:alpha|beta|rc|M)\.?\d{1,3})?)`;
 
 /** A `name/version` token in a header, whose version may be left out. */
-export function token(name: string, sample: string, source?: string, headerName = 'server'): Sign {
+export function token(name: string, sample: string, source: string, headerName = 'server'): Sign {
   const pattern = new RegExp(String.raw`(?:^|[\s,(])${escaped(name)}(?:[/ ]v?${VERSION}|(?![\w-]))`, 'i');
   return header(headerName, pattern, sample, source);
 }
@@ -118,15 +120,15 @@ export const stated = (name: string, version: string): Sign =>
   );
 
 /** A generator tag that starts with the name. */
-export const generated = (name: string, sample: string, source?: string): Sign =>
+export const generated = (name: string, sample: string, source: string): Sign =>
   generator(new RegExp(String.raw`^${escaped(name)}(?:[ /]v?${VERSION}|(?!\w))`, 'i'), sample, source);
 
 /** A published title, with nothing before or after it, so that an article about the product is not taken for it. */
-export const titled = (text: string, source?: string): Sign =>
+export const titled = (text: string, source: string): Sign =>
   title(new RegExp(`^${escaped(text)}$`, 'i'), text, source);
 
 /** A script's usual addresses: `name-1.2.min.js`, a CDN's `/name/1.2/` or `/name@1.2/`, and plain `name.js`. */
-export function file(name: string, sample: string, source?: string): Sign {
+export function file(name: string, sample: string, source: string): Sign {
   const ending = String.raw`(?:[.-](?:slim|bundle|custom|min|prod|production|global|umd)){0,3}\.js(?:$|\?)`;
   const number = String.raw`(\d{1,4}(?:\.\d{1,4}){1,3}(?:-(?:alpha|beta|rc)\.?\d{0,3})?)`;
   const numbered = String.raw`(?:[-.]v?|(?:\.js)?[/@])${number}(?:/|$|${ending})`;
