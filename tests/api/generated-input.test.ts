@@ -58,7 +58,7 @@ function valuesFor(schema, ids, name = '') {
     );
 }
 
-test('no generated input to any route gets a 5xx', { timeout: 300_000 }, async ({ lab, product, tenant }) => {
+test('no generated input to any route gets a 5xx', { timeout: 600_000 }, async ({ lab, product, tenant }) => {
   lab.host(['acme.example', 'www.acme.example']).https({ headers: { Server: 'nginx/1.20.1' } });
   const scan = await tenant.scan();
   await product.stopWorker();

@@ -16,8 +16,8 @@ async function letTimePass(db) {
   for (const { name, change } of tables) await db.$executeRawUnsafe(`UPDATE ${name} SET ${change}`);
 }
 
-/** How many rows these hold depends on the moment: they are for work in progress, or for notices of it. */
-const PASSING = ['lanes', 'rate_counts', 'worker_processes', 'deliveries'];
+/** How many rows these hold depends on the moment: they are for work that is planned or in progress, or for notices of it. */
+const PASSING = ['lanes', 'rate_counts', 'worker_processes', 'deliveries', 'lookalike_searches'];
 
 async function rowCounts(db) {
   const tables = await db.$queryRaw`SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'`;
