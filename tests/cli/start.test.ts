@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
@@ -28,8 +29,13 @@ test.runIf(canSeal)(
     const killed = start({ DATA_DIR });
     await untilRunning(killed);
     const orphan = readFileSync(lockFile, 'utf8');
+    const workers = (...among) => spawnSync('pgrep', [...among, '-f', 'foreshore.js worker']).stdout.toString().trim();
+    await expect.poll(() => workers('-P', killed.child.pid)).not.toBe('');
+    const worker = workers('-P', killed.child.pid);
     killed.child.kill('SIGKILL');
     await killed.exitCode;
+    // It was still loading, and must notice all the same.
+    await expect.poll(() => workers('-s', worker)).toBe('');
 
     const running = start({ DATA_DIR });
     await untilRunning(running);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
 import { findChromium } from '../../scripts/chromium.mjs';
@@ -5,6 +6,9 @@ import { PASSWORD } from './client.ts';
 import { test as base } from './fixtures.ts';
 
 export { expect };
+
+/** Debian's Chromium without its windows and toolbars, which opens a page in half the time. */
+const HEADLESS_SHELL = '/usr/bin/chromium-headless-shell';
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
 
@@ -14,7 +18,7 @@ export const withBrowser = {
     // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
     async ({}, provide) => {
       const browser = await chromium.launch({
-        executablePath: await findChromium(),
+        executablePath: existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : await findChromium(),
         args: [...QUIET, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
       });
       await provide(browser);

@@ -28,6 +28,8 @@ export async function withLifetime(work: (lifetime: Lifetime) => Promise<void>):
   // The listeners stay, because npm and the terminal each pass the same signal on.
   const stopAsked = new Promise<void>((resolve) => {
     for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => resolve());
+    // It may have gone while this one was loading.
+    if (process.send && !process.connected) resolve();
   });
   try {
     await work({ stopAsked, onStop: (step) => void steps.unshift(step) });
