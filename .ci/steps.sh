@@ -36,9 +36,18 @@ step() {
   ) &
 }
 
+wait_for_all() { while [ "$running" -gt 0 ]; do report_next; done; }
+
+# For a step that keeps every core busy. Beside another, both would use more processor time, and tests would time out.
+step_alone() {
+  wait_for_all
+  step "$@"
+  wait_for_all
+}
+
 # Waits for the last steps, and fails if any step has.
 finish() {
-  while [ "$running" -gt 0 ]; do report_next; done
+  wait_for_all
   if [ "${#failed[@]}" -gt 0 ]; then
     printf '\nFAILED: %s' "${failed[@]}"
     echo
