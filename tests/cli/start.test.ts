@@ -29,7 +29,10 @@ test.runIf(canSeal)(
     const killed = start({ DATA_DIR });
     await untilRunning(killed);
     const orphan = readFileSync(lockFile, 'utf8');
-    const workers = (...among) => spawnSync('pgrep', [...among, '-f', 'foreshore.js worker']).stdout.toString().trim();
+    const workers = (...among) =>
+      spawnSync('pgrep', [...among, '-f', 'foreshore.js worker'])
+        .stdout.toString()
+        .trim();
     await expect.poll(() => workers('-P', killed.child.pid)).not.toBe('');
     const worker = workers('-P', killed.child.pid);
     killed.child.kill('SIGKILL');

@@ -63,8 +63,8 @@ const clientOn = (pool: pg.Pool): PrismaClient =>
 
 export function openDatabase(url: string): Database {
   const tenantPool = openPool(url, 10, { role: TENANT_ROLE, statement_timeout: String(LONGEST_TRANSACTION) });
-  tenantPool.on('connect', keepPlans);
   const systemPool = openPool(url, 6, {});
+  for (const pool of [tenantPool, systemPool]) pool.on('connect', keepPlans);
   const tenant = clientOn(tenantPool);
   const system = clientOn(systemPool);
   const inTurn = createShares();

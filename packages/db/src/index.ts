@@ -3,7 +3,7 @@ export { createFrozenList } from './frozen-list.ts';
 export { Prisma } from './generated/client.ts';
 export type * from './generated/client.ts';
 export { installedPath } from './installation.ts';
-export { outdatePlans } from './kept-plans.ts';
+export { outdatePlans, PREPARED } from './kept-plans.ts';
 export { type LockedDb, lockInventory, planForAnyTenant, takeLock } from './locks.ts';
 export { migrate } from './migrate.ts';
 export { type Origin, originOf, withOrigin } from './origin.ts';

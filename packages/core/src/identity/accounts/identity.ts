@@ -1,4 +1,4 @@
-import { sql, type Sql } from '@foreshore/db';
+import { PREPARED, sql, type Sql } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import type { Runtime } from '@foreshore/runtime';
 import type { Credential } from '@foreshore/shared/abilities';
@@ -73,7 +73,7 @@ export async function identifyBearer(
   steps: Sql,
   tenantId?: string,
 ): Promise<Identity | undefined> {
-  const [row] = await systemDb(database).$queryRaw<Row[]>`
+  const [row] = await systemDb(database).$queryRaw<Row[]>`${PREPARED}
     WITH ${steps}
     SELECT u.id, u.email, u.is_operator AS "isOperator", u.is_demo AS "isDemo", u.awaits_invitation AS "awaitsInvitation",
            u.must_use_two_factor AND u.two_factor_enabled_at IS NULL AND b.connection_id IS NULL AS "needsTwoFactorSetup",

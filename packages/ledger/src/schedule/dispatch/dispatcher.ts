@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PREPARED } from '@foreshore/db';
 import { systemDb } from '@foreshore/db/system';
 import type { Runtime } from '@foreshore/runtime';
 import type { Probe } from '@foreshore/scanner';
@@ -59,7 +60,7 @@ export function startDispatcher(
 
   /** Returns whether there was anything to do. */
   async function dispatch(): Promise<boolean> {
-    const waiting = await db.$queryRaw<{ tenantId: string }[]>`
+    const waiting = await db.$queryRaw<{ tenantId: string }[]>`${PREPARED}
       SELECT DISTINCT tenant_id AS "tenantId" FROM scans s
       WHERE ended_at IS NULL
         AND NOT EXISTS (SELECT FROM scan_items WHERE tenant_id = s.tenant_id AND scan_id = s.id AND NOT is_settled)`;

@@ -1,4 +1,4 @@
-import { sql, type Sql } from '@foreshore/db';
+import { PREPARED, sql, type Sql } from '@foreshore/db';
 import type { SystemDb } from '@foreshore/db/system';
 import { seconds } from '@foreshore/shared/time';
 import { PRIORITY } from '../due.ts';
@@ -57,7 +57,7 @@ export const roomForLargeScans = (slots: number): Sql => sql`(
  * server's passive lanes are few, and never wait for room. A tenant's many locations could fill every slot with theirs.
  */
 export function offerLanes(db: SystemDb, slots: number): Promise<Offer[]> {
-  return db.$queryRaw`
+  return db.$queryRaw`${PREPARED}
     WITH busy AS (
       SELECT turn_of AS tenant_id, count(*) AS lanes, count(*) FILTER (WHERE holder IS NULL) AS offers
       FROM lanes WHERE expires_at > now() GROUP BY turn_of

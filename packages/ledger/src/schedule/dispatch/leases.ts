@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rowsOf, sql } from '@foreshore/db';
+import { PREPARED, rowsOf, sql } from '@foreshore/db';
 import type { SystemDb } from '@foreshore/db/system';
 import { seconds } from '@foreshore/shared/time';
 import { PRIORITY } from '../due.ts';
@@ -47,7 +47,7 @@ async function take(
   timing: Timing,
 ): Promise<Pick<Lease, 'agent'> | undefined> {
   const { lane, tenantId, locationId } = offer;
-  const [taken] = await db.$queryRaw<Pick<Lease, 'agent'>[]>`
+  const [taken] = await db.$queryRaw<Pick<Lease, 'agent'>[]>`${PREPARED}
     WITH agent AS (
       SELECT a.id, l.name AS location, addresses FROM agents a JOIN locations l ON l.id = location_id
       WHERE location_id = ${locationId}::uuid AND expires_at > now()
@@ -65,7 +65,7 @@ async function take(
  * order that offers do.
  */
 function renew(db: SystemDb, leases: Held[], timing: Timing, slots: number): Promise<Renewal[]> {
-  return db.$queryRaw`
+  return db.$queryRaw`${PREPARED}
     WITH held AS (
       SELECT id FROM lanes JOIN ${rowsOf(leases, { lane: 'text', holder: 'uuid' })} ON id = lane AND lanes.holder = given.holder
       WHERE NOT ${isPaused(sql`turn_of`)} AND (agent_id IS NULL OR agent_id IN (SELECT id FROM agents WHERE expires_at > now()))
