@@ -81,6 +81,14 @@ test('vSphere is sent its one documented POST', async ({ lab }) => {
   expect(asked).toEqual(['POST /sdk']);
 });
 
+test('an error page’s header is read as that of the product on the home page', async ({ lab }) => {
+  const pages = { '/': '<title>Login to Usermin</title>' };
+  const host = lab.host('acme.example').http({ headers: { Server: 'MiniServ/1.550' }, pages });
+  const scan = scannerOn(lab);
+  const { seen: earlier } = await scan('home-page', siteOn(host));
+  expect(labelsIn(await scan('site-paths', { ...siteOn(host), earlier, known: [] }))).toEqual([]);
+});
+
 test('the error page and the pages that checks fetch give versions', async ({ lab }) => {
   const pages = {
     '/': '<title>Acme</title>',

@@ -11,12 +11,15 @@ import type { Inquiry } from './versions/read.ts';
 
 const MAX_PAGES = 20;
 
-function hitsOn(page: PathResponse): Hit[] {
+function hitsOn(page: PathResponse, atHome: Hit[]): Hit[] {
   const { hostname, pathname } = new URL(page.url);
   const inPage = isHtml(page) ? pageClues(page.body, outlineOf(page.body, page.url), hostname) : [];
   // A page may repeat the address that it was asked for, and that address is our own guess.
   const clues = inPage.filter(({ place, text }) => place !== 'link' || text.split('?', 1).join() !== pathname);
-  return coreHits([...headerClues(page.headers), ...clues]);
+  return coreHits(
+    [...headerClues(page.headers), ...clues],
+    atHome.map(({ clue }) => clue),
+  );
 }
 
 /**
@@ -27,12 +30,12 @@ export async function technologiesOnPaths(
   { home, missing, fetched }: { home: HomePage; missing: PathResponse; fetched: PathResponse[] },
   inquiry: Inquiry,
 ): Promise<AskedVersions> {
+  const atHome = homeHits(home).hits;
   const telling = fetched.filter((page) => page.status !== 404 && page.body !== home.page.body && !obstacleIn(page));
   const pages = uniqueBy([missing, ...telling], ({ body }) => body)
     .slice(0, MAX_PAGES)
-    .map((page) => ({ page, hits: hitsOn(page) }));
+    .map((page) => ({ page, hits: hitsOn(page, atHome) }));
 
-  const atHome = homeHits(home).hits;
   const versioned = detectedIn(pages.flatMap(({ hits }) => hits)).filter(
     ({ name, version }) => version && !atHome.some((hit) => hit.name === name && hit.version === version),
   );

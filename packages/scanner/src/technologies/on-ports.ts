@@ -3,7 +3,7 @@ import { defineInterpreter } from '../probe.ts';
 import { portMetadataOf, service, type ServiceObservation } from '../probes/services/service.ts';
 import { challengeIn } from '../probes/web/challenges.ts';
 import { entryNamed } from './catalogue/index.ts';
-import { type Clue, clue, headerClues } from './clues.ts';
+import { type Clue, clue, headerClues, outlineOf } from './clues.ts';
 import { recogFindings } from './feed-hits.ts';
 import type { RecogMatcher } from './recog.ts';
 import { coreHits, detectedIn, type Hit, systemOf, wholeVersion } from './recognise.ts';
@@ -32,7 +32,8 @@ export function identifyService(
 ): { hits: Hit[]; os?: string; device?: string } {
   const seen = { ...observed, software: observed.software ?? nameServerIn(observed) };
   const clues = cluesOf(seen);
-  const core = coreHits(clues);
+  const { title = '' } = outlineOf(seen.http?.body ?? '', 'about:blank');
+  const core = coreHits(clues, [clue('title', title.trim())]);
   const fromRecog = recogFindings(matcher, clues, core, seen.service);
   const found = [...core, ...fromRecog.hits];
 

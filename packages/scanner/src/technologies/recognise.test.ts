@@ -47,6 +47,8 @@ test('the core set has at least 250 technologies, and every sign recognises its 
 test('Usermin’s version is not taken for Webmin’s, though both send the same header', () => {
   const on = (title) => labelsOf(onSite(`<title>${title}</title>`, { headers: { server: 'MiniServ/1.550' } }));
   expect([on('Login to Usermin'), on('Login to Webmin')]).toEqual([['Usermin 1.550'], ['Webmin 1.550']]);
+  const http = { status: 200, body: '<title>Login to Usermin</title>', headers: { server: 'MiniServ/1.550' } };
+  expect(labelsOf(onPort({ service: 'http', http }).hits)).toEqual(['Usermin 1.550']);
 });
 
 test('no sample gives another technology a version', () => {

@@ -79,13 +79,14 @@ function signsIn({ place, text }: Clue): Sign[] {
   return signs;
 }
 
-/** What the core set sees in the clues. */
-export function coreHits(clues: readonly Clue[]): Hit[] {
+/** What the core set sees in the clues. Those `nearby` only tell apart products that show the same signs. */
+export function coreHits(clues: readonly Clue[], nearby: readonly Clue[] = []): Hit[] {
   const seen = clues.flatMap((clue) => signsIn(clue).map(({ pattern, entry }) => ({ clue, pattern, entry })));
+  const entries = [...seen, ...nearby.flatMap(signsIn)].map(({ entry }) => entry);
   return seen.flatMap(({ clue, pattern, entry }) => {
     const match = pattern.exec(clue.text);
     if (!match) return [];
-    const product = seen.find((other) => other.entry.mistakenFor === entry.name)?.entry ?? entry;
+    const product = entries.find(({ mistakenFor }) => mistakenFor === entry.name) ?? entry;
     const named =
       clue.place === 'banner' ? clue.text.slice(match.index + match[0].replace(/\S+( \S+)?$/, '').length) : clue.text;
     return [
