@@ -20,7 +20,7 @@ const PATIENCE = seconds(0.25);
 const MOST_ADVANCING = 6;
 
 /**
- * However often it is woken, dealing rests this many times as long as it took. It reads every task that is due, so in a
+ * However often it is woken, dealing rests this many times as long as it took. It looks at every lane with work, so in a
  * large scan a round that finds nothing is a waste.
  */
 const REST = { usually: 2, afterWaste: 10 };

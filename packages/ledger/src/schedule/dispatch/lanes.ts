@@ -41,11 +41,19 @@ export const ROOM_AT_LOCATIONS = sql`
   FROM agents a WHERE expires_at > now() GROUP BY location_id`;
 
 /** A location's work waits while its agents are away. */
-export const DUE_LANES = sql`
-  SELECT tenant_id, lane, location_id, min(priority) AS priority, min(due_at) AS since, bool_or(address IS NOT NULL) AS is_address
-  FROM tasks WHERE due_at <= now() AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
+const firstDueTask = (among: Sql): Sql => sql`
+  SELECT tenant_id, lane, location_id, priority, due_at AS since, address IS NOT NULL AS is_address
+  FROM tasks WHERE ${among} AND due_at <= now() AND ${IS_NOT_HELD_BACK} AND NOT ${isPaused(sql`tenant_id`)}
     AND (location_id IS NULL OR location_id IN (SELECT location_id FROM agents WHERE expires_at > now()))
-  GROUP BY tenant_id, lane, location_id`;
+  ORDER BY tenant_id, lane, priority, due_at LIMIT 1`;
+
+/** Each tenant's first due task in each lane. It steps through the index from lane to lane, skipping the lane's other tasks. */
+export const DUE_LANES = sql`
+  WITH RECURSIVE found AS (
+    (${firstDueTask(sql`true`)})
+    UNION ALL
+    SELECT next.* FROM found, LATERAL (${firstDueTask(sql`(tenant_id, lane) > (found.tenant_id, found.lane)`)}) next)
+  TABLE found`;
 
 /** How many more lanes large scans may have, if every worker has this many slots. */
 export const roomForLargeScans = (slots: number): Sql => sql`(
