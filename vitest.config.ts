@@ -4,7 +4,6 @@ import { defineConfig } from 'vitest/config';
 // Files share a process, so the product's modules load once for each worker. Tests keep their state in fixtures.
 const shared = {
   isolate: false,
-  execArgv: process.env.XARGV?.split(' ') ?? [],
   experimental: { fsModuleCache: true },
   setupFiles: ['tests/support/seed.ts'],
   testTimeout: 240_000,

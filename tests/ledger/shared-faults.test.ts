@@ -16,9 +16,8 @@ const test = base.extend({
       data: { tenantId, fromId: rootAssetId, toId: shop.id, relation: 'hasSubdomain', method: 'dns' },
     });
     await db.asset.updateMany({ data: { access: 'full' } });
-    const [onWww, onShop] = [ledger.one.home, await ledger.task(shop, 'home')];
+    const [onWww, onShop] = [ledger.one.home, await ledger.task(shop, 'home', { address: '192.0.2.2' })];
     await provide({
-      shop,
       onWww,
       onShop,
       bothServe: () =>
@@ -48,9 +47,12 @@ test('names that serve one certificate share its issue, which stays open until a
   expect(await statuses()).toEqual(['shop withdrawn', 'www fixed']);
 });
 
-test('a name that is no longer scanned does not keep the issue open', async ({ tenant, ledger, names }) => {
+test.for([
+  { kind: 'name', value: 'shop.acme.example' },
+  { kind: 'address', value: '192.0.2.2' },
+])('an excluded $kind does not keep the issue open', async (exclusion, { tenant, ledger, names }) => {
   await names.bothServe();
-  await tenant.post('/exclusions', { kind: 'name', value: names.shop.value });
+  await tenant.post('/exclusions', exclusion);
   expect(await names.statuses()).toEqual(['www open']);
   await ledger.check(names.onWww, ABSENT);
   expect(await names.statuses()).toEqual(['www fixed']);

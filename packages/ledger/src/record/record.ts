@@ -1,8 +1,10 @@
 import { lockInventory, type TenantDb } from '@foreshore/db';
 import type { Probe } from '@foreshore/scanner';
+import { allows } from '@foreshore/shared/graph';
 import { reassess } from '../graph/index.ts';
 import { reconcileTouched } from '../issues/index.ts';
 import { completeScans, planFollowOn, type Timing, wakeEngine, withUnfinishedFollowers } from '../schedule/index.ts';
+import { releaseShared } from '../sightings/index.ts';
 import { raiseUnknownVersionsAfter } from '../technologies/index.ts';
 import { type AddressLimits, announceChanges, recordAssets } from './assets.ts';
 import { weighCandidates } from './candidates.ts';
@@ -54,6 +56,8 @@ export async function recordResults(
     ...takenOver,
     ...(await retire(db, [...lost.retirements, ...gone])),
   ]);
+
+  if (changes.some(({ before, after }) => !allows(after.access, before.access))) await releaseShared(db);
 
   for (const group of await settleTasks(db, await withUnfinishedFollowers(db, probes, judged), probes, timing))
     await planFollowOn(db, probes, { ...group, idOf: assets.idOf });

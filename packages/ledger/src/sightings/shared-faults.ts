@@ -44,18 +44,21 @@ export async function joinShared(db: LockedDb, found: Found[]): Promise<Found[]>
     if (!row || row.ownStatus === 'accepted' || row.ownStatus === 'fp') return one;
     const fault = `${row.rootId} ${one.definitionId} ${one.sharedKey}`;
     const holder = row.holder ?? firsts.get(fault) ?? { assetId: one.assetId, location: one.location };
-    firsts.set(fault, holder);
+    if (!row.holder) firsts.set(fault, holder);
     return { ...one, ...holder };
   });
 }
 
-/** A name that may no longer be contacted is never found clean, so it would keep another name's issue open for ever. */
+/** A name or an address that may no longer be contacted is never found clean, so it would keep another name's issue open for ever. */
 export const releaseShared = (db: LockedDb): Promise<void> =>
   markChecks(
     db,
     sql`i.shared_key IS NOT NULL AND ${IS_LIVE}
       AND (SELECT access >= 'web' FROM assets WHERE tenant_id = i.tenant_id AND id = i.asset_id)
-      AND (SELECT a.access < 'web' FROM tasks t JOIN assets a ON a.tenant_id = t.tenant_id AND a.id = t.asset_id
-           WHERE t.tenant_id = s.tenant_id AND t.id = s.place_id)`,
+      AND (SELECT t.asset_id <> i.asset_id AND 'web' > least(
+             (SELECT access FROM assets WHERE tenant_id = t.tenant_id AND id = t.asset_id),
+             (SELECT access FROM assets
+              WHERE tenant_id = t.tenant_id AND value = t.address AND inside_of = t.inside_of AND type IN ('ipv4', 'ipv6')))
+           FROM tasks t WHERE t.tenant_id = s.tenant_id AND t.id = s.place_id)`,
     { state: 'withdrawn', reason: 'The name that had it is no longer scanned.' },
   );
