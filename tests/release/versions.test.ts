@@ -14,7 +14,7 @@ import { goneFrom } from './surface.ts';
 const VERSIONS = join(import.meta.dirname, 'versions');
 
 /** The tickets that the issues of each version's demo have. */
-const TICKETS = { '0.1.0': ['SEC-101', 'SEC-102'], '0.2.0': ['SEC-102', 'SEC-103'] };
+const TICKETS = { '0.1.0': ['SEC-101', 'SEC-102'], '0.2.0': ['SEC-102', 'SEC-103'], '0.3.0': ['SEC-102', 'SEC-103'] };
 
 const read = (version, file) => readFileSync(join(VERSIONS, version, file));
 const unpacked = (version, file) => JSON.parse(gunzipSync(read(version, file)).toString());
