@@ -27,12 +27,12 @@ function hitsOn(page: PathResponse, atHome: Hit[]): Hit[] {
  * home page that can be asked for theirs. Every missing page is taken to be like the first.
  */
 export async function technologiesOnPaths(
-  { home, missing, fetched }: { home: HomePage; missing: PathResponse; fetched: PathResponse[] },
+  { home, missing, fetched }: { home: HomePage; missing?: PathResponse; fetched: PathResponse[] },
   inquiry: Inquiry,
 ): Promise<AskedVersions> {
   const atHome = homeHits(home).hits;
   const telling = fetched.filter((page) => page.status !== 404 && page.body !== home.page.body && !obstacleIn(page));
-  const pages = uniqueBy([missing, ...telling], ({ body }) => body)
+  const pages = uniqueBy(missing ? [missing, ...telling] : telling, ({ body }) => body)
     .slice(0, MAX_PAGES)
     .map((page) => ({ page, hits: hitsOn(page, atHome) }));
 

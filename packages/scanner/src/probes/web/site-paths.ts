@@ -7,9 +7,11 @@ import type { Site } from '@foreshore/shared/scanning/subject';
 import { minutes } from '@foreshore/shared/time';
 import { type Exchange, masked } from '../../evidence/capture.ts';
 import { defineSiteProbe, type Probe, type Source } from '../../probe.ts';
+import type { Reference } from '../../reference.ts';
 import { technologiesOnPaths } from '../../technologies/on-paths.ts';
 import { type AskedVersions, factsOfVersions, productVersions } from '../../technologies/versions/product-versions.ts';
 import { type Ask, createAsker, type Failure, isFailure, troubleWith } from './ask.ts';
+import { dropAsFailure, isDropped, watchForDrops } from './drops.ts';
 import { pathOf, urlsOf } from './elements.ts';
 import { answerTo, HOME, MISSING, type PathAnswer, type PathQuestion, type PathResponse } from './forms.ts';
 import { type HomePage, homePage, redirectOf } from './home-page.ts';
@@ -17,6 +19,7 @@ import { CLEAR_LOGINS, likelyLogins, loginsAmong, loginsOn, plainPage } from './
 import { asksForLogin, summaryOf } from './page-summary.ts';
 
 const MAX_LINKED_FOLDERS = 2;
+const LIMITS = { timeAllowed: minutes(3) };
 
 /** By check id. A check that is absent found nothing, or had no reason to ask. */
 export type PathAnswers = Record<string, PathAnswer>;
@@ -39,11 +42,19 @@ export const foundOn = ({ answers, foundElsewhere = [] }: Pick<SitePaths, 'answe
   ...foundElsewhere,
 ];
 
+interface Visit {
+  questions: readonly PathQuestion[];
+  origin: string;
+  earlier: HomePage;
+  known: StandingIssue[];
+  reference: Reference;
+}
+
 /** What is known of a site before any path is asked for. */
 interface Survey {
   origin: string;
   home: Exchange;
-  missing: HttpResponse;
+  missing: HttpResponse | Failure;
   standing: StandingIssue[];
   ask: Ask;
 }
@@ -52,6 +63,8 @@ export const randomPath = (): string => `/${randomBytes(8).toString('hex')}`;
 
 export const pathsOfIssue = (issues: StandingIssue[], id: string): string[] =>
   issues.filter(({ checkId }) => checkId === id).flatMap(({ paths }) => paths);
+
+const pageOf = (reply: HttpResponse | Failure): HttpResponse | undefined => (isFailure(reply) ? undefined : reply);
 
 function headerLines({ headers }: Exchange): string {
   return Object.entries(headers)
@@ -68,7 +81,7 @@ function linkedFolders({ home, origin }: Survey): string[] {
 
 function replyTo(path: string, { origin, home, missing, ask }: Survey): Promise<PathResponse | Failure> {
   if (path === HOME || path === MISSING) return Promise.resolve(path === HOME ? home : missing);
-  if (!path.endsWith('/') || redirectOf(missing)) return ask(path);
+  if (!path.endsWith('/') || (!isFailure(missing) && redirectOf(missing))) return ask(path);
   // An application in a folder sends its visitors on to its own login page.
   return ask(path).then((reply) => {
     const next = isFailure(reply) ? undefined : redirectOf(reply);
@@ -77,10 +90,14 @@ function replyTo(path: string, { origin, home, missing, ask }: Survey): Promise<
 }
 
 async function askAll(questions: readonly PathQuestion[], survey: Survey, before: PathAnswers): Promise<PathAnswers> {
-  const { origin, home, missing, standing } = survey;
-  const signs = [home, missing].map((page) => `${page.url}\n${headerLines(page)}\n${page.body}`).join('\n');
+  const { origin, home, standing } = survey;
+  const missing = pageOf(survey.missing);
+  const signs = (missing ? [home, missing] : [home])
+    .map((page) => `${page.url}\n${headerLines(page)}\n${page.body}`)
+    .join('\n');
   const leavesSite = (page: Exchange): boolean => (redirectOf(page)?.origin ?? origin) !== origin;
-  const sendsAllAway = leavesSite(home) && leavesSite(missing);
+  const sendsAllAway = leavesSite(home) && missing !== undefined && leavesSite(missing);
+  const trouble = troubleWith(home) ?? (isFailure(survey.missing) && survey.missing);
   const isStanding = (id: string): boolean => standing.some(({ checkId }) => checkId === id);
 
   /** Whether there is reason to ask, which cannot be told while the page that would give it is failing. */
@@ -88,7 +105,7 @@ async function askAll(questions: readonly PathQuestion[], survey: Survey, before
     if (isStanding(id)) return true;
     if (onlyAfter) return isFailure(before[onlyAfter]) ? before[onlyAfter] : onlyAfter in before;
     if (sendsAllAway && !despiteRedirects) return false;
-    return !onlyWhere || onlyWhere.test(signs) || (troubleWith(home) ?? false);
+    return !onlyWhere || onlyWhere.test(signs) || trouble;
   }
 
   function pathsFor({ id, paths, inLinkedFolders }: PathQuestion): string[] {
@@ -118,6 +135,51 @@ async function askAll(questions: readonly PathQuestion[], survey: Survey, before
   return answers;
 }
 
+async function lookAt(
+  { questions, origin, earlier, known, reference }: Visit,
+  ask: Ask,
+  missing: HttpResponse | Failure,
+): Promise<SitePaths> {
+  const fetched = new Map<string, ReturnType<Ask>>();
+  const askAndKeep: Ask = (path) => {
+    const reply = ask(path);
+    fetched.set(path, reply);
+    return reply;
+  };
+  const survey = { origin, home: earlier.page, missing, standing: known, ask: askAndKeep };
+  const first = await askAll(
+    questions.filter(({ onlyAfter }) => !onlyAfter),
+    survey,
+    {},
+  );
+  const later = await askAll(
+    questions.filter(({ onlyAfter }) => onlyAfter),
+    survey,
+    first,
+  );
+  const loginPaths = [
+    ...likelyLogins(earlier.page),
+    ...Object.keys(CLEAR_LOGINS).flatMap((id) => pathsOfIssue(known, id)),
+  ];
+  const loginPages = await Promise.all(unique(loginPaths).map((path) => replyTo(path, survey)));
+  const replies = (await Promise.all(fetched.values())).filter(
+    (reply): reply is HttpResponse => !isFailure(reply) && !isDropped(reply),
+  );
+  const login = replies.find(asksForLogin);
+  return {
+    login: login && summaryOf(masked(login)),
+    answers: { ...first, ...later, ...loginsAmong(replies, loginPages), ...plainPage(earlier.page) },
+    foundElsewhere: [
+      ...loginsOn(earlier.page),
+      ...known.filter(({ isOfPort }) => isOfPort).map(({ checkId }) => checkId),
+    ],
+    software: await technologiesOnPaths(
+      { home: earlier, missing: pageOf(missing), fetched: replies },
+      { ask, reference },
+    ),
+  };
+}
+
 /** The probe that asks for every path that the checks name, once, after learning what a missing page looks like. */
 export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
   defineSiteProbe<SitePaths, KnownFor<'site-paths'>, HomePage>({
@@ -132,43 +194,23 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
     findsWhenBlocked: true,
 
     async observe({ origin }, { network, earlier, known, reference }): Promise<SitePaths> {
-      const ask = createAsker(network, origin, { timeAllowed: minutes(3) });
+      const visit = { questions, origin, earlier, known, reference };
+      const ask = createAsker(network, origin, LIMITS);
       const missing = await ask(randomPath());
-      if (isFailure(missing)) throw new Error(missing.couldNotCheck);
+      if (!isFailure(missing)) return lookAt(visit, ask, missing);
 
-      const fetched = new Map<string, ReturnType<Ask>>();
-      const askAndKeep: Ask = (path) => {
-        const reply = ask(path);
-        fetched.set(path, reply);
-        return reply;
-      };
-      const survey = { origin, home: earlier.page, missing, standing: known, ask: askAndKeep };
-      const first = await askAll(
-        questions.filter(({ onlyAfter }) => !onlyAfter),
-        survey,
-        {},
-      );
-      const later = await askAll(
-        questions.filter(({ onlyAfter }) => onlyAfter),
-        survey,
-        first,
-      );
-      const loginPaths = [
-        ...likelyLogins(earlier.page),
-        ...Object.keys(CLEAR_LOGINS).flatMap((id) => pathsOfIssue(known, id)),
-      ];
-      const loginPages = await Promise.all(unique(loginPaths).map((path) => replyTo(path, survey)));
-      const replies = (await Promise.all(fetched.values())).filter((reply): reply is HttpResponse => !isFailure(reply));
-      const login = replies.find(asksForLogin);
-      return {
-        login: login && summaryOf(masked(login)),
-        answers: { ...first, ...later, ...loginsAmong(replies, loginPages), ...plainPage(earlier.page) },
-        foundElsewhere: [
-          ...loginsOn(earlier.page),
-          ...known.filter(({ isOfPort }) => isOfPort).map(({ checkId }) => checkId),
-        ],
-        software: await technologiesOnPaths({ home: earlier, missing, fetched: replies }, { ask, reference }),
-      };
+      const standingUrls = known.flatMap(({ paths }) => paths.map((path) => origin + path));
+      const watch = watchForDrops(network.http, earlier.page, standingUrls);
+      if (!(await watch.isSteady())) throw new Error(missing.couldNotCheck);
+      const askWatched = createAsker({ ...network, http: watch.http }, origin, LIMITS);
+      const second = await askWatched(randomPath());
+      if (!isDropped(second)) return lookAt(visit, ask, second);
+
+      const seen = await lookAt(visit, askWatched, second);
+      const last = await askWatched(randomPath());
+      if (isDropped(last) && (await watch.isSteady())) return seen;
+      // The asker has kept its replies, so they are judged again without being asked for again.
+      return lookAt(visit, (path, request) => askWatched(path, request).then(dropAsFailure), dropAsFailure(last));
     },
 
     interpret({ answers, software, login }) {
