@@ -1,9 +1,11 @@
-import { request } from 'node:http';
+import { request, ServerResponse } from 'node:http';
 import { pack, unpack } from '@foreshore/network';
 import { VERSION } from '@foreshore/runtime';
+import { megabytes } from '@foreshore/shared/bytes';
 import { MAX_REPORTS } from '@foreshore/shared/scanning/agent';
 import { addressKey, link } from '@foreshore/shared/scanning/facts';
 import { emptyReport } from '@foreshore/shared/scanning/report';
+import { onTestFinished, vi } from 'vitest';
 import { offerLanes } from '../../packages/ledger/src/schedule/dispatch/lanes.ts';
 import { PRIORITY } from '../../packages/ledger/src/schedule/due.ts';
 import { catalogueWith } from '../engine/support.ts';
@@ -146,6 +148,36 @@ withDnsOnly(
     for (const upload of uploads) upload.destroy();
   },
 );
+
+test('reports are refused while 64 MB of them wait, and an agent keeps its own until there is room', async ({
+  lab,
+  product,
+  tenant,
+  startAgent,
+}) => {
+  const { id: locationId, token } = await tenant.post('/locations', { name: 'Office' });
+  const hostile = await openSession(product, token);
+  const workerId = crypto.randomUUID();
+  await product.db.$executeRaw`
+      INSERT INTO agent_messages (sender_id, party_id, recipient_id, body)
+      SELECT ${hostile.agentId}::uuid, ${tenant.id}::uuid, ${workerId}::uuid, repeat('a', ${megabytes(16)}::int) FROM generate_series(1, 4)`;
+  const refusal = await hostile.call('report', { workerId, body: '' });
+  expect([refusal.status, refusal.headers.get('retry-after')]).toEqual([429, '1']);
+  expect(refusal.body.error.message).toMatch(/reports are waiting/);
+  await hostile.call('goodbye');
+
+  const replies = vi.spyOn(ServerResponse.prototype, 'writeHead');
+  onTestFinished(() => replies.mockRestore());
+  startAgent(lab, token);
+  lab.host([], '10.0.0.5').banner(22, 'SSH-2.0-OpenSSH_9.9\r\n');
+  const root = await tenant.post('/assets', { type: 'ipv4', value: '10.0.0.5', locationId });
+  await expect.poll(() => replies.mock.calls.map(([status]) => status)).toContain(429);
+  expect(await product.db.agentMessage.count({ where: { partyId: tenant.id } })).toBe(4);
+
+  await product.db.agentMessage.deleteMany({ where: { recipientId: workerId } });
+  await tenant.untilScanned((await latestScan(tenant, root)).id);
+  expect(await tenant.values('port')).toEqual(['10.0.0.5:22']);
+});
 
 withDnsOnly(
   'an agent of another version, or with a revoked token, is refused and says why',

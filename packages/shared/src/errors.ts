@@ -38,8 +38,10 @@ export const forbidden = (message: string): UserError => new UserError('FORBIDDE
 export const conflict = (message: string): UserError => new UserError('CONFLICT', message);
 export const invalid = (field: string, message: string): UserError =>
   new UserError('UNPROCESSABLE_CONTENT', message, { [field]: message });
-export const tooManyRequests = (retryAfter: number): UserError =>
-  new UserError('TOO_MANY_REQUESTS', 'Too many requests. Please try again later.', undefined, retryAfter);
+export const tooManyRequests = (
+  retryAfter: number,
+  message = 'Too many requests. Please try again later.',
+): UserError => new UserError('TOO_MANY_REQUESTS', message, undefined, retryAfter);
 
 /** A fault in the installation that the operator can mend. It is printed as one line, with no stack. */
 export class SetupError extends Error {}

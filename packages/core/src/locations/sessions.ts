@@ -177,7 +177,7 @@ export function openAgentDesk(runtime: Runtime): AgentDesk {
           FROM agent_messages WHERE party_id = ${partyId}::uuid
         ) AS "hasRoom"`,
       );
-      if (!hasRoom) throw tooManyRequests(1);
+      if (!hasRoom) throw tooManyRequests(1, 'Too many reports are waiting for a worker. Send this batch again later.');
       // An agent would take the message as a worker's orders.
       if (isForAgent) throw notFound('Worker');
       await mailbox.post(workerId, { senderId: agentId, partyId, body: reports });
