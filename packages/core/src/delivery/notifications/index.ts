@@ -1,3 +1,4 @@
+export { customerNews } from './customer-news.ts';
 export { deliver, listDeliveries, mailsOfRuns, redeliver } from './deliveries.ts';
 export type { Outgoing } from './message.ts';
 export { dispatchEvents } from './dispatch.ts';

@@ -70,7 +70,7 @@ interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
 }
 
 /** Marks the tenant's waiting events as dealt with, and returns them with their asset and issue as those are now. */
-async function takeEvents(db: TenantDb, limit: number): Promise<TakenEvent[]> {
+async function takeEvents(db: TenantDb, limit: number | null): Promise<TakenEvent[]> {
   const tenant = sql`${db.tenantId}::uuid`;
   const last = await takeWaitingEvents(db, limit);
   return db.$queryRaw`
@@ -191,7 +191,7 @@ function withoutRepeatedRises(notices: Notice[]): Notice[] {
 }
 
 /** Takes the tenant's waiting events, and returns what they have to tell, most severe first. */
-export async function takeNotices(db: TenantDb, limit: number): Promise<Notice[]> {
+export async function takeNotices(db: TenantDb, limit: number | null): Promise<Notice[]> {
   const events = await takeEvents(db, limit);
   const namesOf = await hostnamesOf(
     db,

@@ -13,7 +13,7 @@ import { reportSchedule } from '@foreshore/shared/schemas/reports';
 import { dayOf, days, fromNow } from '@foreshore/shared/time';
 import type { z } from 'zod';
 import { type Mail, mailNow } from '../../delivery/mail/index.ts';
-import { takeWaitingEvents } from '../../delivery/notifications/index.ts';
+import { customerNews, takeWaitingEvents } from '../../delivery/notifications/index.ts';
 import { nextSending } from '../../delivery/reports/index.ts';
 import { contactsOf, mastersOf } from '../contacts/index.ts';
 import { eraseTenant, exportTenant, requireNoSubscription } from '../portfolio/tenant-data.ts';
@@ -73,12 +73,17 @@ export async function archiveCustomer(
   requireManaged(caller, tenantId);
   const token = randomToken();
   const purgeAt = fromNow(days(purgeAfterDays));
+  const news = await customerNews({ runtime, tenantId });
   const { name, told } = await inSystem(runtime.database, caller.id, async (system) => {
     await requireNoSubscription(system, tenantId);
     if (await system.integration.count({ where: { tenantId, isShared: true } }))
       throw conflict('Other tenants inherit its integrations. Stop sharing them first.');
     await system.queuedMail.deleteMany({ where: { forTenant: tenantId } });
     await system.personalNotice.deleteMany({ where: { tenantId } });
+    const withdrawals = await inCustomer(system, caller.id, tenantId, (db) =>
+      news.ofLeaving(db, 'The customer was archived.'),
+    );
+    await system.delivery.createMany({ data: withdrawals });
     return inCustomer(system, caller.id, tenantId, async (db) => {
       const addresses = unique(recipients ?? (await usualRecipients(db)));
       const tenant = await db.tenant.update({ where: { id: tenantId }, data: { archivedAt: new Date(), purgeAt } });
@@ -114,8 +119,9 @@ async function skipMissedMail(db: LockedDb): Promise<void> {
 }
 
 /** Everything goes on as before, and the link to the export stops working. */
-export const restoreCustomer = ({ database }: Runtime, caller: Identity, tenantId: string): Promise<void> =>
-  inSystem(database, caller.id, async (system) => {
+export async function restoreCustomer(runtime: Runtime, caller: Identity, tenantId: string): Promise<void> {
+  const news = await customerNews({ runtime, tenantId });
+  await inSystem(runtime.database, caller.id, async (system) => {
     await requireArchived(system, caller, tenantId);
     await inCustomer(system, caller.id, tenantId, async (db) => {
       await skipMissedMail(db);
@@ -126,8 +132,10 @@ export const restoreCustomer = ({ database }: Runtime, caller: Identity, tenantI
       await recordAuthorities(db, 'The customer was archived.');
       await applyScanPolicy(db);
       await applyTier(db);
+      await db.delivery.createMany({ data: await news.ofReturn(db) });
     });
   });
+}
 
 const fileNameOf = (tenantId: string): string => `foreshore_${tenantId}.jsonl`;
 

@@ -3,6 +3,7 @@ import { asTenant, inSystem, systemDb } from '@foreshore/db/system';
 import { locksOf } from '@foreshore/ledger/policy';
 import { type Runtime, VERSION } from '@foreshore/runtime';
 import { conflict, forbidden, invalid, notFound } from '@foreshore/shared/errors';
+import { customerNews } from '../../delivery/notifications/index.ts';
 import { recordOperatorEvent } from '../../identity/accounts/index.ts';
 
 const BATCH = 1000;
@@ -109,18 +110,18 @@ export async function eraseTenant(
 }
 
 /** The name must be given, as a safeguard. */
-export async function deleteTenant(
-  { database }: Runtime,
-  actorId: string,
-  tenantId: string,
-  name: string,
-): Promise<void> {
-  await inSystem(database, tenantId, async (db) => {
+export async function deleteTenant(runtime: Runtime, actorId: string, tenantId: string, name: string): Promise<void> {
+  const news = await customerNews({ runtime, tenantId });
+  await inSystem(runtime.database, tenantId, async (db) => {
     const tenant = await db.tenant.findUnique({ where: { id: tenantId } });
     if (!tenant) throw notFound('Tenant');
     if (tenant.name !== name.trim()) throw invalid('name', "That is not the tenant's name.");
     if ((await asTenant(db, { tenantId, actorId }, locksOf)).length > 0)
       throw forbidden('Your provider has locked some settings, so only they can delete this tenant.');
+    const withdrawals = await asTenant(db, { tenantId, actorId }, async (own) =>
+      news.ofLeaving(await lockInventory(own), 'The customer was deleted.'),
+    );
+    await db.delivery.createMany({ data: withdrawals });
     await eraseTenant(db, actorId, tenantId);
   });
 }
