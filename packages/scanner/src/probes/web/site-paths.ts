@@ -147,21 +147,23 @@ async function lookAt(
     return reply;
   };
   const survey = { origin, home: earlier.page, missing, standing: known, ask: askAndKeep };
-  const first = await askAll(
-    questions.filter(({ onlyAfter }) => !onlyAfter),
-    survey,
-    {},
-  );
+  const loginPaths = [
+    ...likelyLogins(earlier.page),
+    ...Object.keys(CLEAR_LOGINS).flatMap((id) => pathsOfIssue(known, id)),
+  ];
+  const [first, loginPages] = await Promise.all([
+    askAll(
+      questions.filter(({ onlyAfter }) => !onlyAfter),
+      survey,
+      {},
+    ),
+    Promise.all(unique(loginPaths).map((path) => replyTo(path, survey))),
+  ]);
   const later = await askAll(
     questions.filter(({ onlyAfter }) => onlyAfter),
     survey,
     first,
   );
-  const loginPaths = [
-    ...likelyLogins(earlier.page),
-    ...Object.keys(CLEAR_LOGINS).flatMap((id) => pathsOfIssue(known, id)),
-  ];
-  const loginPages = await Promise.all(unique(loginPaths).map((path) => replyTo(path, survey)));
   const replies = (await Promise.all(fetched.values())).filter(
     (reply): reply is HttpResponse => !isFailure(reply) && !isDropped(reply),
   );
