@@ -20,6 +20,7 @@ export { receiveDatagrams } from './receive.ts';
 export { type Grant, isPrinterPort, type ScanNetwork } from './scan-network.ts';
 export type { Conversation, ReadOptions } from './conversation.ts';
 export type { TlsOptions } from './tls.ts';
+export type { Work } from './turnstile.ts';
 export { systemTransport, type Transport } from './transport.ts';
 export { DESCRIPTORS_FOR_FULL_SPEED, descriptorLimit } from './socket-budget.ts';
 export { sourceAddressOf } from './source-address.ts';

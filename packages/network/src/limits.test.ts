@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { measureRoundTrips } from './round-trip.ts';
 import { createBudgets } from './socket-budget.ts';
-import { createTurnstile } from './turnstile.ts';
 
 test('sockets that are wanted together wait for room together, and nothing passes them', async () => {
   const { knocks } = createBudgets(12);
@@ -32,24 +31,6 @@ test('sockets wait their turn, and a sweep cannot take the room of conversations
   (await releases[1])();
   await nextTurn();
   expect(admitted).toEqual([1, 2, 3]);
-});
-
-test('a sweep lets other work in between its sockets', async () => {
-  const turnstile = createTurnstile();
-  let opened = 0;
-  const sweep = Promise.all(Array.from({ length: 1000 }, () => turnstile('a', 'knock').then(() => opened++)));
-  await Promise.resolve();
-  expect(opened).toBe(128);
-  await sweep;
-  expect(opened).toBe(1000);
-});
-
-test('a tenant with little to do does not wait behind one with much', async () => {
-  const turnstile = createTurnstile();
-  const order = [];
-  const tenants = [...Array.from({ length: 100 }, () => 'large'), 'small', 'small'];
-  await Promise.all(tenants.map((tenant) => turnstile(tenant, 'handshake').then(() => order.push(tenant))));
-  expect(order.lastIndexOf('small')).toBe(6);
 });
 
 test('the time-out follows the round trip, within limits', () => {

@@ -13,7 +13,7 @@ import { createBudgets, descriptorLimit } from './socket-budget.ts';
 import { openTimetable } from './timetable.ts';
 import { lenientTls, trustedRoots } from './tls.ts';
 import type { Transport } from './transport.ts';
-import { createTurnstile } from './turnstile.ts';
+import { createTurnstile, ROOM_IN_TURN, type Work } from './turnstile.ts';
 
 export type { Fetch };
 
@@ -54,6 +54,8 @@ interface Branch {
 }
 
 export interface Network {
+  /** Waits until the runs under way leave time for another. */
+  untilRoom(work: Work): Promise<void>;
   /** The network for one run of a probe. `onOutage` tells that it met a stopped resolver, or a lack of descriptors. */
   open(grant: Grant, onOutage?: () => void): ScanNetwork;
   /** For runs to share, until it is closed. */
@@ -112,7 +114,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy, seed?
     isSignedByTrustedRoot: trustedRoots(transport),
     pacerOf: (address) => createPacer(timetable.of(address)),
     budgets: createBudgets(seed?.descriptors),
-    turnstile: createTurnstile(),
+    turnstile: createTurnstile(seed ? ROOM_IN_TURN.onOwnThread : ROOM_IN_TURN.onMainThread),
     fetch: data.fetch,
     userAgent: policy.userAgent,
   };
@@ -120,6 +122,7 @@ export function createNetwork(transport: Transport, policy: NetworkPolicy, seed?
   const limits = (): Limits => ({ blocked, maxRate: shared.overall?.rate });
 
   return {
+    untilRoom: (work) => shared.turnstile(work, 'start'),
     open: (grant, onOutage) => openScanNetwork(onOutage ? watchingForOutages(shared, onOutage) : shared, grant),
     connections: () => createConnections(shared.budgets.conversations.isMostlyFree),
     refusalOf(address, tenant, alsoOpened = []) {

@@ -28,11 +28,12 @@ import { measureRoundTrips } from './round-trip.ts';
 import type { Budgets } from './socket-budget.ts';
 import { type Secure, type TlsOptions, verifiedTls } from './tls.ts';
 import type { Transport } from './transport.ts';
-import type { Turnstile } from './turnstile.ts';
+import type { Turnstile, Work } from './turnstile.ts';
 
 const WEB_PORTS = new Set([80, 443]);
 const MOST_PIPELINED = 8;
 const MOST_KNOCKS = 16;
+const ANYONE: Work = { tenantId: '', kind: '' };
 
 /** Printers print whatever these ports are sent. */
 export const isPrinterPort = (port: number): boolean => port >= 9100 && port <= 9107;
@@ -50,8 +51,8 @@ export interface Grant {
   pace: Pace;
   /** Aborting it closes every connection of the run, except those left idle in `connections`. */
   signal: AbortSignal;
-  /** Whose share of a busy worker it uses. */
-  tenantId?: string;
+  /** Whose share of a busy worker it uses, and for what. */
+  work?: Work;
   /** Shared with the other runs in the same lane. */
   connections?: Connections;
 }
@@ -120,7 +121,7 @@ function pauseAskedBy({ headers }: HttpResponse): number {
 
 export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
   const { transport, dns, secure, userAgent, budgets, turnstile } = shared;
-  const { signal, pace, tenantId = '', connections = createConnections(() => false) } = grant;
+  const { signal, pace, work = ANYONE, connections = createConnections(() => false) } = grant;
   // The guard judges other hosts only when it connects, so no later run inherits these.
   const toElsewhere = createConnections(() => false);
   const sockets = new Set<Socket>();
@@ -152,7 +153,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
     guard(address);
     const release = await (effort === 'knock' ? budgets.knocks : budgets.conversations).take(count);
     try {
-      await turnstile(tenantId, effort, count);
+      await turnstile(work, effort, count);
       signal.throwIfAborted();
       if (shared.overall) await shared.overall.turn(count);
       await pacerOf(address).turn('connections', pace, signal, count);
@@ -210,7 +211,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
         signal,
         async () => {
           const [host, isTls] = [hostOf(url), url.protocol === 'https:'];
-          if (isTls) await turnstile(tenantId, 'handshake');
+          if (isTls) await turnstile(work, 'handshake');
           const plain = await route(host, portOf(url));
           const socket = isTls ? await startTls(plain, host, version) : plain;
           signal.throwIfAborted();
@@ -249,7 +250,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
 
     async startTls(plain, options) {
       refuseWritesToPrinters(ports.get(plain) ?? 0);
-      await turnstile(tenantId, 'handshake');
+      await turnstile(work, 'handshake');
       const socket = await secure(plain.socket, { host: grant.target?.name, ...options });
       return Object.assign(converse(socket), { socket });
     },
@@ -271,7 +272,7 @@ export function openScanNetwork(shared: Shared, grant: Grant): ScanNetwork {
           throw new Forbidden(`${host} is not being scanned here`);
         if (method === 'POST' && !isDocumentedRead) throw new Forbidden('A scan only reads');
         await pacerOf(address).turn('requests', pace, signal, count);
-        await turnstile(tenantId, 'request');
+        await turnstile(work, count > 1 ? 'pipeline' : 'request');
         // An open connection would otherwise outlast a new entry on the block list.
         guard(address);
       },

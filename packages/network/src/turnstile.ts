@@ -1,44 +1,79 @@
+import { seconds } from '@foreshore/shared/time';
+import { realClock } from './clock.ts';
+
 /** Roughly the microseconds of this process's time that each takes, with the handling of its answer. */
-const COSTS = { knock: 40, connection: 150, request: 100, handshake: 2500 };
-const IN_ONE_TURN = 5120;
+const COSTS = { knock: 40, connection: 150, request: 250, pipeline: 750, start: 1000, handshake: 1500 };
+
+/** Every query of a transaction takes a turn, so on the main thread long turns would hold back results and leases. */
+export const ROOM_IN_TURN = { onMainThread: 5120, onOwnThread: 25_600 };
+
+/** New runs wait for those under way, but a sweep that never lets up cannot keep them all out for longer than this. */
+const LONGEST_WAIT_TO_START = seconds(2);
 
 type Effort = keyof typeof COSTS;
 
-/** Waits until a tenant may begin something, or `count` of them together. */
-export type Turnstile = (tenantId: string, effort: Effort, count?: number) => Promise<void>;
+/** Whose work a run is. Runs of one `kind` go through the same code. */
+export interface Work {
+  tenantId: string;
+  kind: string;
+}
+
+/** Waits until a run may begin something, or `count` of them together. */
+export type Turnstile = (work: Work, effort: Effort, count?: number) => Promise<void>;
+
+/** A tenant's runs that wait to do the same thing. */
+interface Cohort {
+  effort: Effort;
+  since: number;
+  waiting: { cost: number; pass: () => void }[];
+}
+
+/** The first entry that is wanted, or else the very first. It goes to the end of the map, and so comes round again. */
+function nextIn<Value>(
+  map: Map<string, Value>,
+  isWanted: (value: Value) => boolean = () => true,
+): [key: string, value: Value] {
+  const entries = [...map];
+  const [key, value] = (entries.find(([, one]) => isWanted(one)) ?? entries[0]) as [string, Value];
+  map.delete(key);
+  map.set(key, value);
+  return [key, value];
+}
+
+function letThrough({ waiting }: Cohort, room: number): void {
+  for (let spent = 0; spent < room;) {
+    const next = waiting.shift();
+    if (!next) return;
+    spent += next.cost;
+    next.pass();
+  }
+}
 
 /**
- * Lets only some milliseconds of work begin in each turn of the event loop. Every query of a transaction takes a turn,
- * so long turns would hold back results and leases. When there is more work than that, tenants take turns.
+ * Lets `room` microseconds of work begin in each turn of the event loop. Tenants take turns, and a turn goes to one
+ * cohort, since code that runs many times over stays in the processor's caches.
  */
-export function createTurnstile(): Turnstile {
-  const queues = new Map<string, { cost: number; pass: () => void }[]>();
-  let spent = 0;
-
-  function spend(cost: number): void {
-    if (spent === 0) setImmediate(beginTurn);
-    spent += cost;
-  }
+export function createTurnstile(room = ROOM_IN_TURN.onMainThread, clock = realClock): Turnstile {
+  const tenants = new Map<string, Map<string, Cohort>>();
+  const isDue = ({ effort, since }: Cohort): boolean =>
+    effort !== 'start' || clock.now() - since >= LONGEST_WAIT_TO_START;
 
   function beginTurn(): void {
-    spent = 0;
-    // A tenant that is served goes to the end of the map, and so comes round again.
-    for (const [tenantId, queue] of queues) {
-      if (spent >= IN_ONE_TURN) return;
-      const next = queue.shift();
-      queues.delete(tenantId);
-      if (!next) continue;
-      queues.set(tenantId, queue);
-      spend(next.cost);
-      next.pass();
-    }
+    const [tenantId, cohorts] = nextIn(tenants);
+    const [name, cohort] = nextIn(cohorts, isDue);
+    letThrough(cohort, room);
+    cohort.since = clock.now();
+    if (cohort.waiting.length === 0) cohorts.delete(name);
+    if (cohorts.size === 0) tenants.delete(tenantId);
+    if (tenants.size > 0) setImmediate(beginTurn);
   }
 
-  return (tenantId, effort, count = 1) => {
-    const cost = count * COSTS[effort];
-    if (spent < IN_ONE_TURN) return Promise.resolve(spend(cost));
-    const queue = queues.get(tenantId) ?? [];
-    queues.set(tenantId, queue);
-    return new Promise((pass) => queue.push({ cost, pass }));
+  return ({ tenantId, kind }, effort, count = 1) => {
+    if (tenants.size === 0) setImmediate(beginTurn);
+    const name = `${kind} ${effort}`;
+    const cohorts = tenants.get(tenantId) ?? new Map<string, Cohort>();
+    const cohort = cohorts.get(name) ?? { effort, since: clock.now(), waiting: [] };
+    tenants.set(tenantId, cohorts.set(name, cohort));
+    return new Promise((pass) => cohort.waiting.push({ cost: count * COSTS[effort], pass }));
   };
 }

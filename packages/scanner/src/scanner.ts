@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Connections, Forbidden, type Grant, isPortClosed, type Network } from '@foreshore/network';
+import { type Connections, Forbidden, type Grant, isPortClosed, type Network, type Work } from '@foreshore/network';
 import { messageOf } from '@foreshore/shared/errors';
 import type { JobTerms, ScanJob } from '@foreshore/shared/scanning/job';
 import { emptyReport, type ScanReport } from '@foreshore/shared/scanning/report';
@@ -58,6 +58,8 @@ function targetOf({ asset, address, ports }: ScanJob): Grant['target'] {
   return address === null ? undefined : { address, name: asset.type === 'domain' ? asset.value : undefined, ports };
 }
 
+const workOf = ({ terms, probe }: ScanJob): Work => ({ tenantId: terms.tenantId, kind: probe });
+
 function reportOfError({ address, site, asset }: ScanJob, error: unknown): ScanReport {
   const problem = truncate(storable(messageOf(error)), MAX_PROBLEM);
   if (error instanceof Forbidden) return emptyReport('refused', problem);
@@ -114,7 +116,14 @@ export function createLocalScanner(parts: ScannerParts): Scanner {
     const subject = subjectOf(job);
     const scope = scopeOf(job);
     const network = parts.network.open(
-      { target: targetOf(job), mayScanAllowedNetworks, pace, signal, tenantId, connections: connectionsOf(run) },
+      {
+        target: targetOf(job),
+        mayScanAllowedNetworks,
+        pace,
+        signal,
+        work: workOf(job),
+        connections: connectionsOf(run),
+      },
       run.onOutage,
     );
     const watch = 'origin' in subject ? watchForBlocking(network.http, subject.origin) : undefined;
@@ -151,6 +160,8 @@ export function createLocalScanner(parts: ScannerParts): Scanner {
         return reportOfError(job, error);
       });
 
+    // A job that sends many requests is held back by its address's pace, which should not lie unused.
+    if (job.address !== null && !probe.sendsMany) await parts.network.untilRoom(workOf(job));
     const first = await lookAfter(0);
     return first.outcome === 'closed' && job.wasOpen ? lookAfter(secondLookAfter) : first;
   }
