@@ -120,7 +120,7 @@ export async function withProduct(
     LOG_LEVEL: 'error',
     ...settings,
   };
-  const flags = process.execArgv.filter((flag) => /^--(cpu|heap)-prof/.test(flag));
+  const flags = process.execArgv.filter((flag) => /^--(cpu|heap|perf-basic)-prof/.test(flag));
   const child = spawn(process.execPath, [...flags, COMMAND, 'start'], { env, stdio: ['ignore', 'ignore', 'inherit'] });
   const ended = once(child, 'exit');
   try {
