@@ -48,12 +48,12 @@ test('a new run waits for those under way', async () => {
   expect(passed.indexOf('start')).toBe(1000);
 });
 
-test('a sweep that never lets up keeps a new run waiting for two seconds at most', async () => {
+test('a sweep that never lets up keeps new runs waiting for five seconds at most', async () => {
   let now = 0;
   const { passed, ask } = recording({ now: () => now });
-  const all = Promise.all([ask('start', PAGE, 'start'), ask('knock', SWEEP, 'knock', 1000)]);
+  const all = Promise.all([ask('start', PAGE, 'start', 12), ask('knock', SWEEP, 'knock', 1000)]);
   await nextTurn();
-  now = 2000;
+  now = 5000;
   await all;
-  expect(passed.indexOf('start')).toBe(128);
+  expect([passed.indexOf('start'), passed.lastIndexOf('start')]).toEqual([128, 2 * 128 + 11]);
 });

@@ -7,8 +7,8 @@ const COSTS = { knock: 40, connection: 150, request: 250, pipeline: 750, start: 
 /** Every query of a transaction takes a turn, so on the main thread long turns would hold back results and leases. */
 export const ROOM_IN_TURN = { onMainThread: 5120, onOwnThread: 25_600 };
 
-/** New runs wait for those under way, but a sweep that never lets up cannot keep them all out for longer than this. */
-const LONGEST_WAIT_TO_START = seconds(2);
+/** New runs wait for those under way. After this long they take their turns like the rest, since a sweep may never let up. */
+const LONGEST_WAIT_TO_START = seconds(5);
 
 type Effort = keyof typeof COSTS;
 
@@ -21,12 +21,8 @@ export interface Work {
 /** Waits until a run may begin something, or `count` of them together. */
 export type Turnstile = (work: Work, effort: Effort, count?: number) => Promise<void>;
 
-/** A tenant's runs that wait to do the same thing. */
-interface Cohort {
-  effort: Effort;
-  since: number;
-  waiting: { cost: number; pass: () => void }[];
-}
+/** A tenant's runs that wait to do the same thing, the earliest first. */
+type Cohort = { cost: number; dueAt: number; pass: () => void }[];
 
 /** The first entry that is wanted, or else the very first. It goes to the end of the map, and so comes round again. */
 function nextIn<Value>(
@@ -40,9 +36,9 @@ function nextIn<Value>(
   return [key, value];
 }
 
-function letThrough({ waiting }: Cohort, room: number): void {
+function letThrough(cohort: Cohort, room: number): void {
   for (let spent = 0; spent < room;) {
-    const next = waiting.shift();
+    const next = cohort.shift();
     if (!next) return;
     spent += next.cost;
     next.pass();
@@ -55,15 +51,13 @@ function letThrough({ waiting }: Cohort, room: number): void {
  */
 export function createTurnstile(room = ROOM_IN_TURN.onMainThread, clock = realClock): Turnstile {
   const tenants = new Map<string, Map<string, Cohort>>();
-  const isDue = ({ effort, since }: Cohort): boolean =>
-    effort !== 'start' || clock.now() - since >= LONGEST_WAIT_TO_START;
+  const isDue = ([first]: Cohort): boolean => (first?.dueAt ?? 0) <= clock.now();
 
   function beginTurn(): void {
     const [tenantId, cohorts] = nextIn(tenants);
     const [name, cohort] = nextIn(cohorts, isDue);
     letThrough(cohort, room);
-    cohort.since = clock.now();
-    if (cohort.waiting.length === 0) cohorts.delete(name);
+    if (cohort.length === 0) cohorts.delete(name);
     if (cohorts.size === 0) tenants.delete(tenantId);
     if (tenants.size > 0) setImmediate(beginTurn);
   }
@@ -72,8 +66,9 @@ export function createTurnstile(room = ROOM_IN_TURN.onMainThread, clock = realCl
     if (tenants.size === 0) setImmediate(beginTurn);
     const name = `${kind} ${effort}`;
     const cohorts = tenants.get(tenantId) ?? new Map<string, Cohort>();
-    const cohort = cohorts.get(name) ?? { effort, since: clock.now(), waiting: [] };
+    const cohort = cohorts.get(name) ?? [];
     tenants.set(tenantId, cohorts.set(name, cohort));
-    return new Promise((pass) => cohort.waiting.push({ cost: count * COSTS[effort], pass }));
+    const dueAt = effort === 'start' ? clock.now() + LONGEST_WAIT_TO_START : 0;
+    return new Promise((pass) => cohort.push({ cost: count * COSTS[effort], dueAt, pass }));
   };
 }

@@ -20,7 +20,7 @@ const MAX_PROBLEM = 500;
 const ENDED = new Error('The run has ended');
 
 export interface ScannerParts extends Repertoire {
-  network: Pick<Network, 'open' | 'connections' | 'branch'>;
+  network: Pick<Network, 'open' | 'connections' | 'branch' | 'untilRoom'>;
   reference: ReferenceData;
   browser: BrowserSettings;
   /** How long after a refusal a port is tried again. */
