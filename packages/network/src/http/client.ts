@@ -107,6 +107,11 @@ export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse 
     body,
   });
 
+  async function admit(url: URL, request: HttpRequest, count: number): Promise<void> {
+    if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new Forbidden(`${url.protocol} is not HTTP`);
+    await beforeRequest?.(url, request, count);
+  }
+
   async function send(url: URL, request: HttpRequest, version: HttpVersion): Promise<HttpResponse> {
     const { maxBytes = MAX_BYTES, timeout = TIMEOUT } = request;
     const message = messageOf(url, request);
@@ -119,17 +124,23 @@ export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse 
     } catch (error) {
       giveBack(false);
       // A server may close an idle connection just as it is reused.
-      if (isReused && error instanceof NoResponse) return send(url, request, version);
+      if (isReused && error instanceof NoResponse) return sendAgain(url, request, version);
       throw error;
     }
     giveBack(reply.isReusable);
     return responseOf(message, sentAt, reply);
   }
 
+  /** The server may have read the first try, so the second counts against its pace too. */
+  async function sendAgain(url: URL, request: HttpRequest, version: HttpVersion): Promise<HttpResponse> {
+    await admit(url, request, 1);
+    return send(url, request, version);
+  }
+
   async function sendInEither(url: URL, request: HttpRequest): Promise<HttpResponse> {
     if (onlyHttp2.has(url.origin)) return send(url, request, 'h2');
     const overHttp2 = async (): Promise<HttpResponse> => {
-      const response = await send(url, request, 'h2');
+      const response = await sendAgain(url, request, 'h2');
       onlyHttp2.add(url.origin);
       return response;
     };
@@ -137,11 +148,6 @@ export function createHttpClient({ borrow, userAgent, beforeRequest, onResponse 
       (response) => (response.status === VERSION_NOT_SUPPORTED ? overHttp2().catch(() => response) : response),
       (error: Error) => (mayWantHttp2(error, url) ? overHttp2() : Promise.reject(error)),
     );
-  }
-
-  async function admit(url: URL, request: HttpRequest, count: number): Promise<void> {
-    if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new Forbidden(`${url.protocol} is not HTTP`);
-    await beforeRequest?.(url, request, count);
   }
 
   return {
