@@ -39,6 +39,11 @@ test('a leak is fixed once its path is dropped like any other, but not by one dr
   expect(report.checks[LEAK].state).toBe('present');
 });
 
+test('one dropped request does not close an issue that was last seen at another of its paths', async ({ lab }) => {
+  const { report } = await pathsOf(lab, { '/.env.local': inTurn([drop], sends(ENV.body)) });
+  expect(report.checks[LEAK].state).toBe('present');
+});
+
 test.for([
   ['begins to drop its home page too', () => ({ '/': inTurn([sends(HOME), sends(HOME), sends(HOME)], drop) })],
   ['drops its home page for a while', () => ({ '/': inTurn([sends(HOME), sends(HOME), drop, drop], sends(HOME)) })],

@@ -38,11 +38,11 @@ export const dropAsFailure = (reply: HttpResponse | Failure): HttpResponse | Fai
 const mayBeHangUp = (error: unknown): boolean =>
   !(error instanceof Forbidden || isTimeout(error) || isPortClosed(error) || isExhaustion(error));
 
-const emptyReply = (url: string, sentAt: string): HttpResponse => ({
+const emptyReply = (url: string): HttpResponse => ({
   url,
   method: 'GET',
   requestHeaders: {},
-  sentAt,
+  sentAt: new Date().toISOString(),
   roundTripTime: 0,
   status: DROPPED,
   headers: {},
@@ -52,10 +52,10 @@ const emptyReply = (url: string, sentAt: string): HttpResponse => ({
 });
 
 /**
- * Ask for a made-up path first: only a request that fails as that one did counts as dropped. `standingUrls` are those of
- * open issues, which must be dropped twice.
+ * Ask for a made-up path first: only a request that fails as that one did counts as dropped. Nothing is known to be at
+ * `guessedUrls`. Any other may be where an issue or a version was seen, and must be dropped twice.
  */
-export function watchForDrops(http: HttpClient, home: Exchange, standingUrls: string[]): DropWatch {
+export function watchForDrops(http: HttpClient, home: Exchange, guessedUrls: string[]): DropWatch {
   let usualError: string | undefined;
   let drops = 0;
   let hasFaltered = false;
@@ -71,7 +71,6 @@ export function watchForDrops(http: HttpClient, home: Exchange, standingUrls: st
   }
 
   const send: HttpClient = async (url, request) => {
-    const sentAt = new Date().toISOString();
     try {
       return await http(url, request);
     } catch (error) {
@@ -79,7 +78,7 @@ export function watchForDrops(http: HttpClient, home: Exchange, standingUrls: st
       usualError ??= messageOf(error);
       if (messageOf(error) !== usualError) throw error;
       if (++drops % DROPS_BETWEEN_CONTROLS === 0) await isSteady();
-      return emptyReply(String(url), sentAt);
+      return emptyReply(String(url));
     }
   };
 
@@ -87,7 +86,7 @@ export function watchForDrops(http: HttpClient, home: Exchange, standingUrls: st
     isSteady,
     async http(url, request) {
       const reply = await send(url, request);
-      return isDropped(reply) && standingUrls.includes(reply.url) && (await isSteady()) ? send(url, request) : reply;
+      return isDropped(reply) && !guessedUrls.includes(reply.url) && (await isSteady()) ? send(url, request) : reply;
     },
   };
 }

@@ -182,6 +182,13 @@ async function lookAt(
   };
 }
 
+/** The paths that lead to none of a site's open issues. */
+function guessesAmong(questions: readonly PathQuestion[], standing: StandingIssue[]): string[] {
+  const ofIssues = questions.filter(({ id }) => standing.some(({ checkId }) => checkId === id));
+  const leads = new Set([...standing, ...ofIssues].flatMap(({ paths }) => paths));
+  return questions.flatMap(({ paths }) => paths).filter((path) => !leads.has(path));
+}
+
 /** The probe that asks for every path that the checks name, once, after learning what a missing page looks like. */
 export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
   defineSiteProbe<SitePaths, KnownFor<'site-paths'>, HomePage>({
@@ -201,15 +208,16 @@ export const pathsProbe = (questions: readonly PathQuestion[]): Probe =>
       const missing = await ask(randomPath());
       if (!isFailure(missing)) return lookAt(visit, ask, missing);
 
-      const standingUrls = known.flatMap(({ paths }) => paths.map((path) => origin + path));
-      const watch = watchForDrops(network.http, earlier.page, standingUrls);
+      const [opening, closing] = [randomPath(), randomPath()];
+      const guessedUrls = [opening, closing, ...guessesAmong(questions, known)].map((path) => origin + path);
+      const watch = watchForDrops(network.http, earlier.page, guessedUrls);
       if (!(await watch.isSteady())) throw new Error(missing.couldNotCheck);
       const askWatched = createAsker({ ...network, http: watch.http }, origin, LIMITS);
-      const second = await askWatched(randomPath());
+      const second = await askWatched(opening);
       if (!isDropped(second)) return lookAt(visit, ask, second);
 
       const seen = await lookAt(visit, askWatched, second);
-      const last = await askWatched(randomPath());
+      const last = await askWatched(closing);
       if (isDropped(last) && (await watch.isSteady())) return seen;
       // The asker has kept its replies, so they are judged again without being asked for again.
       return lookAt(visit, (path, request) => askWatched(path, request).then(dropAsFailure), dropAsFailure(last));
