@@ -38,7 +38,7 @@ const SYSTEM_CODE = [
   'packages/core/src/inventory/sources/{account,manage}.ts',
   'packages/core/src/inventory/saved/rounds.ts',
   'packages/core/src/inventory/templates/**',
-  'packages/core/src/delivery/{mail/outbox,branding/index,integrations/store,notifications/rounds,tickets/companies}.ts',
+  'packages/core/src/delivery/{mail/outbox,branding/index,integrations/store,notifications/{rounds,customer-news},tickets/companies}.ts',
   'packages/core/src/locations/{away,list,sessions,terms}.ts',
   'packages/core/src/providers/**',
   'packages/core/src/commerce/billing/records.ts',

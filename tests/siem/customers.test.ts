@@ -90,9 +90,21 @@ test("a provider's SIEM hears once that an archived customer's issues have gone,
   expect(heard(all)).toEqual(['leak issue.withdrawn withdrawn']);
 });
 
-test('the news of a deleted customer outlives it, and keeps no evidence', async ({ product, scene }) => {
+test('a withdrawal that still waits when the customer returns is not sent after its reopening', async ({
+  tenant,
+  scene: { customer, all, send },
+}) => {
+  await tenant.post(`/portfolio/customers/${customer.id}/archive`, { recipients: [] });
+  await tenant.post(`/portfolio/archived/${customer.id}/restore`);
+  await send();
+  expect(heard(all)).toEqual(['late issue.closed fixed', 'leak issue.reopened open', 'queued issue.closed fixed']);
+});
+
+test('the news of a deleted customer outlives it, and keeps no evidence', async ({ product, tenant, scene }) => {
   await scene.remove();
   expect(JSON.stringify(await product.db.delivery.findMany())).not.toContain('Payroll');
+  const { body } = await tenant.send('GET', '/tenant/export');
+  expect([body.includes('"table":"integrations"'), body.includes('www.acme')]).toEqual([true, false]);
   await scene.send();
   expect([scene.all, scene.narrow, scene.own].map(heard)).toEqual([ALL_CLOSED, ['leak issue.withdrawn withdrawn'], []]);
 });

@@ -1,5 +1,6 @@
 // A provider's webhooks and SIEMs follow the issues of all its customers, so they hear when a customer leaves or returns.
-import type { LockedDb, Prisma } from '@foreshore/db';
+import { type LockedDb, lockInventory, type Prisma, type Transaction } from '@foreshore/db';
+import { asTenant } from '@foreshore/db/system';
 import { ASSET_LOCATION } from '@foreshore/ledger/graph';
 import { ACTION_ID, RATING } from '@foreshore/ledger/issues';
 import { publicUrlOf, type Runtime, type TenantContext } from '@foreshore/runtime';
@@ -17,24 +18,26 @@ import { takeNotices } from './notices.ts';
 import { webhookMessages } from './webhook-news.ts';
 
 const CLOSINGS: NoticeType[] = ['issue.closed', 'issue.dismissed', 'issue.withdrawn'];
-const NOTICES_AT_ONCE = 5000;
+const NOTICES_AT_ONCE = 2000;
 
 type WebhookMessage = Extract<Message, { channel: 'webhook' }>;
 
-/** Rows for the caller to store. The workers' next round sends them. */
-type NewDelivery = Prisma.DeliveryCreateManyInput;
-
+/** Each is part of a system transaction. The workers' next round sends what it stores. */
 export interface CustomerNews {
   /**
    * Withdraws the open issues, and repeats the closings that have yet to be sent. Call it before the customer's waiting
    * deliveries are dropped. The rows belong to the provider's tenant, so that they outlive the customer.
    */
-  ofLeaving(db: LockedDb, reason: string): Promise<NewDelivery[]>;
-  /** Reopens the issues that are open. */
-  ofReturn(db: LockedDb): Promise<NewDelivery[]>;
+  tellOfLeaving(system: Transaction, reason: string): Promise<void>;
+  /** Reopens the issues that are open, and gives up on those of their withdrawals that have yet to be sent. */
+  tellOfReturn(system: Transaction): Promise<void>;
 }
 
-async function openIssueNotices(db: LockedDb, type: NoticeType, reason: string): Promise<Notice[]> {
+/** The most urgent first. */
+const openIssues = (db: LockedDb): Promise<{ id: string }[]> => db.$queryRaw`
+  SELECT id FROM issues WHERE tenant_id = ${db.tenantId}::uuid AND status = 'open' ORDER BY is_kev DESC, score DESC, id`;
+
+async function noticesOf(db: LockedDb, issues: { id: string }[], type: NoticeType, reason: string): Promise<Notice[]> {
   const rows = await db.$queryRaw<Required<Pick<Notice, 'asset' | 'issue'>>[]>`
     SELECT json_strip_nulls(json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) AS asset,
       json_build_object(
@@ -42,7 +45,7 @@ async function openIssueNotices(db: LockedDb, type: NoticeType, reason: string):
         'confidence', i.confidence, 'actionId', ${ACTION_ID}, 'jiraIssueUrl', i.jira_issue_url) AS issue
     FROM issues i JOIN definitions d ON d.id = i.definition_id,
       LATERAL (SELECT * FROM assets WHERE tenant_id = i.tenant_id AND id = i.asset_id OFFSET 0) a
-    WHERE i.tenant_id = ${db.tenantId}::uuid AND i.status = 'open' AND NOT a.is_false_positive
+    WHERE i.tenant_id = ${db.tenantId}::uuid AND i.id = ANY(${issues.map(({ id }) => id)}::uuid[]) AND NOT a.is_false_positive
     ORDER BY i.is_kev DESC, i.score DESC, i.id`;
   const namesOf = await hostnamesOf(
     db,
@@ -72,10 +75,7 @@ async function messagesOf(
 ): Promise<Outgoing[]> {
   const tenant = await db.tenant.findUniqueOrThrow({ where: { id: db.tenantId }, select: { id: true, name: true } });
   const linkTo = (path: string): string => consoleLink(settings, path, { tenant: tenant.id });
-  const outgoing: Outgoing[][] = [];
-  for (const some of chunks(notices, NOTICES_AT_ONCE))
-    outgoing.push(await webhookMessages(db, webhook, some, { tenant, linkTo }));
-  return outgoing.flat();
+  return webhookMessages(db, webhook, notices, { tenant, linkTo });
 }
 
 const unsentClosings = (db: LockedDb, { row }: WebhookConnection): Promise<Outgoing[]> => db.$queryRaw`
@@ -96,44 +96,77 @@ function asLastWord({ payload, ...address }: WebhookMessage): WebhookMessage {
   return { ...address, payload: { ...payload, data: { ...payload.data, items } } };
 }
 
-const deliveryOf = (tenantId: string, title: string, message: Message): NewDelivery => ({
+const deliveryOf = (tenantId: string, title: string, message: Message): Prisma.DeliveryCreateManyInput => ({
   tenantId,
   title,
   message: message as unknown as Prisma.InputJsonObject,
 });
 
+/** A withdrawal that was tried again after the return would be the last word on an open issue. */
+async function dropWithdrawals(system: Transaction, tenantId: string, webhooks: WebhookConnection[]): Promise<void> {
+  await system.$executeRaw`
+    UPDATE deliveries SET state = 'failed', problem = 'The customer was restored.'
+    WHERE state = 'pending' AND tenant_id = ANY(${webhooks.map(({ row }) => row.tenantId)}::uuid[])
+      AND message #>> '{payload,type}' = 'issue.withdrawn' AND message #>> '{payload,data,items,0,issue,id}' IN (
+        SELECT id::text FROM issues WHERE tenant_id = ${tenantId}::uuid AND status = 'open')`;
+}
+
 /** Call it before the transaction, since it takes a connection of its own. */
-export async function customerNews(context: TenantContext): Promise<CustomerNews> {
-  const { runtime } = context;
+export async function customerNews(context: TenantContext, actorId: string): Promise<CustomerNews> {
+  const { runtime, tenantId } = context;
   const webhooks = (await webhooksOf(context)).filter(({ origin }) => origin.isInherited && !origin.problem);
+  const inCustomer = <T>(system: Transaction, work: (db: LockedDb) => Promise<T>): Promise<T> =>
+    asTenant(system, { tenantId, actorId }, async (db) => work(await lockInventory(db)));
+
+  /** Hands over a few messages at a time, since a large customer's would not fit in memory. */
+  async function tell(
+    system: Transaction,
+    notices: Notice[],
+    store: (webhook: WebhookConnection, outgoing: Outgoing[]) => Promise<unknown>,
+  ): Promise<void> {
+    for (const some of chunks(notices, NOTICES_AT_ONCE)) {
+      for (const webhook of webhooks)
+        await store(webhook, await inCustomer(system, (db) => messagesOf(db, runtime, webhook, some)));
+    }
+  }
+
+  async function* ofOpenIssues(system: Transaction, type: NoticeType, reason: string): AsyncGenerator<Notice[]> {
+    for (const some of chunks(await inCustomer(system, openIssues), NOTICES_AT_ONCE))
+      yield await inCustomer(system, (db) => noticesOf(db, some, type, reason));
+  }
 
   return {
-    async ofLeaving(db, reason) {
-      if (webhooks.length === 0) return [];
-      const waiting = (await takeNotices(db, null)).filter(({ type }) => CLOSINGS.includes(type));
-      const notices = [...waiting, ...(await openIssueNotices(db, 'issue.withdrawn', reason))];
+    async tellOfLeaving(system, reason) {
+      if (webhooks.length === 0) return;
       // The provider's deliveries are not redacted by the customer's plan as they leave.
-      const redact = await redactorOf(db, publicUrlOf(runtime.settings));
-      const deliveries: NewDelivery[] = [];
-      for (const webhook of webhooks) {
-        const outgoing = [...(await unsentClosings(db, webhook)), ...(await messagesOf(db, runtime, webhook, notices))];
-        for (const { title, message } of outgoing) {
+      const redact = await inCustomer(system, (db) => redactorOf(db, publicUrlOf(runtime.settings)));
+      function store({ row }: WebhookConnection, outgoing: Outgoing[]): Promise<unknown> {
+        const data = outgoing.map(({ title, message }) => {
           const last = asLastWord(message as WebhookMessage);
           const payload = redact?.(last.payload) ?? last.payload;
-          deliveries.push(
-            deliveryOf(webhook.row.tenantId, `${payload.data.tenant.name}: ${title}`, { ...last, payload }),
-          );
-        }
+          return deliveryOf(row.tenantId, `${payload.data.tenant.name}: ${title}`, { ...last, payload });
+        });
+        return system.delivery.createMany({ data });
       }
-      return deliveries;
+
+      for (const webhook of webhooks)
+        await store(webhook, await inCustomer(system, (db) => unsentClosings(db, webhook)));
+      const waiting = await inCustomer(system, (db) => takeNotices(db, null));
+      const closings = waiting.filter(({ type }) => CLOSINGS.includes(type));
+      await tell(system, closings, store);
+      for await (const notices of ofOpenIssues(system, 'issue.withdrawn', reason)) await tell(system, notices, store);
     },
 
-    async ofReturn(db) {
-      if (webhooks.length === 0) return [];
-      const notices = await openIssueNotices(db, 'issue.reopened', 'The customer was restored.');
-      const outgoing: Outgoing[][] = [];
-      for (const webhook of webhooks) outgoing.push(await messagesOf(db, runtime, webhook, notices));
-      return outgoing.flat().map(({ title, message }) => deliveryOf(db.tenantId, title, message));
+    async tellOfReturn(system) {
+      if (webhooks.length === 0) return;
+      const store = (_: WebhookConnection, outgoing: Outgoing[]): Promise<unknown> =>
+        system.delivery.createMany({
+          data: outgoing.map(({ title, message }) => deliveryOf(tenantId, title, message)),
+        });
+
+      await dropWithdrawals(system, tenantId, webhooks);
+      for await (const notices of ofOpenIssues(system, 'issue.reopened', 'The customer was restored.'))
+        await tell(system, notices, store);
     },
   };
 }

@@ -73,17 +73,14 @@ export async function archiveCustomer(
   requireManaged(caller, tenantId);
   const token = randomToken();
   const purgeAt = fromNow(days(purgeAfterDays));
-  const news = await customerNews({ runtime, tenantId });
+  const news = await customerNews({ runtime, tenantId }, caller.id);
   const { name, told } = await inSystem(runtime.database, caller.id, async (system) => {
     await requireNoSubscription(system, tenantId);
     if (await system.integration.count({ where: { tenantId, isShared: true } }))
       throw conflict('Other tenants inherit its integrations. Stop sharing them first.');
     await system.queuedMail.deleteMany({ where: { forTenant: tenantId } });
     await system.personalNotice.deleteMany({ where: { tenantId } });
-    const withdrawals = await inCustomer(system, caller.id, tenantId, (db) =>
-      news.ofLeaving(db, 'The customer was archived.'),
-    );
-    await system.delivery.createMany({ data: withdrawals });
+    await news.tellOfLeaving(system, 'The customer was archived.');
     return inCustomer(system, caller.id, tenantId, async (db) => {
       const addresses = unique(recipients ?? (await usualRecipients(db)));
       const tenant = await db.tenant.update({ where: { id: tenantId }, data: { archivedAt: new Date(), purgeAt } });
@@ -120,7 +117,7 @@ async function skipMissedMail(db: LockedDb): Promise<void> {
 
 /** Everything goes on as before, and the link to the export stops working. */
 export async function restoreCustomer(runtime: Runtime, caller: Identity, tenantId: string): Promise<void> {
-  const news = await customerNews({ runtime, tenantId });
+  const news = await customerNews({ runtime, tenantId }, caller.id);
   await inSystem(runtime.database, caller.id, async (system) => {
     await requireArchived(system, caller, tenantId);
     await inCustomer(system, caller.id, tenantId, async (db) => {
@@ -132,8 +129,8 @@ export async function restoreCustomer(runtime: Runtime, caller: Identity, tenant
       await recordAuthorities(db, 'The customer was archived.');
       await applyScanPolicy(db);
       await applyTier(db);
-      await db.delivery.createMany({ data: await news.ofReturn(db) });
     });
+    await news.tellOfReturn(system);
   });
 }
 

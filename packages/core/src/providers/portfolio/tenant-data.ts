@@ -15,7 +15,8 @@ const LEFT_OUT = ['scan_items', 'personal_notices'];
 // comments and snoozes. These are the other things that only the staff may read.
 const WITHHELD_ROWS: Partial<Record<string, Sql>> = {
   report_runs: sql`is_held`,
-  deliveries: sql`message @> '{"report": {"isDraft": true}}'`,
+  // A provider's tenant also holds the last news of customers that have left.
+  deliveries: sql`message @> '{"report": {"isDraft": true}}' OR (message #>> '{payload,data,tenant,id}' <> tenant_id::text) IS TRUE`,
 };
 const WITHHELD_COLUMNS: Partial<Record<string, Sql>> = {
   issue_rules: sql`CASE WHEN is_reason_internal THEN '{reason}'::text[] ELSE '{}' END`,
@@ -111,17 +112,14 @@ export async function eraseTenant(
 
 /** The name must be given, as a safeguard. */
 export async function deleteTenant(runtime: Runtime, actorId: string, tenantId: string, name: string): Promise<void> {
-  const news = await customerNews({ runtime, tenantId });
+  const news = await customerNews({ runtime, tenantId }, actorId);
   await inSystem(runtime.database, tenantId, async (db) => {
     const tenant = await db.tenant.findUnique({ where: { id: tenantId } });
     if (!tenant) throw notFound('Tenant');
     if (tenant.name !== name.trim()) throw invalid('name', "That is not the tenant's name.");
     if ((await asTenant(db, { tenantId, actorId }, locksOf)).length > 0)
       throw forbidden('Your provider has locked some settings, so only they can delete this tenant.');
-    const withdrawals = await asTenant(db, { tenantId, actorId }, async (own) =>
-      news.ofLeaving(await lockInventory(own), 'The customer was deleted.'),
-    );
-    await db.delivery.createMany({ data: withdrawals });
+    await news.tellOfLeaving(db, 'The customer was deleted.');
     await eraseTenant(db, actorId, tenantId);
   });
 }
