@@ -51,6 +51,10 @@ function faultsOfLayout() {
 
 export async function layoutFaults(page, size) {
   await page.setViewportSize(size);
+  // A drawer that has been closed stays beyond the edge for a moment.
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll('[role=dialog]')].every((dialog) => dialog.getBoundingClientRect().left < innerWidth),
+  );
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
   return (await page.evaluate(faultsOfLayout)).map((fault) => `at ${size.width} px, ${fault}`);
 }
