@@ -8,6 +8,7 @@ import {
   type Transaction,
 } from './database.ts';
 import type { PrismaClient } from './generated/client.ts';
+import { type LockedDb, lockInventory } from './locks.ts';
 import { originOf } from './origin.ts';
 
 export type SystemDb = PrismaClient;
@@ -36,6 +37,14 @@ export async function asTenant<T>(
   await transaction.$executeRaw`SELECT set_config('role', 'none', true)`;
   return result;
 }
+
+/** The same, under the tenant's lock. */
+export const asLockedTenant = <T>(
+  transaction: Transaction,
+  actorId: string,
+  tenantId: string,
+  work: (db: LockedDb) => Promise<T>,
+): Promise<T> => asTenant(transaction, { tenantId, actorId }, async (db) => work(await lockInventory(db)));
 
 function refuseLaterWork(): never {
   throw new Error('Give asTenant an afterCommit, and run what it collects once the transaction has committed');

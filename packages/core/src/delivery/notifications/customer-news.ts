@@ -1,8 +1,6 @@
 // A provider's webhooks and SIEMs follow the issues of all its customers, so they hear when a customer leaves or returns.
-import { type LockedDb, lockInventory, type Prisma, type Transaction } from '@foreshore/db';
-import { asTenant } from '@foreshore/db/system';
-import { ASSET_LOCATION } from '@foreshore/ledger/graph';
-import { ACTION_ID, RATING } from '@foreshore/ledger/issues';
+import type { LockedDb, Prisma, Transaction } from '@foreshore/db';
+import { asLockedTenant } from '@foreshore/db/system';
 import { publicUrlOf, type Runtime, type TenantContext } from '@foreshore/runtime';
 import { chunks } from '@foreshore/shared/collections';
 import { hostLabel } from '@foreshore/shared/hostnames';
@@ -14,7 +12,7 @@ import { consoleLink } from '../mail/index.ts';
 import { type WebhookConnection, webhooksOf } from '../webhooks/index.ts';
 import type { Message, Outgoing } from './message.ts';
 import type { Notice } from './notice.ts';
-import { takeNotices } from './notices.ts';
+import { ASSET_OF_NOTICE, ISSUE_OF_NOTICE, takeNotices } from './notices.ts';
 import { webhookMessages } from './webhook-news.ts';
 
 const CLOSINGS: NoticeType[] = ['issue.closed', 'issue.dismissed', 'issue.withdrawn'];
@@ -39,10 +37,7 @@ const openIssues = (db: LockedDb): Promise<{ id: string }[]> => db.$queryRaw`
 
 async function noticesOf(db: LockedDb, issues: { id: string }[], type: NoticeType, reason: string): Promise<Notice[]> {
   const rows = await db.$queryRaw<Required<Pick<Notice, 'asset' | 'issue'>>[]>`
-    SELECT json_strip_nulls(json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) AS asset,
-      json_build_object(
-        'id', i.id, 'alertId', d.id, 'name', d.name, 'rating', ${RATING}, 'score', i.score, 'isKev', i.is_kev, 'status', i.status,
-        'confidence', i.confidence, 'actionId', ${ACTION_ID}, 'jiraIssueUrl', i.jira_issue_url) AS issue
+    SELECT ${ASSET_OF_NOTICE} AS asset, ${ISSUE_OF_NOTICE} AS issue
     FROM issues i JOIN definitions d ON d.id = i.definition_id,
       LATERAL (SELECT * FROM assets WHERE tenant_id = i.tenant_id AND id = i.asset_id OFFSET 0) a
     WHERE i.tenant_id = ${db.tenantId}::uuid AND i.id = ANY(${issues.map(({ id }) => id)}::uuid[]) AND NOT a.is_false_positive
@@ -116,7 +111,7 @@ export async function customerNews(context: TenantContext, actorId: string): Pro
   const { runtime, tenantId } = context;
   const webhooks = (await webhooksOf(context)).filter(({ origin }) => origin.isInherited && !origin.problem);
   const inCustomer = <T>(system: Transaction, work: (db: LockedDb) => Promise<T>): Promise<T> =>
-    asTenant(system, { tenantId, actorId }, async (db) => work(await lockInventory(db)));
+    asLockedTenant(system, actorId, tenantId, work);
 
   /** Hands over a few messages at a time, since a large customer's would not fit in memory. */
   async function tell(

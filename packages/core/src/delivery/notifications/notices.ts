@@ -69,6 +69,14 @@ interface TakenEvent extends Pick<Notice, 'isOfFirstScan'> {
   issue: (NonNullable<Notice['issue']> & { status: string }) | null;
 }
 
+/** A notice's asset and issue, from `assets a`, `issues i` and `definitions d`. */
+export const ASSET_OF_NOTICE = sql`json_strip_nulls(
+  json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION}))`;
+export const ISSUE_OF_NOTICE = sql`json_build_object(
+  'id', i.id, 'alertId', d.id, 'name', d.name, 'rating', ${RATING}, 'score', i.score, 'isKev', i.is_kev,
+  'status', CASE WHEN a.is_false_positive AND i.status = 'open' THEN 'withdrawn' ELSE i.status END,
+  'confidence', i.confidence, 'actionId', ${ACTION_ID}, 'jiraIssueUrl', i.jira_issue_url)`;
+
 /** Marks the tenant's waiting events as dealt with, and returns them with their asset and issue as those are now. */
 async function takeEvents(db: TenantDb, limit: number | null): Promise<TakenEvent[]> {
   const tenant = sql`${db.tenantId}::uuid`;
@@ -80,12 +88,8 @@ async function takeEvents(db: TenantDb, limit: number | null): Promise<TakenEven
       SELECT root_asset_id, min(ended_at) AS ended_at FROM scans WHERE tenant_id = ${tenant} AND state = 'completed' AND host IS NULL GROUP BY 1
     )
     SELECT e.action, e.data, e.created_at AS at, coalesce(e.created_at <= f.ended_at, true) AS "isOfFirstScan",
-      CASE WHEN a.id IS NOT NULL THEN json_strip_nulls(
-        json_build_object('id', a.id, 'type', a.type, 'value', a.value, 'location', ${ASSET_LOCATION})) ELSE ${REMOVED_ASSET} END AS asset,
-      CASE WHEN i.id IS NOT NULL THEN json_build_object(
-        'id', i.id, 'alertId', d.id, 'name', d.name, 'rating', ${RATING}, 'score', i.score, 'isKev', i.is_kev,
-        'status', CASE WHEN a.is_false_positive AND i.status = 'open' THEN 'withdrawn' ELSE i.status END,
-        'confidence', i.confidence, 'actionId', ${ACTION_ID}, 'jiraIssueUrl', i.jira_issue_url) END AS issue
+      CASE WHEN a.id IS NOT NULL THEN ${ASSET_OF_NOTICE} ELSE ${REMOVED_ASSET} END AS asset,
+      CASE WHEN i.id IS NOT NULL THEN ${ISSUE_OF_NOTICE} END AS issue
     FROM taken e
     LEFT JOIN assets a ON a.tenant_id = ${tenant} AND a.id = e.asset_id
     LEFT JOIN first_scans f ON f.root_asset_id = a.root_asset_id

@@ -1,5 +1,5 @@
 import type { LockedDb, Transaction } from '@foreshore/db';
-import { inSystem } from '@foreshore/db/system';
+import { asLockedTenant, inSystem } from '@foreshore/db/system';
 import type { Runtime } from '@foreshore/runtime';
 import { uniqueBy } from '@foreshore/shared/collections';
 import { invalid } from '@foreshore/shared/errors';
@@ -12,7 +12,7 @@ import { readRoot } from '@foreshore/shared/values/roots';
 import type { z } from 'zod';
 import { addToScope, identityOf, standingsOf } from '../../inventory/roots/index.ts';
 import { admit, admitStaffOfAll } from '../portfolio/staff.ts';
-import { inCustomer, requireUnusedName, saveRecord } from './record.ts';
+import { requireUnusedName, saveRecord } from './record.ts';
 
 /** A customer with no login of its own. Whoever makes it joins it as staff. */
 export async function createTenant(db: Transaction, caller: Identity, name: string): Promise<TenantRef> {
@@ -47,7 +47,7 @@ export async function addCustomer(
   return inSystem(database, caller.id, async (system) => {
     const tenant = await createTenant(system, caller, name);
     await saveRecord(system, caller.id, tenant.id, record);
-    await inCustomer(system, caller.id, tenant.id, (db) => addMissingRoots(db, keys));
+    await asLockedTenant(system, caller.id, tenant.id, (db) => addMissingRoots(db, keys));
     return tenant;
   });
 }

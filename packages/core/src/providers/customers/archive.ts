@@ -1,5 +1,5 @@
 import type { LockedDb, Prisma, Transaction } from '@foreshore/db';
-import { inSystem, systemDb } from '@foreshore/db/system';
+import { asLockedTenant, inSystem, systemDb } from '@foreshore/db/system';
 import { recordAuthorities } from '@foreshore/ledger/authority';
 import { applyScanPolicy } from '@foreshore/ledger/schedule';
 import { digestOf, publicUrlOf, randomToken, type Runtime } from '@foreshore/runtime';
@@ -19,7 +19,7 @@ import { contactsOf, mastersOf } from '../contacts/index.ts';
 import { eraseTenant, exportTenant, requireNoSubscription } from '../portfolio/tenant-data.ts';
 import { applyTier } from '../tiers/index.ts';
 import { settleContract } from './contracts.ts';
-import { inCustomer, requireManaged } from './record.ts';
+import { requireManaged } from './record.ts';
 
 interface Export {
   name: string;
@@ -81,7 +81,7 @@ export async function archiveCustomer(
     await system.queuedMail.deleteMany({ where: { forTenant: tenantId } });
     await system.personalNotice.deleteMany({ where: { tenantId } });
     await news.tellOfLeaving(system, 'The customer was archived.');
-    return inCustomer(system, caller.id, tenantId, async (db) => {
+    return asLockedTenant(system, caller.id, tenantId, async (db) => {
       const addresses = unique(recipients ?? (await usualRecipients(db)));
       const tenant = await db.tenant.update({ where: { id: tenantId }, data: { archivedAt: new Date(), purgeAt } });
       const link = { exportSecret: digestOf(token), exportedAt: null };
@@ -120,7 +120,7 @@ export async function restoreCustomer(runtime: Runtime, caller: Identity, tenant
   const news = await customerNews({ runtime, tenantId }, caller.id);
   await inSystem(runtime.database, caller.id, async (system) => {
     await requireArchived(system, caller, tenantId);
-    await inCustomer(system, caller.id, tenantId, async (db) => {
+    await asLockedTenant(system, caller.id, tenantId, async (db) => {
       await skipMissedMail(db);
       await settleContract(db);
       await db.tenant.update({ where: { id: tenantId }, data: { archivedAt: null, purgeAt: null } });

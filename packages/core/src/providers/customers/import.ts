@@ -1,5 +1,5 @@
 import { type LockedDb, takeLock, type Transaction } from '@foreshore/db';
-import { inSystem } from '@foreshore/db/system';
+import { asLockedTenant, inSystem } from '@foreshore/db/system';
 import { getPolicy } from '@foreshore/ledger/policy';
 import type { Runtime } from '@foreshore/runtime';
 import { uniqueBy } from '@foreshore/shared/collections';
@@ -10,7 +10,7 @@ import { approveOnRecord, identityOf, standingsOf } from '../../inventory/roots/
 import { changePolicy } from '../../triage/rules/index.ts';
 import { addMissingRoots, createTenant } from './add.ts';
 import { type Plan, planImport, type PlannedRoot } from './import-plan.ts';
-import { differences, inCustomer, saveRecord } from './record.ts';
+import { differences, saveRecord } from './record.ts';
 import type { CustomerSheet } from './sheet.ts';
 
 interface Options {
@@ -70,7 +70,7 @@ async function importOne(
   const tenantId = id ?? (await createTenant(system, caller, name)).id;
   const isChanged = Object.keys(differences(stored, change)).length > 0;
   if (!dryRun) await saveRecord(system, caller.id, tenantId, change);
-  return inCustomer(system, caller.id, tenantId, async (db) => {
+  return asLockedTenant(system, caller.id, tenantId, async (db) => {
     const { rescanDays } = details;
     const isRescheduled = rescanDays !== undefined && rescanDays !== (await getPolicy(db)).own.rescanDays;
     const keys = roots.map(({ key }) => key);

@@ -1,5 +1,5 @@
-import { type CustomerRecord, type LockedDb, lockInventory, takeLock, type Transaction } from '@foreshore/db';
-import { asTenant, inSystem, systemDb } from '@foreshore/db/system';
+import { type CustomerRecord, takeLock, type Transaction } from '@foreshore/db';
+import { asLockedTenant, inSystem, systemDb } from '@foreshore/db/system';
 import type { Runtime } from '@foreshore/runtime';
 import { recordEvents } from '@foreshore/runtime/events';
 import { givenIn, unique, uniqueBy } from '@foreshore/shared/collections';
@@ -28,14 +28,6 @@ export const isManagedBy = (caller: Identity, id: string): boolean =>
 export function requireManaged(caller: Identity, id: string): void {
   if (!isManagedBy(caller, id)) throw notFound('Customer');
 }
-
-/** Runs part of a system transaction in one customer, under its lock. */
-export const inCustomer = <T>(
-  system: Transaction,
-  actorId: string,
-  tenantId: string,
-  work: (db: LockedDb) => Promise<T>,
-): Promise<T> => asTenant(system, { tenantId, actorId }, async (db) => work(await lockInventory(db)));
 
 export const fieldsOf = (record: CustomerRecord | null | undefined): Required<RecordChange> => ({
   contacts: contacts.parse(record?.contacts ?? []),
@@ -74,7 +66,7 @@ export async function saveRecord(
   if (externalId && (await system.customerRecord.count({ where: { externalId } })))
     throw invalid('externalId', `Another customer has the id ${externalId}.`);
 
-  await inCustomer(system, actorId, tenantId, async (db) => {
+  await asLockedTenant(system, actorId, tenantId, async (db) => {
     const data = {
       ...change,
       ...(endDate !== undefined && { endDate: endDate && new Date(endDate), warnedAtDays: null }),
@@ -128,7 +120,7 @@ export async function changeCustomer(
   await inSystem(runtime.database, caller.id, async (system) => {
     if (name && (await system.tenant.count({ where: { id, name: { not: name } } }))) {
       await requireUnusedName(system, caller, name, id);
-      await inCustomer(system, caller.id, id, async (db) => {
+      await asLockedTenant(system, caller.id, id, async (db) => {
         await db.tenant.update({ where: { id }, data: { name } });
         await recordEvents(db, [{ action: 'customer-record-changed', data: { name } }]);
       });
