@@ -8,7 +8,7 @@ import { defineSiteProbe } from '../../probe.ts';
 import { createAsker, type Failure, isFailure, troubleWith } from './ask.ts';
 import { elementsOf, pathOf, urlsOf } from './elements.ts';
 import { type HomePage, homePage, redirectOf } from './home-page.ts';
-import { pathsOfIssue } from './site-paths.ts';
+import { pathsOfIssue } from './path-questions.ts';
 
 /** A name that can never exist, so that nobody gains from a site that trusts it or sends a visitor there. */
 export const STRANGER = 'stranger.invalid';
